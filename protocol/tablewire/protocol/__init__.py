@@ -1,0 +1,66 @@
+"""What the server and its clients agree on. Nothing here does I/O.
+
+The names exported here are public; the modules beneath them are not.
+"""
+
+from tablewire.protocol.errors import (
+    AlreadyExists,
+    BadArgs,
+    BadLink,
+    BadMessage,
+    Farewell,
+    Forbidden,
+    IdReused,
+    InternalError,
+    LimitReached,
+    NameRequired,
+    NeedsChance,
+    RateLimited,
+    Refusal,
+    Restarting,
+    Revoked,
+    RoomDeleted,
+    RuleViolation,
+    Stale,
+    TablewireError,
+    Unauthorized,
+    Unavailable,
+    UndoConflict,
+    UnknownAction,
+    UnknownCharacter,
+    UnsupportedProtocol,
+)
+from tablewire.protocol.frames import CharacterView, EventView, View
+from tablewire.protocol.links import Link
+
+__all__ = [
+    "AlreadyExists",
+    "BadArgs",
+    "BadLink",
+    "BadMessage",
+    "CharacterView",
+    "EventView",
+    "Farewell",
+    "Forbidden",
+    "IdReused",
+    "InternalError",
+    "LimitReached",
+    "Link",
+    "NameRequired",
+    "NeedsChance",
+    "RateLimited",
+    "Refusal",
+    "Restarting",
+    "Revoked",
+    "RoomDeleted",
+    "RuleViolation",
+    "Stale",
+    "TablewireError",
+    "Unauthorized",
+    "Unavailable",
+    "UndoConflict",
+    "UnknownAction",
+    "UnknownCharacter",
+    "UnsupportedProtocol",
+    "View",
+]

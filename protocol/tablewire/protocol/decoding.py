@@ -1,0 +1,161 @@
+"""Strict decoding of JSON into attrs classes: nothing is coerced and nothing is ignored."""
+
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+import attrs
+from cattrs import BaseConverter
+
+from tablewire.protocol.errors import BadArgs, LimitReached, Refusal
+from tablewire.protocol.fields import (
+    Constraint,
+    Invalid,
+    field_types,
+    is_union,
+    per_class,
+    quoted,
+    split_optional,
+)
+
+T = TypeVar("T")
+Hook = Callable[[Any, Any], Any]
+
+
+def decode(cls: type[T], data: Any, *, at: str = "", error: type[Refusal] = BadArgs) -> T:
+    """Build `cls` from JSON, or raise `error` naming the first field at fault, under `at`."""
+    try:
+        return _strict.structure(data, cls)
+    except Invalid as invalid:
+        raise _refusal(invalid, at, error) from None
+
+
+def decode_some(cls: type, data: Any, *, at: str) -> dict[str, Any]:
+    """Decode only those fields of `cls` that are given, as for an edit."""
+    try:
+        return _given_fields(cls, data)
+    except Invalid as invalid:
+        raise _refusal(invalid, at, BadArgs) from None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Give "; did you mean …?" where one of `known` is close, else nothing."""
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(word[:100].casefold(), by_folded, n=1)
+    return f"; did you mean {by_folded[close[0]]}?" if close else ""
+
+
+def _refusal(invalid: Invalid, at: str, error: type[Refusal]) -> Refusal:
+    path = (at, *invalid.path) if at else invalid.path
+    field = ".".join(step for step in path if isinstance(step, str))
+    place = "".join(
+        f"[{step}]" if isinstance(step, int) else f".{quoted(step)[1:-1]}" for step in path
+    )
+    kind = LimitReached if invalid.full else error
+    return kind(f"{place[1:] or 'the value'} {invalid.problem}", field=field or None)
+
+
+def _expect(value: Any, kind: type, wanted: str) -> Any:
+    # By exact type, since a bool is an int to isinstance.
+    if type(value) is not kind:
+        raise Invalid(f"must be {wanted}, not {quoted(value)}")
+    return value
+
+
+def _inside(step: str | int, hook: Hook, value: Any) -> Any:
+    try:
+        return hook(value, None)
+    except Invalid as invalid:
+        raise invalid.within(step) from None
+
+
+@per_class
+def _field_hooks(cls: type) -> dict[str, Hook]:
+    return {name: _strict.get_structure_hook(hint) for name, hint in field_types(cls).items()}
+
+
+def _given_fields(cls: type, data: Any) -> dict[str, Any]:
+    hooks = _field_hooks(cls)
+    for name in _expect(data, dict, "an object"):
+        if name not in hooks:
+            known = f"; the fields are {', '.join(hooks)}" if hooks else "; there are none"
+            raise Invalid(f"is not a known field{suggestion(name, hooks) or known}", name)
+    return {name: _inside(name, hooks[name], value) for name, value in data.items()}
+
+
+def _class_hook(cls: type) -> Hook:
+    required = [field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING]
+
+    def hook(data: Any, _: Any) -> Any:
+        given = _given_fields(cls, data)
+        for name in required:
+            if name not in given:
+                raise Invalid("is required", name)
+        return cls(**given)
+
+    return hook
+
+
+def _annotated_hook(annotation: Any) -> Hook:
+    base, *notes = get_args(annotation)
+    inner = _strict.get_structure_hook(base)
+    constraints = [note for note in notes if isinstance(note, Constraint)]
+
+    def hook(data: Any, _: Any) -> Any:
+        value = inner(data, None)
+        if value is not None:
+            for constraint in constraints:
+                constraint.check(value)
+        return value
+
+    return hook
+
+
+def _union_hook(annotation: Any) -> Hook:
+    real, nullable = split_optional(annotation)
+    inner = _strict.get_structure_hook(real)
+    return lambda data, _: None if data is None and nullable else inner(data, None)
+
+
+def _literal_hook(annotation: Any) -> Hook:
+    choices = get_args(annotation)
+
+    def hook(data: Any, _: Any) -> Any:
+        if any(type(data) is type(choice) and data == choice for choice in choices):
+            return data
+        hint = suggestion(data, map(str, choices)) if isinstance(data, str) else ""
+        raise Invalid(f"must be one of {', '.join(map(str, choices))}, not {quoted(data)}{hint}")
+
+    return hook
+
+
+def _tuple_hook(annotation: Any) -> Hook:
+    item = _strict.get_structure_hook(get_args(annotation)[0])
+    return lambda data, _: tuple(
+        _inside(index, item, value) for index, value in enumerate(_expect(data, list, "a list"))
+    )
+
+
+def _mapping_hook(annotation: Any) -> Hook:
+    key, item = (_strict.get_structure_hook(part) for part in get_args(annotation))
+    return lambda data, _: {
+        _inside(name, key, name): _inside(name, item, value)
+        for name, value in _expect(data, dict, "an object").items()
+    }
+
+
+def _made_of(*origins: Any) -> Callable[[Any], bool]:
+    return lambda annotation: get_origin(annotation) in origins
+
+
+# Left to itself, cattrs would turn 1.9 into 1, "7" into 7 and null into "None".
+_strict = BaseConverter()
+_strict.register_structure_hook(int, lambda data, _: _expect(data, int, "a whole number"))
+_strict.register_structure_hook(str, lambda data, _: _expect(data, str, "text"))
+_strict.register_structure_hook(bool, lambda data, _: _expect(data, bool, "true or false"))
+_strict.register_structure_hook_factory(attrs.has, _class_hook)
+_strict.register_structure_hook_factory(is_union, _union_hook)
+_strict.register_structure_hook_factory(_made_of(Literal), _literal_hook)
+_strict.register_structure_hook_factory(_made_of(tuple), _tuple_hook)
+_strict.register_structure_hook_factory(_made_of(dict, Mapping), _mapping_hook)
+_strict.register_structure_hook_factory(_made_of(Annotated), _annotated_hook)

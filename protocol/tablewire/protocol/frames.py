@@ -1,0 +1,165 @@
+"""What the server sends. A later server may add fields, message types and enum values."""
+
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+JsonObject = dict[str, Any]
+
+
+class RoomView(TypedDict):
+    id: str
+    name: str
+    system: str
+    options: JsonObject
+    invite_token: NotRequired[Annotated[str, "The GM's view only."]]
+    watch_token: NotRequired[Annotated[str, "The GM's view only."]]
+
+
+class ClockView(TypedDict):
+    """A game adds its own fields."""
+
+    round: int
+    combat: bool
+    minutes: int
+    running: bool
+    rate: int
+
+
+class SeatView(TypedDict):
+    name: str
+    role: str
+
+
+class ConditionView(TypedDict):
+    """A game adds its own fields. A summary has the name alone."""
+
+    name: str
+    last_round: NotRequired[int | None]
+
+
+class BarView(TypedDict):
+    value: int
+    max: int
+    temp: int
+
+
+class PromptView(TypedDict):
+    """A choice that waits. Answer it by sending `action` with `args` and the choice."""
+
+    id: str
+    action: str
+    text: str
+    args: JsonObject
+
+
+class CharacterView(TypedDict):
+    """`bar`, `sheet` and `prompts` are left out of a summary."""
+
+    name: str
+    owner: str | None
+    external_id: str | None
+    visibility: Literal["full", "summary", "hidden"]
+    status: str
+    health_word: Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
+    conditions: list[ConditionView]
+    bar: NotRequired[BarView]
+    sheet: NotRequired[JsonObject]
+    prompts: NotRequired[list[PromptView]]
+
+
+class View(TypedDict):
+    """All of a room that one connection may see."""
+
+    room: RoomView
+    clock: ClockView
+    seats: dict[str, SeatView]
+    characters: dict[str, CharacterView]
+
+
+class EventView(TypedDict):
+    """One thing that happened, in the words that this connection may read."""
+
+    seq: int
+    at: Annotated[str, "RFC 3339, in UTC."]
+    by: Annotated[str | None, "A seat id, or null for the server."]
+    kind: str
+    text: str
+    characters: list[str]
+    data: JsonObject
+
+
+class Op(TypedDict):
+    """One step of an RFC 6902 patch."""
+
+    op: Literal["add", "remove", "replace"]
+    path: str
+    value: NotRequired[Any]
+
+
+class OwnSeat(TypedDict):
+    id: Annotated[str | None, "Null for a watcher."]
+    name: str | None
+    role: Literal["gm", "player", "watcher"]
+
+
+class WelcomeFrame(TypedDict):
+    """Answers a hello with the whole view, which replaces all that the client had."""
+
+    type: Literal["welcome"]
+    protocol: int
+    server: str
+    seat: OwnSeat
+    token: Annotated[str, "The token to use on every later visit."]
+    seq: int
+    state: View
+
+
+class PatchFrame(TypedDict):
+    """One accepted action. Every connection gets every seq."""
+
+    type: Literal["patch"]
+    seq: int
+    ops: list[Op]
+    events: list[EventView]
+
+
+class AckFrame(TypedDict):
+    """The request succeeded. An action is stored by the time that this is sent."""
+
+    type: Literal["ack"]
+    id: str
+    seq: NotRequired[int]
+    result: JsonObject
+    duplicate: NotRequired[bool]
+
+
+class ErrorFrame(TypedDict):
+    """The request was refused and changed nothing, or the connection is about to close."""
+
+    type: Literal["error"]
+    id: str | None
+    code: str
+    message: str
+    field: NotRequired[str]
+    reason: NotRequired[str]
+
+
+class PongFrame(TypedDict):
+    """Answers a ping."""
+
+    type: Literal["pong"]
+
+
+class PresenceFrame(TypedDict):
+    """Who is connected."""
+
+    type: Literal["presence"]
+    seats: list[str]
+    watchers: int
+
+
+class LeaseFrame(TypedDict):
+    """Whether this connection holds the lease that its hello asked for."""
+
+    type: Literal["lease"]
+    name: str
+    held: bool

@@ -1,0 +1,34 @@
+"""Each limit of the protocol, stated once."""
+
+from typing import Final
+
+PROTOCOL: Final = 1
+
+FRAME_BYTES: Final = 64 * 1024
+NESTING: Final = 16
+NAME_LENGTH: Final = 80
+SECRET_LENGTH: Final = 256
+
+AMOUNT: Final = 1_000_000
+MINUTES: Final = 525_600
+DICE: Final = 100
+CLOCK_RATE: Final = 600
+
+CHARACTERS: Final = 500
+SEATS: Final = 100
+CONNECTIONS: Final = 1_000
+WATCHERS: Final = CONNECTIONS - SEATS
+LIST_ON_A_SHEET: Final = 50
+CARDS: Final = 200
+
+UNDO_DEPTH: Final = 200
+HISTORY_EVENTS: Final = 500
+
+REQUESTS_A_SECOND: Final = 30
+REQUEST_BURST: Final = 200
+UNSENT_BYTES: Final = 4 * 1024 * 1024
+
+HELLO_SECONDS: Final = 10.0
+PING_SECONDS: Final = 5.0
+SILENCE_SECONDS: Final = 10.0
+UNATTENDED_MINUTES: Final = 60

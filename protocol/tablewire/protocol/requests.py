@@ -1,0 +1,171 @@
+"""What clients send, and how a frame becomes one of these."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+import orjson
+from attrs import Factory, frozen
+
+from tablewire.protocol import limits
+from tablewire.protocol.decoding import decode, suggestion
+from tablewire.protocol.errors import BadHello, BadMessage, Refusal, UnsupportedProtocol
+from tablewire.protocol.fields import ID_PATTERN, Between, Count, Id, Name, Secret, quoted
+from tablewire.protocol.frames import JsonObject
+
+R = TypeVar("R")
+
+
+@frozen
+class Hello:
+    """The first frame on a room's socket."""
+
+    protocol: int
+    token: Annotated[str, "A seat's token, the invite token or the watch token."]
+    name: Annotated[str | None, "The new player's name; needed with the invite token."] = None
+    join_key: Annotated[
+        Secret | None, "A secret made by the client. The same one reopens the same seat."
+    ] = None
+    lease: Annotated[Name | None, "A lease that a GM's connection asks to hold."] = None
+
+
+@frozen
+class Ping:
+    """Asks for a pong."""
+
+
+@frozen
+class Act:
+    """One action of the room's game. `/systems` lists the actions and their args."""
+
+    id: Annotated[Id, "Unique to this seat in this room, for ever. Resend with the same one."]
+    action: str
+    args: JsonObject = Factory(dict)
+    preview: Annotated[bool, "Answer with what would happen, and change nothing."] = False
+
+
+@frozen
+class History:
+    """Asks for past events, oldest first, between exclusive bounds."""
+
+    id: Id
+    after: Count | None = None
+    before: Count | None = None
+    limit: Annotated[int, Between(1, 2**53 - 1), "More than 500 counts as 500."] = 100
+
+
+@frozen
+class HostRequest:
+    id: Id
+    host_key: str
+
+
+@frozen
+class CreateRoom(HostRequest):
+    """Makes a room, and answers with its id and tokens."""
+
+    system: str
+    name: str
+    options: JsonObject = Factory(dict)
+
+
+@frozen
+class ListRooms(HostRequest):
+    """Lists the stored rooms."""
+
+
+@frozen
+class DeleteRoom(HostRequest):
+    """Deletes a room and its history for good."""
+
+    room: Id
+
+
+@frozen
+class ResetGm(HostRequest):
+    """Revokes every GM token and both links of a room, and answers with new ones."""
+
+    room: Id
+
+
+ROOM_REQUESTS: Mapping[str, type[Act | History | Ping]] = {
+    "action": Act,
+    "history": History,
+    "ping": Ping,
+}
+LOBBY_REQUESTS: Mapping[str, type[HostRequest | Ping]] = {
+    "create_room": CreateRoom,
+    "list_rooms": ListRooms,
+    "delete_room": DeleteRoom,
+    "reset_gm": ResetGm,
+    "ping": Ping,
+}
+
+
+def parse_frame(frame: str | bytes) -> JsonObject:
+    """Read a frame as one JSON object."""
+    if not isinstance(frame, str):
+        raise BadMessage("Send JSON in text frames; this one is binary.")
+    try:
+        message = orjson.loads(frame)
+    except orjson.JSONDecodeError as error:
+        raise BadMessage(f"The frame is not JSON: {error}.") from None
+    if not isinstance(message, dict):
+        raise BadMessage(f"A frame must be one JSON object, not {quoted(message)}.")
+    return message
+
+
+def request_id(message: JsonObject) -> str | None:
+    """Give the id to answer with, where a well-formed one can be read."""
+    found = message.get("id")
+    return found if isinstance(found, str) and re.fullmatch(ID_PATTERN, found) else None
+
+
+def read_request(message: JsonObject, known: Mapping[str, type[R]]) -> R:
+    """Decode a message as the request that its `type` names."""
+    if _nests_deeper(message, limits.NESTING):
+        raise BadMessage(f"The message nests more than {limits.NESTING} levels deep.")
+    fields = dict(message)
+    kind = fields.pop("type", None)
+    if not isinstance(kind, str) or kind not in known:
+        hint = suggestion(kind, known) if isinstance(kind, str) else ""
+        wanted = " or ".join(known)
+        raise BadMessage(f"type must be {wanted} here, not {quoted(kind)}{hint}", field="type")
+    return decode(known[kind], fields, error=BadMessage)
+
+
+def read_hello(frame: str | bytes) -> Hello:
+    """Decode a connection's first frame. Every fault in it ends the connection."""
+    try:
+        message = parse_frame(frame)
+        version = message.get("protocol")
+        # Checked first, since another version's hello may have other fields.
+        if type(version) is int and version != limits.PROTOCOL:
+            raise UnsupportedProtocol(
+                f"This server speaks protocol {limits.PROTOCOL}, not {version}; "
+                "update whichever of the two is older."
+            )
+        hello = read_request(message, {"hello": Hello})
+        if hello.name and not hello.name.isspace():
+            decode_name(hello.name, BadMessage)
+    except BadMessage as fault:
+        raise BadHello(fault.message, field=fault.field) from None
+    return hello
+
+
+def decode_name(name: str, error: type[Refusal]) -> str:
+    """Check a `name` field that its request leaves as plain text."""
+    return decode(_Named, {"name": name}, error=error).name
+
+
+@frozen
+class _Named:
+    name: Name
+
+
+def _nests_deeper(value: Any, allowed: int) -> bool:
+    if isinstance(value, dict):
+        value = value.values()
+    elif not isinstance(value, list):
+        return False
+    return allowed == 0 or any(_nests_deeper(item, allowed - 1) for item in value)
