@@ -1,0 +1,37 @@
+"""Types for the args of actions. Their tags drive permissions, forms and the terminal."""
+
+from typing import Annotated
+
+from tablewire.protocol import limits
+from tablewire.protocol.fields import Between, Distinct, Id, Size, Tag
+
+NAMES_CHARACTER = Tag("names", "character")
+NAMES_SEAT = Tag("names", "seat")
+NAMES_PROMPT = Tag("names", "prompt")
+
+# A physical die or card, which the `typed_rolls` option can keep for the GM.
+TYPED = Tag("typed")
+# An arg that a player may not give at all.
+GM_ONLY = Tag("given-by", "gm")
+# A choice of the target's, which only its owner or the GM may give.
+TARGETS_CHOICE = Tag("given-by", "owner")
+
+CharacterId = Annotated[Id, NAMES_CHARACTER]
+SeatId = Annotated[Id, NAMES_SEAT]
+
+Actor = Annotated[CharacterId, "The character who acts."]
+Target = Annotated[CharacterId, "The character acted on."]
+Targets = Annotated[
+    tuple[CharacterId, ...], Size(1, limits.CHARACTERS), Distinct(), "The characters acted on."
+]
+PromptId = Annotated[Id | None, NAMES_PROMPT, "The prompt to answer; left out, the oldest."]
+
+Amount = Annotated[int, Between(0, limits.AMOUNT)]
+Positive = Annotated[int, Between(1, limits.AMOUNT)]
+Modifier = Annotated[int, Between(-limits.AMOUNT, limits.AMOUNT)]
+Minutes = Annotated[int, Between(1, limits.MINUTES)]
+
+
+def guards(clock_field: str) -> Tag:
+    """Mark an arg that a client should fill in from this field of the clock."""
+    return Tag("guards", clock_field)

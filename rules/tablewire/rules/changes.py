@@ -1,0 +1,57 @@
+"""A table as separate parts, which are what is diffed, stored and undone."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
+
+import attrs
+from attrs import frozen
+
+from tablewire.protocol.fields import UNSET
+from tablewire.rules.table import Table
+
+Part = Literal["option", "clock", "seat", "character"]
+
+
+@frozen
+class Change:
+    """One part's value before and after an action. `UNSET` means that it was not there."""
+
+    part: Part
+    key: str
+    before: Any
+    after: Any
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    return attrs.asdict(value, recurse=False)
+
+
+def changes_between(before: Table, after: Table, touched: Iterable[str]) -> Iterator[Change]:
+    """Find what changed. Of the characters, only those `touched` are looked at."""
+    if before.options is not after.options:
+        yield from _changed("option", fields_of(before.options), fields_of(after.options))
+    if before.clock is not after.clock:
+        yield from _changed("clock", fields_of(before.clock), fields_of(after.clock))
+    if before.seats is not after.seats:
+        yield from _changed("seat", before.seats, after.seats)
+    yield from _changed("character", before.characters, after.characters, touched)
+
+
+def creation_of(table: Table) -> Iterator[Change]:
+    """Give every part of a table, as made from nothing."""
+    yield from _changed("option", {}, fields_of(table.options))
+    yield from _changed("clock", {}, fields_of(table.clock))
+    yield from _changed("seat", {}, table.seats)
+    yield from _changed("character", {}, table.characters)
+
+
+def _changed(
+    part: Part,
+    before: Mapping[str, Any],
+    after: Mapping[str, Any],
+    keys: Iterable[str] | None = None,
+) -> Iterator[Change]:
+    for key in {**before, **after} if keys is None else keys:
+        old, new = before.get(key, UNSET), after.get(key, UNSET)
+        if old is not new and old != new:
+            yield Change(part, key, old, new)

@@ -1,0 +1,104 @@
+"""From a table and an action to the next table. Pure: the same inputs give the same outcome."""
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import frozen
+
+from tablewire.protocol import Forbidden, NeedsChance, Refusal, RuleViolation
+from tablewire.protocol.decoding import decode
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.action import Action, characters_named
+from tablewire.rules.chance import Chance, NoRolls
+from tablewire.rules.changes import Change, changes_between
+from tablewire.rules.events import Event
+from tablewire.rules.game import Game
+from tablewire.rules.permissions import check_args, check_role
+from tablewire.rules.play import AnyPlay, Objection, Play
+from tablewire.rules.sight import GM, Viewer
+from tablewire.rules.table import Table
+from tablewire.rules.undo import Deed
+
+
+class RuleBug(Exception):
+    """A game broke one of the promises that the core makes for every game."""
+
+
+@frozen
+class Outcome:
+    table: Table
+    changes: tuple[Change, ...]
+    events: tuple[Event, ...]
+    result: JsonObject
+    rolled: bool
+
+
+def read_action(game: Game[Any], by: Viewer, name: str, args: JsonObject) -> Action:
+    kind = game.action(name)
+    check_role(by, kind)
+    return decode(kind, args)
+
+
+def resolve(
+    game: Game[Any],
+    table: Table,
+    by: Viewer,
+    action: Action,
+    chance: Chance,
+    *,
+    undoing: Deed | None = None,
+    preview: bool = False,
+) -> Outcome:
+    """Apply a seat's action whole, or raise a refusal. `undoing` is what an undo names."""
+    check_args(by, action, table.characters, table.options)
+    in_full = all(by.sight(table.characters[key]) == "full" for _, key in characters_named(action))
+    if preview and not in_full:
+        raise _no_preview()
+    play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
+    play.undoing = undoing
+    try:
+        result = action.apply(play) or {}
+    except Refusal as refusal:
+        raise _as_told_to(by, refusal, play) from None
+    if not in_full:
+        result = {key: value for key, value in result.items() if isinstance(value, bool)}
+    outcome = _finish(play, table, result)
+    if preview and any(by.sight(m) != "full" for event in outcome.events for m in event.mentions):
+        raise _no_preview()
+    return outcome
+
+
+def resolve_for_server(
+    game: Game[Any], table: Table, chance: Chance, step: Callable[[AnyPlay], JsonObject]
+) -> Outcome:
+    """Apply a step that no seat sent: a player joining, or the clock ticking."""
+    play: AnyPlay = Play(game, table, GM, chance)
+    return _finish(play, table, step(play))
+
+
+def _no_preview() -> Forbidden:
+    return Forbidden("You may preview only what concerns characters whom you see in full.")
+
+
+def _as_told_to(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
+    if play.rolled and not isinstance(refusal, NeedsChance):
+        # Nothing is stored for a refusal, so the sender could try again until the roll suits.
+        return RuleBug(f"An action was refused after a roll: {refusal}")
+    if isinstance(refusal, Objection) and refusal.secret and by.sight(refusal.who) != "full":
+        return RuleViolation(
+            f"That cannot be done to {refusal.who.name} now; the GM can see why.",
+            reason="not_possible",
+        )
+    return refusal
+
+
+def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
+    everyone = play.options != before.options or play.clock.combat != before.clock.combat
+    for key in list(play.characters if everyone else play.touched):
+        if key in play.characters:
+            play.game.settle(play, play[key])
+    if play.untold:
+        raise RuleBug("A roll was made that no event tells of.")
+    after = Table(play.options, play.clock, play.seats, play.characters)
+    changes = tuple(changes_between(before, after, play.touched))
+    return Outcome(after, changes, tuple(play.events), result, play.rolled)

@@ -1,0 +1,104 @@
+"""The state of a room, as frozen values."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from attrs import Factory, frozen
+
+from tablewire.protocol.frames import JsonObject
+
+S = TypeVar("S")
+
+Visibility = Literal["full", "summary", "hidden"]
+Role = Literal["gm", "player"]
+
+
+def same_name(one: str, other: str) -> bool:
+    """Compare the names of conditions, skills and gear as players do."""
+    return one.strip().casefold() == other.strip().casefold()
+
+
+@frozen(kw_only=True)
+class Options:
+    """The options of every game. A game adds its own in a subclass."""
+
+    players_may_target: Annotated[
+        Literal["own", "visible"],
+        "Whose characters a player may harm or `heal`: their own, or all that they can see.",
+    ] = "own"
+    typed_rolls: Annotated[
+        Literal["all", "gm"], "Who may type in physical dice and cards in place of the server's."
+    ] = "all"
+
+
+@frozen(kw_only=True)
+class Clock:
+    """The clock of every game. A game adds its own fields in a subclass."""
+
+    round: int = 1
+    combat: bool = False
+    minutes: int = 0
+    running: bool = False
+    rate: int = 1
+
+
+@frozen(kw_only=True)
+class Condition:
+    """A named state, such as Prone. A game adds its own fields in a subclass."""
+
+    name: str
+    last_round: int | None = None
+
+
+@frozen
+class Prompt:
+    """A choice that waits for an answer by `action`. `details` are shown beside its text."""
+
+    id: str
+    action: str
+    text: str
+    args: JsonObject
+    details: JsonObject = Factory(dict)
+
+
+@frozen
+class Bar:
+    """A character's health in the one shape that every game shares."""
+
+    value: int
+    max: int
+    temp: int = 0
+
+
+@frozen(kw_only=True)
+class Character(Generic[S]):
+    id: str
+    name: str
+    owner: str | None
+    external_id: str | None
+    visibility: Visibility
+    status: str
+    sheet: S
+    conditions: tuple[Condition, ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+
+    def condition(self, name: str) -> Condition | None:
+        return next((held for held in self.conditions if same_name(held.name, name)), None)
+
+    def prompt(self, action: str) -> Prompt | None:
+        """Give the oldest open prompt that this action answers."""
+        return next((prompt for prompt in self.prompts if prompt.action == action), None)
+
+
+@frozen
+class Seat:
+    name: str
+    role: Role
+
+
+@frozen
+class Table:
+    options: Options
+    clock: Clock
+    seats: Mapping[str, Seat]
+    characters: Mapping[str, Character[Any]] = Factory(dict)

@@ -1,0 +1,41 @@
+"""Small pieces of the sentences in events."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Give "1 mark" or "2 marks"."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def plus(modifier: int) -> str:
+    """Give " + 2" or " - 1" to follow a roll, and nothing for 0."""
+    return f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
+
+
+def listed(parts: Iterable[str]) -> str:
+    """Give "a, b and c"."""
+    *most, last = parts
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """Give "health 2 → 5" for each field that differs."""
+    return [
+        f"{spoken(name)} changed"
+        if isinstance(new, dict | list)
+        else f"{spoken(name)} {_shown(before[name])} → {_shown(new)}"
+        for name, new in after.items()
+        if new != before[name]
+    ]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
