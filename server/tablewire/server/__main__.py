@@ -1,0 +1,3 @@
+from tablewire.server.cli import main
+
+main(prog_name="tablewire")

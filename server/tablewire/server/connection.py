@@ -1,0 +1,85 @@
+"""The life of a connection: each request gets one answer, in the order asked."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable
+
+from tablewire.protocol import Farewell, InternalError, Refusal, Unauthorized, Unavailable
+from tablewire.protocol.fields import ID_PATTERN
+from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.requests import (
+    ROOM_REQUESTS,
+    Act,
+    History,
+    parse_frame,
+    read_hello,
+    read_request,
+    request_id,
+)
+from tablewire.server.peer import PONG, Peer
+from tablewire.server.rate import RateLimit
+from tablewire.server.room import NO_WAY_IN, STORE_DOWN
+from tablewire.server.rooms import Rooms
+from tablewire.server.store import StoreError
+
+logger = logging.getLogger(__name__)
+
+
+async def attend(peer: Peer, conversation: Awaitable[None]) -> None:
+    """See a conversation out, and close as its ending requires."""
+    try:
+        await conversation
+    except Farewell as why:
+        peer.dismiss(why)
+    except StoreError as error:
+        logger.error("The store failed: %s", error)
+        peer.dismiss(Unavailable(STORE_DOWN))
+    finally:
+        await peer.finish()
+
+
+async def answer_each(
+    peer: Peer, spend: Callable[[], None], handle: Callable[[JsonObject], Awaitable[None]]
+) -> None:
+    while (frame := await peer.receive()) is not None:
+        spend()
+        message: JsonObject = {}
+        try:
+            message = parse_frame(frame)
+            await handle(message)
+        except Unauthorized as why:
+            peer.dismiss(why, request_id(message))
+        except (Farewell, StoreError):
+            # These carry no id, so the request stays unanswered and the client sends it again.
+            raise
+        except Refusal as refusal:
+            peer.send(refusal.frame(request_id(message)))
+        except Exception:
+            logger.exception("A request failed.")
+            bug = InternalError(
+                "The server hit a bug and changed nothing; its log has the details."
+            )
+            peer.send(bug.frame(request_id(message)))
+
+
+async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
+    frame = await peer.receive()
+    if frame is None:
+        return
+    hello = read_hello(frame)
+    peer.identified()
+    if not re.fullmatch(ID_PATTERN, room_id):
+        raise Unauthorized(NO_WAY_IN)
+    async with rooms.visit(room_id, peer, hello) as (room, member):
+
+        async def handle(message: JsonObject) -> None:
+            match read_request(message, ROOM_REQUESTS):
+                case Act() as request:
+                    await room.act(member, request)
+                case History() as request:
+                    await room.history(member, request)
+                case _:
+                    peer.send(PONG)
+
+        sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
+        await answer_each(peer, lambda: rate.spend(sender), handle)

@@ -1,0 +1,86 @@
+"""The plain HTTP routes."""
+
+import asyncio
+from functools import cache
+from http import HTTPStatus
+
+import orjson
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from tablewire.protocol.asyncapi import asyncapi
+from tablewire.rules.catalog import describe
+from tablewire.rules.registry import installed_games
+from tablewire.server import VERSION
+from tablewire.server.store import Store, StoreError
+
+HEALTH_SECONDS = 2.0
+
+_FRONT_PAGE = b"""This is a Tablewire server.
+
+To sit at a table, give your whole link to the terminal client:
+
+    tablewire play 'LINK'
+
+To make a room, run this where the server runs:
+
+    tablewire rooms create
+"""
+
+
+def path_of(request: Request) -> str:
+    return request.path.partition("?")[0]
+
+
+def is_socket_route(path: str) -> bool:
+    return path == "/lobby" or path.startswith("/rooms/")
+
+
+async def respond(request: Request, store: Store) -> Response | None:
+    """Answer a request, or give None to let the websocket handshake go on."""
+    path = path_of(request)
+    if is_socket_route(path):
+        return None
+    if request.method not in ("GET", "HEAD"):
+        response = _response(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n")
+        response.headers["Allow"] = "GET, HEAD"
+    elif path == "/":
+        response = _response(HTTPStatus.OK, _FRONT_PAGE)
+    elif path == "/healthz":
+        response = await _health(store)
+    elif path in ("/systems", "/asyncapi.json"):
+        response = _response(HTTPStatus.OK, _documents()[path], "application/json")
+        response.headers["Access-Control-Allow-Origin"] = "*"
+    else:
+        response = _response(HTTPStatus.NOT_FOUND, b"There is nothing at this address.\n")
+    if request.method == "HEAD":
+        response.body = b""
+    return response
+
+
+async def _health(store: Store) -> Response:
+    try:
+        async with asyncio.timeout(HEALTH_SECONDS):
+            await store.ping()
+    except (StoreError, TimeoutError):
+        return _response(HTTPStatus.SERVICE_UNAVAILABLE, b"The store is not answering.\n")
+    return _response(HTTPStatus.OK, b"ok\n")
+
+
+@cache
+def _documents() -> dict[str, bytes]:
+    systems = {key: describe(game) for key, game in installed_games().items()}
+    return {"/systems": orjson.dumps(systems), "/asyncapi.json": orjson.dumps(asyncapi(VERSION))}
+
+
+def _response(
+    status: HTTPStatus, body: bytes, content_type: str = "text/plain; charset=utf-8"
+) -> Response:
+    headers = {
+        "Content-Type": content_type,
+        "Content-Length": str(len(body)),
+        "Cache-Control": "no-cache",
+        "X-Content-Type-Options": "nosniff",
+        "Connection": "close",
+    }
+    return Response(status.value, status.phrase, Headers(headers), body)

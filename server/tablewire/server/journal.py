@@ -1,0 +1,143 @@
+"""A room's log: outcomes become stored rows, and rows become history and undo."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+from attrs import frozen
+
+from tablewire.protocol import IdReused, limits
+from tablewire.protocol.frames import AckFrame, JsonObject
+from tablewire.protocol.requests import Act, History
+from tablewire.rules import codec
+from tablewire.rules.changes import Change
+from tablewire.rules.events import Event
+from tablewire.rules.game import Game
+from tablewire.rules.resolve import Outcome
+from tablewire.rules.sight import PUBLIC, Viewer
+from tablewire.rules.undo import Deed
+from tablewire.rules.views import owners_concerned
+from tablewire.server.store import EVERYONE, LogRecord, Page, PartRecord, Store
+
+# One row can hold a thousand events, so history reads a few rows at a time.
+_ROWS_A_READ = 64
+
+
+@frozen
+class Cause:
+    """What led to an outcome. Only what a seat sent has an `action_id`."""
+
+    seat: str | None
+    action: str
+    args: JsonObject
+    action_id: str | None = None
+    undoable: bool = False
+    undoing: Deed | None = None
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def part_records(changes: Iterable[Change]) -> list[PartRecord]:
+    return _part_records(map(codec.dump_change, changes))
+
+
+def records_of(seq: int, cause: Cause, outcome: Outcome) -> tuple[LogRecord, list[PartRecord]]:
+    changes = [codec.dump_change(change) for change in outcome.changes]
+    effect: JsonObject = {"changes": changes, "undoable": cause.undoable, "rolled": outcome.rolled}
+    if cause.undoing:
+        effect["began_as"] = {"action": cause.undoing.action, "args": cause.undoing.args}
+    entry = LogRecord(
+        seq=seq,
+        at=now(),
+        seat=cause.seat,
+        action_id=cause.action_id,
+        action=cause.action,
+        args=_canonical(cause.args),
+        result=orjson.dumps(outcome.result),
+        events=orjson.dumps(codec.dump_events(outcome.events)),
+        audience=_audience(outcome.events),
+        effect=orjson.dumps(effect),
+        undoes=cause.args["seq"] if cause.undoing else None,
+    )
+    return entry, _part_records(changes)
+
+
+def repeated_ack(request: Act, earlier: LogRecord) -> AckFrame:
+    if (earlier.action, earlier.args) != (request.action, _canonical(request.args)):
+        raise IdReused(
+            f"This seat used that id for another action, at seq {earlier.seq}; use a new id.",
+            field="id",
+        )
+    result = orjson.loads(earlier.result)
+    return AckFrame(type="ack", id=request.id, seq=earlier.seq, result=result, duplicate=True)
+
+
+def told(
+    events: Iterable[Event], viewer: Viewer, seq: int, at: str, by: str | None
+) -> list[JsonObject]:
+    wordings = (event.told_to(viewer) for event in events)
+    return [{"seq": seq, "at": at, "by": by, **wording} for wording in wordings if wording]
+
+
+async def recall(store: Store, room: str, game: Game[Any], seq: int) -> Deed | None:
+    entry = await store.entry(room, seq)
+    if entry is None:
+        return None
+    effect = orjson.loads(entry.effect)
+    first = effect.get("began_as") or {"action": entry.action, "args": orjson.loads(entry.args)}
+    changes = (codec.load_change(game, change) for change in effect["changes"])
+    return Deed(
+        by=entry.seat,
+        action=first["action"],
+        args=first["args"],
+        changes=tuple(changes) if effect["undoable"] else None,
+        rolled=effect["rolled"],
+        is_undo=entry.undoes is not None,
+        since=tuple(await store.actions_after(room, seq, limits.UNDO_DEPTH)),
+    )
+
+
+async def history(store: Store, room: str, latest: int, viewer: Viewer, ask: History) -> JsonObject:
+    """Give whole seqs up to the limit. One that is too big by itself comes alone."""
+    after = ask.after or 0
+    before = latest + 1 if ask.before is None else min(ask.before, latest + 1)
+    newest_first = ask.after is None
+    reader = None if viewer.role == "gm" else viewer.seat or EVERYONE
+    most = min(ask.limit, limits.HISTORY_EVENTS)
+    found: list[JsonObject] = []
+    while True:
+        rows = await store.events(room, Page(after, before, newest_first, _ROWS_A_READ, reader))
+        for row in rows:
+            stored = codec.load_events(orjson.loads(row.events))
+            events = told(stored, viewer, row.seq, row.at, row.seat)
+            if found and len(found) + len(events) > most:
+                return {"events": found, "more": True}
+            found = events + found if newest_first else found + events
+            after, before = (after, row.seq) if newest_first else (row.seq, before)
+        if len(rows) < _ROWS_A_READ:
+            return {"events": found, "more": False}
+
+
+def _canonical(args: JsonObject) -> bytes:
+    return orjson.dumps(args, option=orjson.OPT_SORT_KEYS)
+
+
+def _part_records(changes: Iterable[JsonObject]) -> list[PartRecord]:
+    return [
+        PartRecord(c["part"], c["key"], orjson.dumps(c["after"]) if "after" in c else None)
+        for c in changes
+    ]
+
+
+def _audience(events: tuple[Event, ...]) -> str | None:
+    def hears(viewer: Viewer) -> bool:
+        return any(event.told_to(viewer) for event in events)
+
+    if not events:
+        return None
+    if hears(PUBLIC):
+        return EVERYONE
+    return " ".join(sorted(s for s in owners_concerned((), events) if hears(Viewer(s, "player"))))

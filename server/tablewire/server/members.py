@@ -1,0 +1,97 @@
+"""Who is connected to a room: presence, leases, and one frame for each audience."""
+
+import asyncio
+from collections.abc import Collection, Iterator, Mapping
+
+import orjson
+from attrs import define, field
+
+from tablewire.protocol import Farewell, Unavailable, limits
+from tablewire.protocol.frames import LeaseFrame, PresenceFrame
+from tablewire.rules.sight import GM, PUBLIC, Viewer
+from tablewire.server.peer import Peer
+
+# A crowd that arrives together costs each member one presence frame, not one for each arrival.
+PRESENCE_SECONDS = 0.05
+
+
+@define(eq=False)
+class Member:
+    peer: Peer
+    viewer: Viewer
+    token: str = field(repr=False)
+    lease: str | None
+    presence_sent: bytes = b""
+
+
+class Members:
+    def __init__(self) -> None:
+        self._oldest_first: dict[Member, None] = {}
+        self._presence_timer: asyncio.TimerHandle | None = None
+
+    def __iter__(self) -> Iterator[Member]:
+        return iter(list(self._oldest_first))
+
+    @property
+    def any_seated(self) -> bool:
+        return any(member.viewer.seat for member in self._oldest_first)
+
+    def check_room(self, *, watcher: bool) -> None:
+        if len(self._oldest_first) >= limits.CONNECTIONS or (
+            watcher and self._watchers() >= limits.WATCHERS
+        ):
+            raise Unavailable("The room is full; try again later.")
+
+    def add(self, member: Member) -> None:
+        self._oldest_first[member] = None
+        if member.lease is not None:
+            held = self._holder(member.lease) is member
+            member.peer.send(LeaseFrame(type="lease", name=member.lease, held=held))
+        self._send_presence([member])
+        self._presence_changed()
+
+    def remove(self, member: Member) -> None:
+        if member not in self._oldest_first:
+            return
+        held = member.lease is not None and self._holder(member.lease) is member
+        del self._oldest_first[member]
+        if held and member.lease and (heir := self._holder(member.lease)):
+            heir.peer.send(LeaseFrame(type="lease", name=member.lease, held=True))
+        self._presence_changed()
+
+    def dismiss(self, leaving: Collection[Member], why: Farewell) -> None:
+        # All are closed first, so that none of them is handed a lease on the way out.
+        for member in leaving:
+            member.peer.dismiss(why)
+        for member in leaving:
+            self.remove(member)
+
+    def broadcast(self, frames: Mapping[Viewer, bytes]) -> None:
+        """Send everyone the frame of their audience: the GM's, their own, or the public's."""
+        for member in self._oldest_first:
+            audience = GM if member.viewer.role == "gm" else member.viewer
+            member.peer.send(frames.get(audience) or frames[PUBLIC])
+
+    def _holder(self, lease: str) -> Member | None:
+        asking = (m for m in self._oldest_first if m.lease == lease and m.viewer.role == "gm")
+        return next(asking, None)
+
+    def _watchers(self) -> int:
+        return sum(member.viewer.seat is None for member in self._oldest_first)
+
+    def _presence_changed(self) -> None:
+        if self._presence_timer is None:
+            loop = asyncio.get_running_loop()
+            self._presence_timer = loop.call_later(PRESENCE_SECONDS, self._tell_everyone)
+
+    def _tell_everyone(self) -> None:
+        self._presence_timer = None
+        self._send_presence(self._oldest_first)
+
+    def _send_presence(self, to: Collection[Member]) -> None:
+        seats = sorted({m.viewer.seat for m in self._oldest_first if m.viewer.seat})
+        frame = orjson.dumps(PresenceFrame(type="presence", seats=seats, watchers=self._watchers()))
+        for member in to:
+            if member.presence_sent != frame:
+                member.presence_sent = frame
+                member.peer.send(frame)

@@ -1,0 +1,31 @@
+"""The limit on requests, as token buckets."""
+
+import time
+from collections.abc import Hashable
+
+from tablewire.protocol import RateLimited, limits
+
+
+class RateLimit:
+    """A bucket outlives its connections and its room's stay in memory, until it is full again."""
+
+    def __init__(self, a_second: int):
+        self._rate = a_second
+        self._burst = max(limits.REQUEST_BURST, a_second)
+        self._full_at: dict[Hashable, float] = {}
+
+    def spend(self, sender: Hashable) -> None:
+        if not self._rate:
+            return
+        now = time.monotonic()
+        owed = max(self._full_at.get(sender, now) - now, 0) * self._rate + 1
+        if owed > self._burst:
+            raise RateLimited(
+                f"Too many requests: the limit is {self._rate} a second, in bursts of "
+                f"{self._burst}. Reconnect and resend what is unanswered."
+            )
+        self._full_at[sender] = now + owed / self._rate
+
+    def forget_the_full(self) -> None:
+        now = time.monotonic()
+        self._full_at = {sender: at for sender, at in self._full_at.items() if at > now}

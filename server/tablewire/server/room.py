@@ -1,0 +1,308 @@
+"""One live room. It takes one request at a time, and commits before anyone hears."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, cast
+
+import orjson
+
+from tablewire.protocol import (
+    Farewell,
+    NameRequired,
+    Refusal,
+    Revoked,
+    RoomDeleted,
+    Unauthorized,
+    Unavailable,
+    limits,
+)
+from tablewire.protocol.diff import diff
+from tablewire.protocol.frames import AckFrame, JsonObject
+from tablewire.protocol.requests import Act, Hello, History
+from tablewire.rules import codec
+from tablewire.rules.changes import Part
+from tablewire.rules.common.clock import pass_time, stop_clock
+from tablewire.rules.common.room import AccessAction, AddSeat
+from tablewire.rules.game import Game
+from tablewire.rules.play import AnyPlay
+from tablewire.rules.resolve import Outcome, read_action, resolve, resolve_for_server
+from tablewire.rules.sight import GM, PUBLIC, Viewer
+from tablewire.rules.undo import Undo
+from tablewire.rules.views import ops_for, owners_concerned, table_view
+from tablewire.server import VERSION, journal
+from tablewire.server.journal import Cause
+from tablewire.server.keys import Keys
+from tablewire.server.members import Member, Members
+from tablewire.server.peer import Peer
+from tablewire.server.settings import Settings
+from tablewire.server.store import Fenced, Loaded, LogRecord, Store, StoreError
+from tablewire.server.ticker import Ticker
+
+logger = logging.getLogger(__name__)
+
+NO_WAY_IN = "The link is wrong or has been reset, or the room is gone; ask the GM for a new one."
+REVOKED = "This link has been reset; ask the GM or the host for a new one."
+STORE_DOWN = "The server's store is not answering. Reconnect and resend what is unanswered."
+
+
+class Room:
+    def __init__(
+        self,
+        loaded: Loaded,
+        game: Game[Any],
+        store: Store,
+        settings: Settings,
+        on_close: Callable[["Room"], None],
+    ):
+        self.claim = loaded.claim
+        self.closed: Farewell | None = None
+        record = loaded.record
+        parts = ((cast(Part, p.part), p.key, orjson.loads(p.value or b"")) for p in loaded.parts)
+        self._table = codec.load_table(game, parts)
+        self._about = {"id": record.id, "name": record.name, "system": record.system}
+        self._seq = record.seq
+        self._keys = Keys.load(loaded.keys)
+        self._game = game
+        self._store = store
+        self._chance = settings.chance
+        self._on_close = on_close
+        self._members = Members()
+        self._guests = 0
+        self._order = asyncio.Lock()
+        self._ticker = Ticker(settings.minute_seconds, self._start_tick)
+        self._ticks: set[asyncio.Task[None]] = set()
+
+    # Coming and going
+
+    def hold(self) -> None:
+        """Keep the room in memory for a connection, from before its hello until `release`."""
+        self._guests += 1
+
+    def release(self, member: Member | None) -> None:
+        self._guests -= 1
+        if member:
+            self._members.remove(member)
+        self._mind_the_clock()
+
+    async def admit(self, peer: Peer, hello: Hello) -> Member:
+        """Send the whole view and subscribe, as one step in the room's order."""
+        async with self._turn():
+            token = hello.token
+            if self._keys.invites(token):
+                token = await self._seat_for(hello)
+            viewer = self._keys.viewer(token)
+            if viewer is None:
+                raise Unauthorized(NO_WAY_IN)
+            self._members.check_room(watcher=viewer.seat is None)
+            peer.send(self._welcome(viewer, token), welcome=True)
+            member = Member(peer, viewer, token, hello.lease)
+            self._members.add(member)
+            self._mind_the_clock()
+            return member
+
+    async def _seat_for(self, hello: Hello) -> str:
+        if hello.join_key and (token := self._keys.token_for(hello.join_key)):
+            return token
+        if not hello.name or hello.name.isspace():
+            raise NameRequired("This is an invite: give a name to take a seat.", field="name")
+        self._members.check_room(watcher=False)
+        try:
+            join = AddSeat(hello.name, "player")
+            outcome = resolve_for_server(self._game, self._table, self._chance, join.apply)
+        except Refusal as full:
+            raise Unavailable(full.message) from None
+        seat = outcome.result["seat"]
+        keys, token = self._keys.with_seat(seat, "player", hello.join_key)
+        await self._commit(Cause(seat, "add_seat", {"name": hello.name}), outcome, keys)
+        return token
+
+    def _welcome(self, viewer: Viewer, token: str) -> JsonObject:
+        seat = self._table.seats.get(viewer.seat or "")
+        about = self._about | self._keys.links if viewer.role == "gm" else self._about
+        return {
+            "type": "welcome",
+            "protocol": limits.PROTOCOL,
+            "server": VERSION,
+            "seat": {"id": viewer.seat, "name": seat and seat.name, "role": viewer.role},
+            "token": token,
+            "seq": self._seq,
+            "state": table_view(self._game, self._table, viewer, about),
+        }
+
+    # Requests
+
+    async def act(self, member: Member, request: Act) -> None:
+        async with self._turn():
+            if member.peer.dismissed:
+                return
+            keys = self._keys
+            try:
+                member.peer.send(await self._answer(member.viewer, request))
+            finally:
+                # After the ack, which may hold the sender's own new token.
+                if self._keys is not keys:
+                    self._dismiss_the_revoked(self._keys)
+
+    async def history(self, member: Member, request: History) -> None:
+        async with self._turn():
+            room, viewer = self.claim.room, member.viewer
+            result = await journal.history(self._store, room, self._seq, viewer, request)
+            member.peer.send(AckFrame(type="ack", id=request.id, seq=self._seq, result=result))
+
+    async def _answer(self, by: Viewer, request: Act) -> AckFrame:
+        """A new id costs no read: the store finds a repeated one as it commits."""
+        try:
+            cause, outcome, keys, token = await self._attempt(by, request)
+        except (StoreError, Fenced):
+            raise
+        except Exception:
+            # A resent action may be refused now only because it has already happened.
+            if by.seat and not request.preview:
+                earlier = await self._store.earlier(self.claim, by.seat, request.id)
+                if earlier:
+                    return journal.repeated_ack(request, earlier)
+            raise
+        if request.preview:
+            patch = self._patch(by, outcome, self._keys, self._seq + 1, journal.now(), by.seat)
+            result = {"ops": patch["ops"], "events": patch["events"]}
+        elif earlier := await self._commit(cause, outcome, keys):
+            return journal.repeated_ack(request, earlier)
+        else:
+            result = outcome.result | {"token": token} if token else outcome.result
+        return AckFrame(type="ack", id=request.id, seq=self._seq, result=result)
+
+    async def _attempt(self, by: Viewer, request: Act) -> tuple[Cause, Outcome, Keys, str | None]:
+        game = self._game
+        action = read_action(game, by, request.action, request.args)
+        deed = None
+        if isinstance(action, Undo):
+            deed = await journal.recall(self._store, self.claim.room, game, action.seq)
+        outcome = resolve(
+            game, self._table, by, action, self._chance, undoing=deed, preview=request.preview
+        )
+        undoable = not isinstance(action, AccessAction)
+        cause = Cause(by.seat, request.action, request.args, request.id, undoable, deed)
+        return cause, outcome, *self._keys.after(action, outcome.result)
+
+    async def _commit(self, cause: Cause, outcome: Outcome, keys: Keys) -> LogRecord | None:
+        """Store an outcome, adopt it and broadcast it, unless its id has an earlier entry."""
+        entry, parts = journal.records_of(self._seq + 1, cause, outcome)
+        # Made first: a bug in a game's view must not leave a stored action that nobody heard of.
+        owners = owners_concerned(outcome.changes, outcome.events)
+        frames = {
+            viewer: orjson.dumps(
+                self._patch(viewer, outcome, keys, entry.seq, entry.at, entry.seat)
+            )
+            for viewer in (GM, PUBLIC, *(Viewer(seat, "player") for seat in owners))
+        }
+        new_keys = None if keys is self._keys else keys.dump()
+        if earlier := await self._store.commit(self.claim, entry, parts, new_keys):
+            return earlier
+        clock = self._table.clock
+        self._table, self._keys, self._seq = outcome.table, keys, entry.seq
+        self._members.broadcast(frames)
+        if self._table.clock is not clock:
+            self._mind_the_clock()
+        return None
+
+    def _patch(
+        self, viewer: Viewer, outcome: Outcome, keys: Keys, seq: int, at: str, by: str | None
+    ) -> JsonObject:
+        ops = list(ops_for(self._game, outcome.changes, viewer))
+        if viewer.role == "gm" and keys is not self._keys:
+            ops += diff(self._keys.links, keys.links, "/room")
+        events = journal.told(outcome.events, viewer, seq, at, by)
+        return {"type": "patch", "seq": seq, "ops": ops, "events": events}
+
+    # The running clock
+
+    def _mind_the_clock(self) -> None:
+        if self.closed:
+            return
+        self._ticker.follow(self._table.clock, attended=self._members.any_seated)
+        if not self._guests and not self._table.clock.running:
+            self._close(Unavailable("The room was idle; reconnect."))
+
+    def _start_tick(self) -> None:
+        task = asyncio.create_task(self._tick())
+        self._ticks.add(task)
+        task.add_done_callback(self._ticks.discard)
+
+    async def _tick(self) -> None:
+        with suppress(Farewell):
+            async with self._turn():
+                minutes, abandoned = self._ticker.take()
+                try:
+                    await self._advance(minutes, "as no seat is connected" if abandoned else None)
+                except (StoreError, Fenced):
+                    raise
+                except Exception:
+                    logger.exception("The clock failed in room %s.", self.claim.room)
+                    await self._advance(0, "after an error in the server")
+                self._mind_the_clock()
+
+    async def _advance(self, minutes: int, why_stop: str | None) -> None:
+        def step(play: AnyPlay) -> JsonObject:
+            if minutes:
+                pass_time(play, minutes)
+            if why_stop:
+                stop_clock(play, why_stop)
+            return {}
+
+        if minutes or why_stop:
+            outcome = resolve_for_server(self._game, self._table, self._chance, step)
+            await self._commit(
+                Cause(None, "advance_time", {"minutes": minutes}), outcome, self._keys
+            )
+
+    # Closing
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Wait for the room's attention. Trouble with the store closes it: loading settles that."""
+        async with self._order:
+            if not self.closed:
+                try:
+                    yield
+                    return
+                except Fenced:
+                    await self._stand_down()
+                except StoreError as error:
+                    logger.error(
+                        "Room %s is closed, as the store failed: %s", self.claim.room, error
+                    )
+                    self._close(Unavailable(STORE_DOWN))
+            assert self.closed
+            raise type(self.closed)(self.closed.message)
+
+    async def close(self, why: Farewell) -> None:
+        """Finish the requests that are waiting, then send everyone away."""
+        async with self._order:
+            self._close(why)
+
+    async def stand_down(self) -> None:
+        """Close because the room's epoch has changed."""
+        async with self._order:
+            await self._stand_down()
+
+    async def _stand_down(self) -> None:
+        with suppress(StoreError):
+            keys = await self._store.keys(self.claim.room)
+            if keys is None:
+                self._close(RoomDeleted("The host has deleted this room."))
+            else:
+                self._dismiss_the_revoked(Keys.load(keys))
+        self._close(Unavailable("The room has moved or changed; reconnect."))
+
+    def _dismiss_the_revoked(self, keys: Keys) -> None:
+        revoked = [member for member in self._members if not keys.viewer(member.token)]
+        self._members.dismiss(revoked, Revoked(REVOKED))
+
+    def _close(self, why: Farewell) -> None:
+        if not self.closed:
+            self.closed = why
+            self._ticker.stop()
+            self._members.dismiss(list(self._members), why)
+            self._on_close(self)

@@ -1,0 +1,87 @@
+"""The rooms that are in memory: loading them, and noticing when another process has."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from weakref import WeakValueDictionary
+
+from tablewire.protocol import Farewell, Restarting, Unauthorized, Unavailable
+from tablewire.protocol.requests import Hello
+from tablewire.rules.registry import installed_games
+from tablewire.server.keys import Keys
+from tablewire.server.members import Member
+from tablewire.server.peer import Peer
+from tablewire.server.room import NO_WAY_IN, Room
+from tablewire.server.settings import Settings
+from tablewire.server.store import Store, StoreError
+
+logger = logging.getLogger(__name__)
+
+RESTARTING = "The server is stopping. Reconnect and resend what is unanswered."
+
+
+class Rooms:
+    def __init__(self, store: Store, settings: Settings):
+        self.live: dict[str, Room] = {}
+        self._store = store
+        self._settings = settings
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._stopping = False
+
+    @asynccontextmanager
+    async def visit(
+        self, room_id: str, peer: Peer, hello: Hello
+    ) -> AsyncIterator[tuple[Room, Member]]:
+        # One at a time, so that a crowd at the door loads the room once.
+        async with self._doors.setdefault(room_id, asyncio.Lock()):
+            await self.check([room_id])
+            room = self.live.get(room_id) or await self._load(room_id, hello.token)
+            room.hold()
+        member = None
+        try:
+            member = await room.admit(peer, hello)
+            yield room, member
+        finally:
+            room.release(member)
+
+    async def check(self, room_ids: Collection[str]) -> None:
+        """Close those of these rooms whose epoch has changed since they were loaded."""
+        held = {room.claim: room for key in room_ids if (room := self.live.get(key))}
+        if held:
+            lost = await self._store.lost(held)
+            await asyncio.gather(*(held[claim].stand_down() for claim in lost))
+
+    async def check_all(self) -> None:
+        # A store that is down shows itself at the next commit.
+        with suppress(StoreError):
+            await self.check(self.live)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        await asyncio.gather(*(room.close(Restarting(RESTARTING)) for room in self.live.values()))
+
+    async def _load(self, room_id: str, token: str) -> Room:
+        try:
+            loaded = await self._store.claim(room_id, lambda keys: Keys.load(keys).admits(token))
+            if loaded is None:
+                raise Unauthorized(NO_WAY_IN)
+            game = installed_games().get(loaded.record.system)
+            if game is None:
+                raise Unavailable(
+                    f"This room's game, {loaded.record.system}, is not installed on the server. "
+                    "The room is intact, and opens once the host installs it."
+                )
+            if self._stopping:
+                raise Restarting(RESTARTING)
+            room = Room(loaded, game, self._store, self._settings, self._forget)
+        except (Farewell, StoreError):
+            raise
+        except Exception:
+            logger.exception("Room %s cannot be read from the store.", room_id)
+            raise Unavailable("This room cannot be read; the server's log says why.") from None
+        self.live[room_id] = room
+        return room
+
+    def _forget(self, room: Room) -> None:
+        del self.live[room.claim.room]

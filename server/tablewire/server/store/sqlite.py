@@ -1,0 +1,189 @@
+"""The SQLite store."""
+
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+
+import attrs
+import orjson
+
+from tablewire.server.store import (
+    EVERYONE,
+    Claim,
+    EventsRecord,
+    Fenced,
+    Loaded,
+    LogRecord,
+    Page,
+    PartRecord,
+    RoomRecord,
+)
+from tablewire.server.store.sqlite_file import open_file
+from tablewire.server.store.writer import Writer
+
+_ROOM = ", ".join(attrs.fields_dict(RoomRecord))
+_LOG = ", ".join(attrs.fields_dict(LogRecord))
+_APPEND = f"INSERT INTO log (room, {_LOG}) VALUES (?{', ?' * len(attrs.fields(LogRecord))})"
+
+
+class SqliteStore:
+    """A `Store` in one file. Make it inside the running event loop."""
+
+    def __init__(self, path: Path):
+        self._writer = Writer(open_file(path))
+
+    async def create(self, record: RoomRecord, keys: bytes, parts: Sequence[PartRecord]) -> None:
+        def work(db: Connection) -> None:
+            values = attrs.astuple(record)
+            db.execute(f"INSERT INTO rooms ({_ROOM}, epoch) VALUES (?, ?, ?, ?, ?, '')", values)
+            _put_keys(db, record.id, keys)
+            _put_parts(db, record.id, parts)
+
+        await self._writer.run(work, writes=True)
+
+    async def rooms(self) -> list[RoomRecord]:
+        query = f"SELECT {_ROOM} FROM rooms ORDER BY created, id"
+        return await self._writer.run(lambda db: [RoomRecord(*row) for row in db.execute(query)])
+
+    async def delete(self, room: str) -> bool:
+        def work(db: Connection) -> bool:
+            return db.execute("DELETE FROM rooms WHERE id = ?", (room,)).rowcount > 0
+
+        return await self._writer.run(work, writes=True)
+
+    async def keys(self, room: str) -> bytes | None:
+        return await self._writer.run(lambda db: _keys(db, room))
+
+    async def rekey(self, room: str, change: Callable[[bytes], bytes]) -> bytes | None:
+        def work(db: Connection) -> bytes | None:
+            if (keys := _keys(db, room)) is not None:
+                _put_keys(db, room, keys := change(keys))
+                _new_epoch(db, room)
+            return keys
+
+        return await self._writer.run(work, writes=True)
+
+    async def claim(self, room: str, admits: Callable[[bytes], bool]) -> Loaded | None:
+        def work(db: Connection) -> Loaded | None:
+            keys = _keys(db, room)
+            if keys is None or not admits(keys):
+                return None
+            record = db.execute(f"SELECT {_ROOM} FROM rooms WHERE id = ?", (room,)).fetchone()
+            rows = db.execute(
+                "SELECT part, key, value FROM parts WHERE room = ? ORDER BY position", (room,)
+            )
+            parts = [PartRecord(*row) for row in rows]
+            return Loaded(_new_epoch(db, room), RoomRecord(*record), keys, parts)
+
+        return await self._writer.run(work, writes=True)
+
+    async def lost(self, claims: Collection[Claim]) -> list[Claim]:
+        def work(db: Connection) -> list[Claim]:
+            ids = orjson.dumps([claim.room for claim in claims]).decode()
+            query = "SELECT id, epoch FROM rooms WHERE id IN (SELECT value FROM json_each(?))"
+            epochs = dict(db.execute(query, (ids,)))
+            return [claim for claim in claims if epochs.get(claim.room) != claim.epoch]
+
+        return await self._writer.run(work)
+
+    async def commit(
+        self, claim: Claim, entry: LogRecord, parts: Sequence[PartRecord], keys: bytes | None
+    ) -> LogRecord | None:
+        def work(db: Connection) -> LogRecord | None:
+            if earlier := _earlier(db, claim.room, entry.seat, entry.action_id):
+                _check_claim(db, claim)
+                return earlier
+            moved = db.execute(
+                "UPDATE rooms SET seq = seq + 1 WHERE id = ? AND epoch = ? AND seq = ?",
+                (claim.room, claim.epoch, entry.seq - 1),
+            )
+            if not moved.rowcount:
+                raise Fenced(claim.room)
+            db.execute(_APPEND, (claim.room, *attrs.astuple(entry, recurse=False)))
+            _put_parts(db, claim.room, parts)
+            if keys is not None:
+                _put_keys(db, claim.room, keys)
+            return None
+
+        return await self._writer.run(work, writes=True)
+
+    async def earlier(self, claim: Claim, seat: str, action_id: str) -> LogRecord | None:
+        def work(db: Connection) -> LogRecord | None:
+            _check_claim(db, claim)
+            return _earlier(db, claim.room, seat, action_id)
+
+        return await self._writer.run(work)
+
+    async def entry(self, room: str, seq: int) -> LogRecord | None:
+        query = f"SELECT {_LOG} FROM log WHERE room = ? AND seq = ?"
+        row = await self._writer.run(lambda db: db.execute(query, (room, seq)).fetchone())
+        return LogRecord(*row) if row else None
+
+    async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
+        query = (
+            "SELECT seq, undoes FROM log WHERE room = ? AND seq > ? AND action_id IS NOT NULL"
+            " ORDER BY seq LIMIT ?"
+        )
+        return await self._writer.run(lambda db: db.execute(query, (room, seq, most)).fetchall())
+
+    async def events(self, room: str, page: Page) -> list[EventsRecord]:
+        query = f"""
+            SELECT seq, at, seat, events FROM log
+            WHERE room = :room AND seq > :after AND seq < :before AND audience IS NOT NULL AND (
+                :reader IS NULL OR audience = '{EVERYONE}'
+                OR instr(' ' || audience || ' ', ' ' || :reader || ' ')
+            )
+            ORDER BY seq {"DESC" if page.newest_first else "ASC"} LIMIT :rows
+        """
+        values = {"room": room, **attrs.asdict(page)}
+        rows = await self._writer.run(lambda db: db.execute(query, values).fetchall())
+        return [EventsRecord(*row) for row in rows]
+
+    async def ping(self) -> None:
+        await self._writer.run(lambda db: db.execute("SELECT 1 FROM rooms LIMIT 1").fetchall())
+
+    async def close(self) -> None:
+        await self._writer.close()
+
+
+def _new_epoch(db: Connection, room: str) -> Claim:
+    claim = Claim(room, secrets.token_hex(8))
+    db.execute("UPDATE rooms SET epoch = ? WHERE id = ?", (claim.epoch, room))
+    return claim
+
+
+def _check_claim(db: Connection, claim: Claim) -> None:
+    query = "SELECT 1 FROM rooms WHERE id = ? AND epoch = ?"
+    if not db.execute(query, (claim.room, claim.epoch)).fetchone():
+        raise Fenced(claim.room)
+
+
+def _earlier(
+    db: Connection, room: str, seat: str | None, action_id: str | None
+) -> LogRecord | None:
+    query = f"SELECT {_LOG} FROM log WHERE room = ? AND seat = ? AND action_id = ?"
+    row = db.execute(query, (room, seat, action_id)).fetchone()
+    return LogRecord(*row) if row else None
+
+
+def _keys(db: Connection, room: str) -> bytes | None:
+    row = db.execute("SELECT value FROM keys WHERE room = ?", (room,)).fetchone()
+    return row[0] if row else None
+
+
+def _put_keys(db: Connection, room: str, keys: bytes) -> None:
+    db.execute("INSERT OR REPLACE INTO keys VALUES (?, ?)", (room, keys))
+
+
+def _put_parts(db: Connection, room: str, parts: Sequence[PartRecord]) -> None:
+    for part in parts:
+        place = (room, part.part, part.key)
+        if part.value is None:
+            db.execute("DELETE FROM parts WHERE room = ? AND part = ? AND key = ?", place)
+        else:
+            db.execute(
+                "INSERT INTO parts (room, part, key, value) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT (room, part, key) DO UPDATE SET value = excluded.value",
+                (*place, part.value),
+            )
