@@ -1,0 +1,217 @@
+"""A client's live copy of a room."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, Self, TypeVar, cast
+from weakref import WeakSet
+
+import jsonpatch
+from attrs import frozen
+
+from tablewire.client.events import EventStream, Gap
+from tablewire.client.line import Line, OutOfStep
+from tablewire.protocol import BadMessage, EventView, Link, View, limits
+from tablewire.protocol.fields import ID_PATTERN
+from tablewire.protocol.frames import JsonObject, OwnSeat, PresenceFrame
+
+T = TypeVar("T")
+
+
+@frozen
+class Ack:
+    """An accepted action. It is stored, and `table.state` already shows it."""
+
+    seq: int
+    result: JsonObject
+    # The action had landed before: this answers a resend.
+    duplicate: bool = False
+
+
+class Table:
+    """One seat at a room, or a watcher's place. `connect` makes one."""
+
+    #: All that this seat may see. It changes in place, so copy what you want to keep.
+    state: View
+    seat: OwnSeat
+    #: The seq that `state` has reached.
+    seq: int
+
+    def __init__(self) -> None:
+        self.online = False
+        self.holds_lease = False
+        self.presence = PresenceFrame(type="presence", seats=[], watchers=0)
+        self._streams: WeakSet[EventStream] = WeakSet()
+        self._waiters: dict[asyncio.Future[Any], Callable[[], Any]] = {}
+        self._line: Line
+
+    @property
+    def link(self) -> Link:
+        """The link for coming back. After an invite, it is the new seat's own."""
+        return self._line.link
+
+    async def act(self, action: str, /, *, action_id: str | None = None, **args: Any) -> Ack:
+        """Send an action and wait for its ack, through any number of reconnects.
+
+        Raises a `Refusal`. If you cancel the wait, the action may still land; to be able to ask
+        again safely, even from another process, choose its `action_id` yourself.
+        """
+        if action_id is not None and not re.fullmatch(ID_PATTERN, action_id):
+            raise BadMessage(f"action_id must match {ID_PATTERN}", field="id")
+        ack = await self._ask("action", action_id, action=action, args=args)
+        return Ack(ack["seq"], ack["result"], ack.get("duplicate", False))
+
+    async def preview(self, action: str, /, **args: Any) -> JsonObject:
+        """Give the `ops` and `events` that an action would cause, and change nothing."""
+        ack = await self._ask("action", action=action, args=args, preview=True)
+        return cast(JsonObject, ack["result"])
+
+    async def history(
+        self, *, after: int | None = None, before: int | None = None, limit: int = 100
+    ) -> tuple[list[EventView], bool]:
+        """Give past events, oldest first, and whether there are more between the bounds."""
+        result = (await self._ask("history", after=after, before=before, limit=limit))["result"]
+        return result["events"], result["more"]
+
+    def events(self, *, after: int | None = None) -> EventStream:
+        """Follow events from now on, or from after a seq. None is missed or repeated."""
+        stream = EventStream(
+            lambda gap: self.history(
+                after=gap.after, before=gap.before, limit=limits.HISTORY_EVENTS
+            )
+        )
+        if after is not None and after < self.seq:
+            stream._put(Gap(after, self.seq + 1))
+        if self._line.end:
+            stream._end(self._line.end)
+        self._streams.add(stream)
+        return stream
+
+    async def wait_for(self, predicate: Callable[[View], T], timeout: float | None = 10) -> T:
+        """Wait until `predicate(state)` is truthy, and give that value, or raise TimeoutError.
+
+        It is tried now, after every frame, and on going offline.
+        """
+        async with asyncio.timeout(timeout):
+            return await self._until(lambda: predicate(self.state))
+
+    async def close(self) -> None:
+        """Leave the room. Whatever is still waiting raises `Disconnected`."""
+        await self._line.close()
+
+    @asynccontextmanager
+    async def _connected(
+        self,
+        link: Link,
+        hello: dict[str, str | None],
+        heartbeat: float,
+        on_frame: Callable[[str], object] | None,
+    ) -> AsyncIterator[Self]:
+        fields = {key: value for key, value in hello.items() if value is not None}
+        fields.setdefault("join_key", secrets.token_urlsafe(18))
+        self._line = Line(link, fields, _Follower(self), heartbeat, on_frame)
+        try:
+            await self._until(lambda: self.online)
+            yield self
+        finally:
+            await self.close()
+
+    async def _ask(self, kind: str, request_id: str | None = None, /, **fields: Any) -> JsonObject:
+        message = {"type": kind, "id": request_id or secrets.token_hex(12), **fields}
+        return await self._line.request(message)
+
+    async def _until(self, test: Callable[[], T]) -> T:
+        if value := test():
+            return value
+        if self._line.end:
+            raise self._line.end
+        waiter: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiters[waiter] = test
+        try:
+            return await waiter
+        finally:
+            del self._waiters[waiter]
+
+
+@frozen
+class _Follower:
+    """Keeps a table in step with its line."""
+
+    table: Table
+
+    def heard(self, frame: JsonObject) -> None:
+        table = self.table
+        match frame["type"]:
+            case "welcome":
+                if table._streams and frame["seq"] > table.seq:
+                    self._publish(Gap(table.seq, frame["seq"] + 1))
+                table.state, table.seq, table.seat = frame["state"], frame["seq"], frame["seat"]
+                table.online = True
+            case "patch":
+                self._apply(frame)
+            case "presence":
+                table.presence = cast(PresenceFrame, frame)
+            case "lease":
+                table.holds_lease = frame["held"]
+        self._wake()
+
+    def went_offline(self) -> None:
+        self.table.online = self.table.holds_lease = False
+        self._wake()
+
+    def ended(self, why: Exception) -> None:
+        self.went_offline()
+        for stream in self.table._streams:
+            stream._end(why)
+        for waiter in self.table._waiters:
+            if not waiter.done():
+                waiter.set_exception(why)
+
+    def _apply(self, patch: JsonObject) -> None:
+        if patch["seq"] != self.table.seq + 1:
+            raise OutOfStep(f"seq {patch['seq']} came after {self.table.seq}")
+        jsonpatch.apply_patch(self.table.state, patch["ops"], in_place=True)
+        self.table.seq = patch["seq"]
+        for event in patch["events"]:
+            self._publish(event)
+
+    def _publish(self, item: EventView | Gap) -> None:
+        for stream in self.table._streams:
+            stream._put(item)
+
+    def _wake(self) -> None:
+        for waiter, test in self.table._waiters.items():
+            if waiter.done():
+                continue
+            try:
+                if value := test():
+                    waiter.set_result(value)
+            except Exception as error:
+                waiter.set_exception(error)
+
+
+@asynccontextmanager
+async def connect(
+    link: str | Link,
+    *,
+    name: str | None = None,
+    join_key: str | None = None,
+    lease: str | None = None,
+    heartbeat: float = limits.PING_SECONDS,
+    on_frame: Callable[[str], object] | None = None,
+) -> AsyncIterator[Table]:
+    """Join a room: `async with connect(link) as table`.
+
+    An invite needs a `name`; with a `join_key` that you have saved, it reopens the same seat each
+    time. `heartbeat` is the seconds between pings, and twice that in silence means reconnecting.
+    `on_frame` is given the text of each frame received.
+
+    Raises `Disconnected` or a `Refusal` if the first connection fails. After that the client
+    reconnects by itself, until the server sends it away for good.
+    """
+    parsed = link if isinstance(link, Link) else Link.parse(link)
+    hello = {"name": name, "join_key": join_key, "lease": lease}
+    async with Table()._connected(parsed, hello, heartbeat, on_frame) as table:
+        yield table

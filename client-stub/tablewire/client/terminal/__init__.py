@@ -1,0 +1,1 @@
+"""The terminal table behind `tablewire play`. It knows a game only from `/systems`."""

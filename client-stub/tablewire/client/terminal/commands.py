@@ -1,0 +1,246 @@
+"""From a typed line to an action and its args.
+
+The required args come first, in order. The others are `name=value`, or a bare value where only
+one of them could take it.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from tablewire.client.terminal.values import (
+    Ambiguous,
+    Names,
+    choices_of,
+    find,
+    is_free_text,
+    read_value,
+    type_of,
+)
+from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword
+from tablewire.protocol import View
+from tablewire.protocol.decoding import suggestion
+from tablewire.protocol.frames import JsonObject
+
+Named = list[tuple[Word, list[Word]]]
+
+
+def names_in(state: View) -> Names:
+    return {
+        "character": {key: who["name"] for key, who in state["characters"].items()},
+        "seat": {key: seat["name"] for key, seat in state["seats"].items()},
+    }
+
+
+def find_command(words: Sequence[Word], known: Sequence[str]) -> tuple[str, Sequence[Word]]:
+    """Split off the command: its whole name, or its first word if no other begins with that."""
+    for count in range(min(len(words), 4), 0, -1):
+        if (name := keyword(joined(words[:count]))) in known:
+            return name, words[count:]
+    begun = [name for name in known if name.startswith(f"{keyword(words[0].text)}_")]
+    if len(begun) == 1:
+        return begun[0], words[1:]
+    spoken = [name.replace("_", " ") for name in begun or known]
+    hint = suggestion(joined(words[:2]), spoken) if begun else suggestion(words[0].text, spoken)
+    if begun and not (hint and words[1:]):
+        raise Misread(f"“{words[0].text}” could be {', '.join(spoken)}.")
+    typed = joined(words[: 2 if begun else 1])
+    raise Misread(f"There is no command “{typed}”{hint or '; help lists them.'}")
+
+
+def in_order(schema: JsonObject) -> list[str]:
+    """Give the args that are typed without their names."""
+    return [
+        name
+        for name, field in schema["properties"].items()
+        if (name in schema["required"] or name == "actor") and type_of(field) != "object"
+    ]
+
+
+def usage(action: str, schema: JsonObject) -> str:
+    first = in_order(schema)
+    rest = [name for name in schema["properties"] if name not in (*first, "prompt")]
+    return " ".join([action.replace("_", " "), *map(str.upper, first), *(f"[{n}=]" for n in rest)])
+
+
+def read_args(
+    schema: JsonObject, words: Sequence[Word], state: View, seat: str | None
+) -> JsonObject:
+    names = names_in(state)
+    bare, named = split_named(words)
+    given = {keyword(key.path[0]) for key, _ in named}
+    fields = {name: field for name, field in schema["properties"].items() if name not in given}
+    order = [name for name in in_order(schema) if name in fields]
+    try:
+        args = _Reader(fields, names).read(order, bare)
+    except Ambiguous:
+        raise
+    except Misread as misread:
+        args = _with_subject_understood(schema, _Reader(fields, names), order, bare, state, seat)
+        if not args:
+            raise misread from None
+    # A list on a sheet is replaced whole, so naming one entry must keep the others.
+    target = state["characters"].get(args.get("target", ""))
+    current = {
+        "sheet": target.get("sheet", {}) if target else {},
+        "options": state["room"]["options"],
+    }
+    set_named(args, schema, named, names, current)
+    for name, field in schema["properties"].items():
+        if "x-guards" in field:
+            args.setdefault(name, dict(state["clock"])[field["x-guards"]])
+    return {name: value for name, value in args.items() if value is not _NOBODY}
+
+
+def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
+    """Part the bare words from each `key=` and the words that follow it."""
+    bare: list[Word] = []
+    named: Named = []
+    for word in words:
+        latest = named[-1][1] if named else bare
+        if not word.is_bare("="):
+            latest.append(word)
+        elif latest:
+            named.append((latest.pop(), []))
+        else:
+            raise Misread("An equals sign needs a name before it, and a value after it.")
+    for key, value in named:
+        while value and value[-1].is_bare(","):
+            value.pop()
+        if not value:
+            raise Misread(f"{key.text}= needs a value.")
+    return bare, named
+
+
+def set_named(
+    args: JsonObject, schema: JsonObject, named: Named, names: Names, current: JsonObject
+) -> None:
+    seen = set()
+    for key, words in named:
+        place, field, known = args, schema, current
+        path = []
+        *outer, last = _full_path(schema, key.path)
+        for step in outer:
+            step, field = _step(field, step, place, names)
+            known = known.get(step) or {}
+            place = place.setdefault(step, {} if "properties" in field else deepcopy(known))
+            path.append(step)
+        last, field = _step(field, last, place, names)
+        if (*path, last) in seen:
+            raise Misread(f"{key.text} is given twice.")
+        seen.add((*path, last))
+        place[last] = read_value(key.text, field, words, names)
+
+
+def inner_fields(schema: JsonObject) -> Iterator[tuple[str, str, JsonObject]]:
+    """Give the fields of args such as `sheet`, which can be typed without `sheet.` in front."""
+    for outer, field in schema["properties"].items():
+        for name, inner in field.get("properties", {}).items():
+            yield outer, name, inner
+
+
+def _full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
+    first = keyword(path[0])
+    if first in schema["properties"]:
+        return path
+    inner = {name: outer for outer, name, _ in inner_fields(schema)}
+    if first not in inner:
+        hint = suggestion(first, [*schema["properties"], *inner]) or "."
+        raise Misread(f"There is no “{path[0]}” to give here{hint}")
+    return (inner[first], *path)
+
+
+def _step(schema: JsonObject, step: str, place: JsonObject, names: Names) -> tuple[str, JsonObject]:
+    """Give a key as the server spells it, and the schema of its value."""
+    if "properties" in schema:
+        if keyword(step) not in schema["properties"]:
+            hint = suggestion(step, schema["properties"]) or "."
+            raise Misread(f"There is no “{step}” to give here{hint}")
+        return keyword(step), schema["properties"][keyword(step)]
+    if type_of(schema) != "object":
+        raise Misread(f"There is no “{step}” to give here.")
+    keys = schema["propertyNames"]
+    if keys.get("x-names") in names:
+        return find(keys["x-names"], step, names), schema["additionalProperties"]
+    spelt = [key for key in choices_of(keys) if keyword(key) == keyword(step)]
+    spelt += [key for key in place if folded(key) == folded(step)]
+    return (*spelt, step)[0], schema["additionalProperties"]
+
+
+_NOBODY = object()
+
+
+def _with_subject_understood(
+    schema: JsonObject,
+    reader: "_Reader",
+    order: list[str],
+    bare: list[Word],
+    state: View,
+    seat: str | None,
+) -> JsonObject:
+    """Whoever has one character need not name it, and an optional actor can be left out."""
+    if not order or order[0] not in ("actor", "targets"):
+        return {}
+    # Free text would swallow a misspelt name.
+    if order[1:] and is_free_text(schema["properties"][order[1]]):
+        return {}
+    own = [key for key, who in state["characters"].items() if seat and who["owner"] == seat]
+    subject: Any = _NOBODY
+    if len(own) == 1:
+        subject = own if order[0] == "targets" else own[0]
+    elif order[0] in schema["required"]:
+        return {}
+    with suppress(Misread):
+        return {order[0]: subject, **reader.read(order[1:], bare)}
+    return {}
+
+
+class _Reader:
+    """Shares out bare words among args. Names may have several words, so it tries each split."""
+
+    def __init__(self, fields: JsonObject, names: Names):
+        self._fields = fields
+        self._names = names
+
+    def read(self, order: list[str], words: Sequence[Word]) -> JsonObject:
+        if not order:
+            return self._read_optional(words)
+        if len(words) < len(order):
+            raise Misread(f"{order[len(words)]} is missing.", words[-1].at if words else 0)
+        name, *rest = order
+        field = self._fields[name]
+        ends = range(1, len(words) - len(rest) + 1)
+        misreads = []
+        for end in ends if is_free_text(field) else reversed(ends):
+            try:
+                value = read_value(name, field, words[:end], self._names)
+                return {name: value, **self.read(rest, words[end:])}
+            except Ambiguous:
+                raise
+            except Misread as misread:
+                misreads.append(misread)
+        # Blame the word that was furthest in, in the shortest piece that fails there.
+        furthest = max(misread.at for misread in misreads)
+        tied = [misread for misread in misreads if misread.at == furthest]
+        raise min(tied, key=lambda misread: not str(misread).startswith("There is no"))
+
+    def _read_optional(self, words: Sequence[Word]) -> JsonObject:
+        args: JsonObject = {}
+        for word in words:
+            fits = dict(self._fits(word, args))
+            if len(fits) > 1:
+                ways = " or ".join(f"{name}={word.text}" for name in fits)
+                raise Ambiguous(f"Say what {word.text} is for: {ways}.", word.at)
+            if not fits:
+                raise Misread(f"“{word.text}” is left over.", word.at)
+            args |= fits
+        return args
+
+    def _fits(self, word: Word, taken: JsonObject) -> Iterator[tuple[str, Any]]:
+        for name, field in self._fields.items():
+            # "add character Goblin 2" is a name, not a count.
+            is_number = type_of(field) == "integer" and field.get("x-given-by") != "gm"
+            if name not in taken and not word.quoted and (is_number or choices_of(field)):
+                with suppress(Misread):
+                    yield name, read_value(name, field, [word], self._names)

@@ -1,0 +1,146 @@
+"""A person at the table: runs their lines, whether typed or from a script."""
+
+import asyncio
+from collections.abc import Sequence
+
+from attrs import evolve
+from rich.console import Console
+
+from tablewire.client.table import Ack, Table
+from tablewire.client.terminal import display
+from tablewire.client.terminal.commands import find_command, read_args, usage
+from tablewire.client.terminal.script import ScriptError
+from tablewire.client.terminal.undo import latest
+from tablewire.client.terminal.words import Misread, Word, keyword, split_line
+from tablewire.protocol import TablewireError
+from tablewire.protocol.frames import JsonObject
+
+SCRIPT_PATIENCE_SECONDS = 30.0
+
+
+def _local(description: str, **args: JsonObject) -> JsonObject:
+    schema = {"properties": args, "required": list(args)}
+    return {"description": description, "permission": "local", "args": schema}
+
+
+_LOCAL = {
+    "table": _local("Show everyone's health."),
+    "show": _local("Show a character's sheet.", target={"x-names": "character"}),
+    "seats": _local("Show the seats and who is connected."),
+    "options": _local("Show the room's options."),
+    "links": _local("Show your own link, and to a GM the invite and watch links."),
+    "preview": _local("Put this before a command to see what it would do."),
+    "redo": _local("Undo the latest undo."),
+    "help": _local("List the commands, or explain one: help damage."),
+    "quit": _local("Leave the table."),
+}
+
+
+class Quit(Exception):
+    """The person has asked to leave."""
+
+
+class Seat:
+    def __init__(self, table: Table, system: JsonObject, console: Console):
+        self.table = table
+        self.console = console
+        self.commands: dict[str, JsonObject] = _LOCAL | system["actions"]
+
+    def offered(self) -> dict[str, JsonObject]:
+        """Give the commands that this seat could use, the game's first."""
+        role = self.table.seat["role"]
+        barred = {"gm": (), "player": ("gm",)}.get(role, ("gm", "own", "actor", "player"))
+        usable = (item for item in self.commands.items() if item[1]["permission"] not in barred)
+        return dict(sorted(usable, key=lambda item: item[1]["permission"] == "local"))
+
+    async def run(self, line: str) -> Ack | None:
+        """Carry out one line. Raises `Misread`, a `Refusal` or `Quit`."""
+        words = split_line(line)
+        if not words:
+            return None
+        name, rest = find_command(words, list(self.commands))
+        if name == "redo" or (name == "undo" and not rest):
+            if rest:
+                raise Misread("redo takes nothing after it; give undo the number of an undo.")
+            return await self.table.act("undo", seq=await latest(self.table, redo=name == "redo"))
+        if self.commands[name]["permission"] == "local":
+            await self._run_local(name, rest)
+            return None
+        ack = await self.table.act(name, **self._args(name, rest))
+        if "token" in ack.result:
+            self._show_links({"Their link": ack.result["token"]})
+        return ack
+
+    async def run_script(self, lines: Sequence[str]) -> None:
+        events = self.table.events()
+        for number, line in enumerate(lines, 1):
+            try:
+                async with asyncio.timeout(SCRIPT_PATIENCE_SECONDS):
+                    await self.run(line)
+                    for event in await events.drain():
+                        self.console.print(display.log_line(event))
+            except Quit:
+                break
+            except TimeoutError:
+                message = "The server has stopped answering; this line may or may not have landed."
+                raise ScriptError(f"line {number}: {message}") from None
+            except TablewireError as error:
+                raise ScriptError(f"line {number}: {error}") from None
+        self.show_table()
+
+    def show_table(self) -> None:
+        state = self.table.state
+        self.console.print(display.heading(state))
+        self.console.print(display.roster(list(state["characters"].values())))
+
+    def _args(self, name: str, words: Sequence[Word]) -> JsonObject:
+        schema = self.commands[name]["args"]
+        try:
+            return read_args(schema, words, self.table.state, self.table.seat["id"])
+        except Misread as misread:
+            raise Misread(f"{misread} Usage: {usage(name, schema)}") from None
+
+    async def _run_local(self, name: str, rest: Sequence[Word]) -> None:
+        state, show = self.table.state, self.console.print
+        if name == "help":
+            self._help(rest)
+        elif name == "preview":
+            await self._preview(rest)
+        elif args := self._args(name, rest):
+            who = state["characters"][args["target"]]
+            show(display.roster([who]), display.fields(who.get("sheet", {})))
+        elif name == "table":
+            self.show_table()
+        elif name == "options":
+            show(display.fields(state["room"]["options"]))
+        elif name == "seats":
+            for key, seat in state["seats"].items():
+                here = "connected" if key in self.table.presence["seats"] else "away"
+                show(display.plain(f"{seat['name']} ({seat['role']}, {here})"))
+        elif name == "links":
+            room = dict(state["room"])
+            tokens = {kind.title(): room.get(f"{kind}_token") for kind in ("invite", "watch")}
+            self._show_links({"Yours": self.table.link.token, **tokens})
+        else:
+            raise Quit
+
+    def _help(self, words: Sequence[Word]) -> None:
+        if words:
+            name, _ = find_command(words, list(self.commands))
+            for part in display.command_help(name, self.commands[name]):
+                self.console.print(part)
+        else:
+            self.console.print(display.command_list(self.offered()))
+
+    async def _preview(self, words: Sequence[Word]) -> None:
+        if not words or keyword(words[0].text) in _LOCAL:
+            raise Misread("Put an action after preview, such as: preview damage ada 3.")
+        name, rest = find_command(words, list(self.commands))
+        for event in (await self.table.preview(name, **self._args(name, rest)))["events"]:
+            self.console.print(display.plain(f"   ?  {event['text']}", "italic"))
+
+    def _show_links(self, tokens: JsonObject) -> None:
+        for label, token in tokens.items():
+            if token:
+                link = evolve(self.table.link, token=token)
+                self.console.print(display.plain(f"{label}: {link}"), soft_wrap=True)

@@ -1,0 +1,108 @@
+"""Words as the value of one arg, by its JSON Schema."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword, unaccented
+from tablewire.protocol.decoding import suggestion
+from tablewire.protocol.frames import JsonObject
+
+_TRUTHS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(("no", "false", "off"), False)
+
+Names = Mapping[str, Mapping[str, str]]
+"""By what `x-names` may say (character, seat), each one's name by its id."""
+
+
+class Ambiguous(Misread):
+    """The words fit more than one way, so no other reading should be tried in their place."""
+
+
+def type_of(schema: JsonObject) -> str:
+    kind = schema.get("type", "string")
+    return str(kind if isinstance(kind, str) else kind[0])
+
+
+def choices_of(schema: JsonObject) -> list[str]:
+    if type_of(schema) == "boolean":
+        return ["yes", "no"]
+    return [str(choice) for choice in schema.get("enum", ()) if choice is not None]
+
+
+def is_free_text(schema: JsonObject) -> bool:
+    return type_of(schema) == "string" and not {"enum", "x-names"} & schema.keys()
+
+
+def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names) -> Any:
+    text, at, kind = joined(words), words[0].at, type_of(schema)
+    if len(words) == 1 and words[0].is_bare("none", "null"):
+        if "null" in schema.get("type", ()):
+            return None
+        if kind in ("array", "object"):
+            return [] if kind == "array" else {}
+    if kind == "array":
+        return _read_list(arg, schema["items"], words, names)
+    if schema.get("x-names") in names:
+        return find(schema["x-names"], text, names, at)
+    if kind == "integer":
+        if re.fullmatch(r"[+-]?[0-9]{1,16}", folded(text)):
+            return int(folded(text))
+        raise Misread(f"{arg} must be a whole number, not “{text}”.", at)
+    if kind == "boolean" and folded(text) in _TRUTHS:
+        return _TRUTHS[folded(text)]
+    if choices := choices_of(schema):
+        for choice in choices:
+            if keyword(choice) == keyword(text):
+                return choice
+        hint = suggestion(text, choices) or "."
+        wanted = " or ".join(choices) if len(choices) < 10 else f"one such as {choices[0]}"
+        raise Misread(f"{arg} must be {wanted}, not “{text}”{hint}", at)
+    if kind == "object":
+        raise Misread(f"Give each part of {arg} by itself, as {arg}.NAME=VALUE.", at)
+    if words[0].is_bare(",") or not re.search(schema.get("pattern", ""), text):
+        raise Misread(f"{arg} cannot be “{text}”. {schema.get('description', '')}".strip(), at)
+    return text
+
+
+def find(what: str, text: str, names: Names, at: int = 0) -> str:
+    """Give the id of the one character or seat that a name means, by the closest way to match."""
+    known = names[what]
+    ways: list[Callable[[str, str], bool]] = [
+        lambda key, name: name == text,
+        lambda key, name: folded(name) == folded(text),
+        lambda key, name: key == text,
+        lambda key, name: unaccented(name) == unaccented(text),
+        # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
+        lambda key, name: (
+            unaccented(name).split()[0] == unaccented(text) and not name[-1].isdigit()
+        ),
+    ]
+    for matches in ways:
+        found = [key for key, name in known.items() if matches(key, name)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            which = ", ".join(f"{key} ({known[key]})" for key in found[:10])
+            raise Ambiguous(f"“{text}” could be any of several; use its id: {which}.", at)
+    raise Misread(f"There is no {what} “{text}”{suggestion(text, known.values()) or '.'}", at)
+
+
+def _read_list(arg: str, item: JsonObject, words: Sequence[Word], names: Names) -> list[Any]:
+    """Take the longest item each time, so that commas between names are optional."""
+    values: list[Any] = []
+    start = 0
+    while start < len(words):
+        if values and words[start].is_bare(",", "and") and start + 1 < len(words):
+            start += 1
+            continue
+        longest = len(words) if "x-names" in item else start + 1
+        for end in range(min(longest, start + 12), start, -1):
+            try:
+                values.append(read_value(arg, item, words[start:end], names))
+            except Misread as misread:
+                if isinstance(misread, Ambiguous) or end == start + 1:
+                    raise
+            else:
+                start = end
+                break
+    return values

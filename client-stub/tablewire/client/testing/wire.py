@@ -1,0 +1,84 @@
+"""A relay on loopback between one client and the server, with a network's ways of failing."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Self
+from urllib.parse import urlsplit
+
+
+class Wire:
+    def __init__(self, server: str):
+        #: As a proxy would, close a connection on which one side is quiet for this long.
+        self.idle_seconds: float | None = None
+        self._server = urlsplit(server)
+        self._is_cut = False
+        self._swallowing: set[str] = set()
+        self._ends: set[asyncio.StreamWriter] = set()
+        self._relays: set[asyncio.Task[None]] = set()
+        self.address: str
+
+    def cut(self) -> None:
+        """Drop the connection, and let no new one through until `mend`."""
+        self._is_cut = True
+        self._drop()
+
+    def swallow(self, *, requests: bool = True, replies: bool = True) -> None:
+        """Lose traffic silently, until `mend`. With `requests=False`, actions still land."""
+        lost = {"requests": requests, "replies": replies}
+        self._swallowing = {direction for direction in lost if lost[direction]}
+
+    def mend(self) -> None:
+        """Let traffic through again. The client reconnects by itself."""
+        if self._swallowing:
+            self._drop()
+        self._is_cut, self._swallowing = False, set()
+
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[Self]:
+        listener = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self.address = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+        try:
+            yield self
+        finally:
+            listener.close()
+            self.cut()
+            await asyncio.gather(*self._relays)
+
+    def _drop(self) -> None:
+        for end in self._ends:
+            end.transport.abort()
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        relay = asyncio.create_task(self._relay(reader, writer))
+        self._relays.add(relay)
+        relay.add_done_callback(self._relays.discard)
+
+    async def _relay(self, requests: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
+        ends = [client]
+        with suppress(OSError):
+            if not self._is_cut:
+                host, port = self._server.hostname, self._server.port
+                replies, server = await asyncio.open_connection(host, port)
+                ends.append(server)
+            # It may have been cut while connecting.
+            if len(ends) == 2 and not self._is_cut:
+                self._ends.update(ends)
+                await asyncio.gather(
+                    self._pump("requests", requests, server), self._pump("replies", replies, client)
+                )
+        self._ends.difference_update(ends)
+        for end in ends:
+            end.close()
+            with suppress(OSError):
+                await end.wait_closed()
+
+    async def _pump(
+        self, direction: str, source: asyncio.StreamReader, sink: asyncio.StreamWriter
+    ) -> None:
+        with suppress(OSError):
+            while data := await asyncio.wait_for(source.read(1 << 16), self.idle_seconds):
+                if direction not in self._swallowing:
+                    sink.write(data)
+                    await sink.drain()
+        sink.close()
