@@ -1,0 +1,138 @@
+import pytest
+
+from tablewire.client.terminal.commands import find_command, read_args
+from tablewire.client.terminal.script import ScriptError, script_lines
+from tablewire.client.terminal.words import Misread, split_line, typable
+from tablewire.rules.catalog import describe
+from tests.tabletop import Tabletop
+
+CAST = {
+    "ada": "Ada Byron",
+    "zoe": "Zoë",
+    "ob": "O'Brien",
+    "g": "Goblin",
+    "g1": "Goblin 1",
+    "r1": "Rat 1",
+    "t1": "Twin",
+    "t2": "Twin",
+    "odd": 'Jo "Red", #1',
+}
+
+
+def read(line, seat="gm"):
+    table = Tabletop("soc")
+    for key, name in CAST.items():
+        owner = "ann" if key == "ada" else None
+        table.do("add_character", id=key, name=name, owner=owner, sheet={"skills": {"Lore": 1}})
+    actions = describe(table.game)["actions"]
+    action, rest = find_command(split_line(line), list(actions))
+    return action, read_args(actions[action]["args"], rest, table.view(), seat)
+
+
+@pytest.mark.parametrize(
+    ("names", "targets"),
+    [
+        ("ada", ["ada"]),
+        ("ADA  BYRON", ["ada"]),
+        ("“Ada Byron”", ["ada"]),
+        ("‘Ada Byron’", ["ada"]),
+        ("zoe", ["zoe"]),
+        ("ZOE\u0308", ["zoe"]),
+        ("o’brien", ["ob"]),
+        ("goblin", ["g"]),
+        ("goblin 1", ["g1"]),
+        ("t2", ["t2"]),
+        (typable(CAST["odd"]), ["odd"]),
+        ("ada, goblin 1 and zoë", ["ada", "g1", "zoe"]),
+        ("ada\xa0goblin", ["ada", "g"]),
+    ],
+)
+def test_people_type_names(names, targets):
+    assert read(f"Damage {names} 3  # ouch") == ("damage", {"targets": targets, "amount": 3})
+
+
+@pytest.mark.parametrize(
+    ("line", "action", "args"),
+    [
+        ("END ROUND", "end_round", {"round": 1}),
+        ('end-round saves."goblin 1"=12', "end_round", {"round": 1, "saves": {"g1": 12}}),
+        ("damage ada 3 attack = No", "damage", {"targets": ["ada"], "amount": 3, "attack": False}),
+        ("death save ada 14", "death_save", {"actor": "ada", "roll": 14}),
+        ("add character Old Tom", "add_character", {"name": "Old Tom"}),
+        ("add character Goblin 2", "add_character", {"name": "Goblin 2"}),
+        ("add character Spy hidden", "add_character", {"name": "Spy", "visibility": "hidden"}),
+        (
+            "add character Cy owner=ben rations=none",
+            "add_character",
+            {"name": "Cy", "owner": "ben", "sheet": {"rations": None}},
+        ),
+        (
+            "add condition ada Very Slow 2",
+            "add_condition",
+            {"targets": ["ada"], "name": "Very Slow", "rounds": 2},
+        ),
+        (
+            "attack ada zoe 2d6 + 1 modifier=−1 rolls=3, 4",
+            "attack",
+            {"actor": "ada", "target": "zoe", "dice": "2d6 + 1", "modifier": -1, "rolls": [3, 4]},
+        ),
+        (
+            "edit ada skills.Will=2",
+            "edit_character",
+            {"target": "ada", "sheet": {"skills": {"Lore": 1, "Will": 2}}},
+        ),
+        ("set options Death_Saves=ASK", "set_options", {"options": {"death_saves": "ask"}}),
+    ],
+)
+def test_a_line_becomes_an_action(line, action, args):
+    assert read(line) == (action, args)
+
+
+def test_a_player_with_one_character_need_not_name_it():
+    assert read("heal 2", "ann") == ("heal", {"targets": ["ada"], "amount": 2})
+    assert read("stabilize zoe", "ann") == ("stabilize", {"actor": "ada", "target": "zoe"})
+    with pytest.raises(Misread, match="no character"):
+        read("heal zoey 2", "ann")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("damge ada 3", "did you mean damage?"),
+        ("end rond", "did you mean end round?"),
+        ("end", "could be end round, end day, end combat"),
+        ("damage zoey 3", "did you mean Zoë?"),
+        ("damage ada zoey 3", "no character “zoey”"),
+        ("damage rat 1", "did you mean Rat 1?"),
+        ("damage twin 3", "use its id: t1 (Twin), t2 (Twin)"),
+        ("damage ada", "amount is missing"),
+        ("damage ada three", "amount must be a whole number, not “three”"),
+        ("damage ada 1.5", "amount must be a whole number"),
+        ("damage ada 1,000", "“,” is left over"),
+        ("damage ada 3 atack=no", "did you mean attack?"),
+        ("damage ada 3 attack=", "needs a value"),
+        ("damage ada 3 attack=no attack=yes", "given twice"),
+        ("stabilize ada zoe 15", "modifier=15 or roll=15"),
+        ("start combat now", "“now” is left over"),
+        ('damage "ada 3', "not closed"),
+    ],
+)
+def test_a_line_is_never_guessed_at(line, message):
+    with pytest.raises(Misread) as caught:
+        read(line)
+    assert message in str(caught.value)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_a_script_is_read_however_it_was_saved(encoding, newline):
+    lines = ["# a scene", "", "damage “Zoë” 3"]
+    assert script_lines(newline.join(lines).encode(encoding)) == lines
+
+
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x06", b"{\\rtf1 damage ada 3}"])
+def test_a_word_processors_file_is_refused(data):
+    with pytest.raises(ScriptError, match="not plain text"):
+        script_lines(data)

@@ -1,0 +1,123 @@
+import asyncio
+import io
+
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output.plain_text import PlainTextOutput
+from rich.console import Console
+
+from tablewire.client import fetch_systems
+from tablewire.client.terminal.completion import TableCompleter
+from tablewire.client.terminal.live import LiveTable
+from tablewire.client.terminal.seat import Seat
+from tablewire.client.terminal.words import Misread
+from tests.sockets import until
+
+
+@pytest.fixture
+async def sit(tablewire_server):
+    system = (await fetch_systems(tablewire_server.address))["soc"]
+    return lambda client: Seat(client, system, Console(file=io.StringIO(), width=120))
+
+
+@pytest.fixture
+async def gm(tablewire_room, sit):
+    gm = sit(await tablewire_room.gm())
+    await gm.run("add character Zoë Ash id=zoe max_health=10")
+    return gm
+
+
+def printed(seat):
+    return seat.console.file.getvalue()
+
+
+def health(seat):
+    return seat.table.state["characters"]["zoe"]["bar"]["value"]
+
+
+async def test_undo_walks_back_and_redo_forward_past_seat_changes(gm):
+    for line in ("damage zoe 1", "damage zoe 2", "add seat Dee player"):
+        await gm.run(line)
+    found = []
+    for line in ("undo", "undo", "redo", "redo", "undo"):
+        await gm.run(line)
+        found.append(health(gm))
+    assert found == [9, 10, 9, 7, 9]
+    assert "#room=" in printed(gm)
+
+
+async def test_a_players_undo_means_their_own_last_action(tablewire_room, gm, sit):
+    ann = sit(await tablewire_room.player("Ann"))
+    with pytest.raises(Misread, match="nothing to undo"):
+        await ann.run("undo")
+    await ann.run("add character Ada")
+    await gm.run("damage zoe 1")
+    await ann.run("undo")
+    assert list(ann.table.state["characters"]) == ["zoe"]
+
+
+async def test_help_offers_what_the_seat_may_do(tablewire_room, gm, sit):
+    ann = sit(await tablewire_room.player("Ann"))
+    for seat in (gm, ann):
+        await seat.run("help")
+    assert "end round" in printed(gm)
+    assert "end round" not in printed(ann)
+    await ann.run("help short rest")
+    assert "One of lowest, middle, highest." in printed(ann)
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("table", "████████████ 10/10"),
+        ("show zoe", "closer_to_death"),
+        ("seats", "GM (gm, connected)"),
+        ("options", "death_saves"),
+        ("links", "Invite: http"),
+        ("preview damage zoe 3", "Health 10 → 7"),
+    ],
+)
+async def test_looking_changes_nothing(gm, line, shown):
+    await gm.run(line)
+    assert shown in printed(gm)
+    assert gm.table.seq == 1
+
+
+async def test_a_name_is_never_markup(gm):
+    await gm.run_script(["add character [red]x[/bold]:smile:", "show [red]x[/bold]:smile:"])
+    assert printed(gm).count("[red]x[/bold]:smile:") == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers"),
+    [
+        ("dam", ["damage"]),
+        ("end r", ["end round"]),
+        ("help night", ["night rest"]),
+        ("damage zoe a", ["Zoë Ash", "attack="]),
+        ("short rest zoe energy_die=l", ["lowest"]),
+        ("edit zoe hero", ["hero_points="]),
+    ],
+)
+async def test_completion(gm, typed, offers):
+    found = TableCompleter(gm).get_completions(Document(typed), CompleteEvent())
+    assert [completion.text for completion in found] == offers
+
+
+async def test_the_live_table_obeys_keys_and_logs_what_others_do(tablewire_room, gm):
+    other = await tablewire_room.gm()
+    with create_pipe_input() as keys, create_app_session(keys, PlainTextOutput(io.StringIO())):
+        live = LiveTable(gm)
+        playing = asyncio.create_task(live.run())
+        keys.send_text("damage nobody 1\rdamage zoe 4\r")
+        await until(lambda: "Health 10 → 6" in printed(gm))
+        await other.act("start_combat")
+        await until(lambda: "Combat starts." in printed(gm))
+        assert "6/10" in live._bars().value
+        keys.send_text("quit\r")
+        await asyncio.wait_for(playing, 20)
+    assert "There is no character “nobody”" in printed(gm)
+    assert "no answer" not in printed(gm)

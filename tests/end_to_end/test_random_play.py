@@ -1,0 +1,185 @@
+"""Random actions from every role, over real sockets and a real store, for every game."""
+
+import json
+import re
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tablewire.protocol.asyncapi import asyncapi
+from tablewire.rules import codec
+from tablewire.rules.registry import installed_games
+from tests.improviser import Improviser, game_variants, variant_id
+from tests.tabletop import SeededChance
+
+SEED = 7
+STEPS = 250
+# These close connections, and have tests of their own.
+LEFT_OUT = ("reset_seat", "remove_seat", "reset_links")
+
+PATCH = Draft202012Validator(asyncapi("0")["components"]["messages"]["patch"]["payload"])
+WELCOME = Draft202012Validator(asyncapi("0")["components"]["messages"]["welcome"]["payload"])
+
+
+def sight(client, who):
+    return "full" if client.seat and who["owner"] == client.seat else who["visibility"]
+
+
+def allowed_view(client, whole):
+    """What the contract lets a player or a watcher see, worked out from the GM's view."""
+    characters = {}
+    for key, who in whole["characters"].items():
+        if sight(client, who) == "full":
+            characters[key] = who
+        elif sight(client, who) == "summary":
+            characters[key] = {k: v for k, v in who.items() if k not in ("bar", "sheet", "prompts")}
+            characters[key]["conditions"] = [{"name": c["name"]} for c in who["conditions"]]
+    room = {key: value for key, value in whole["room"].items() if not key.endswith("_token")}
+    return whole | {"room": room, "characters": characters}
+
+
+def check_secrecy(client, frames, before, after, asked):
+    forms = {}
+    for state in (before, after):
+        for key, who in state["characters"].items():
+            forms.setdefault(key, []).append(who)
+    text = json.dumps(frames, ensure_ascii=False)
+    known_names = {w["name"] for ws in forms.values() for w in ws if sight(client, w) != "hidden"}
+    veiled = {}
+    for key, versions in forms.items():
+        sights = {sight(client, who) for who in versions}
+        assert sights != {"hidden"} or key in asked or key not in text
+        for name in {who["name"] for who in versions} - known_names:
+            assert not re.search(rf"{name}\b(?! \d)", text)
+        if "full" not in sights:
+            veiled[key] = versions
+
+    def has_figures(sentence):
+        words = [*known_names, *re.findall(r'"([^"]*)"', asked)]
+        for word in sorted(words, key=len, reverse=True):
+            sentence = sentence.replace(word, "") if len(word) > 2 else sentence
+        return re.search(r"\d", sentence)
+
+    for frame in frames:
+        for event in frame.get("events", ()):
+            if veiled.keys() & set(event["characters"]):
+                assert event["data"].keys() <= {"undoes"}, event
+                assert not has_figures(event["text"]), event
+        about_veiled = any(
+            w["name"] in frame.get("message", "") for ws in veiled.values() for w in ws
+        )
+        if about_veiled:
+            assert not has_figures(frame["message"]), frame
+        if frame["type"] == "ack" and any(key in asked for key in veiled):
+            assert all(isinstance(value, bool) for value in frame["result"].values())
+
+
+class Scene:
+    async def set_up(self, host, game, options):
+        self.host, self.game = host, installed_games()[game]
+        self.room = await host.room(game, players_may_target="visible", **options)
+        self.gm = await self.room.gm()
+        self.others = [await self.room.player(name) for name in ("Ann", "Ben")]
+        self.others.append(await self.room.watcher())
+        self.before_seq = {}
+        self.heard = {client.token: [] for client in self.clients}
+        for client in self.clients:
+            await client.catch_up()
+        self.first_seq = self.gm.seq
+
+    @property
+    def clients(self):
+        return [self.gm, *self.others]
+
+    async def step(self, sender, action, args):
+        before, seq = self.gm.state, self.gm.seq
+        marks = [len(client.frames) for client in self.clients]
+        answer = await sender.act(action, **args)
+        assert answer.get("code") != "internal"
+        for client, mark in zip(self.clients, marks, strict=True):
+            await client.catch_up()
+            frames = client.frames[mark:]
+            for patch in (frame for frame in frames if frame["type"] == "patch"):
+                self.heard[client.token] += patch["events"]
+                if seq % 5 == 0:
+                    PATCH.validate(patch)
+            await self.check_copy(client)
+            if client is not self.gm:
+                assert client.state == allowed_view(client, self.gm.state)
+                asked = json.dumps(args) if client is sender else ""
+                check_secrecy(client, frames, before, self.gm.state, asked)
+                tokens = [self.room.made["invite_token"], *(c.token for c in self.clients)]
+                assert not any(token in str(frames) for token in tokens)
+        if answer["type"] == "error":
+            assert (self.gm.state, self.gm.seq) == (before, seq)
+        else:
+            self.before_seq[answer["seq"]] = before
+            if action == "undo":
+                self.check_undone(args["seq"])
+        self.check_stored()
+        return answer
+
+    async def check_copy(self, client):
+        fresh = await self.room.join(client.token)
+        assert (fresh.seq, fresh.state) == (client.seq, client.state)
+        fresh.socket.transport.abort()
+
+    def check_undone(self, seq):
+        """Each character that the action changed is as it was before, and so is all if it was last."""
+        old, new = self.before_seq[seq], self.before_seq[seq + 1]
+        if seq == self.gm.seq - 1:
+            assert self.gm.state == old
+        if old["room"] == self.gm.state["room"] and old["clock"] == self.gm.state["clock"]:
+            for key in old["characters"] | new["characters"]:
+                if old["characters"].get(key) != new["characters"].get(key):
+                    assert self.gm.state["characters"].get(key) == old["characters"].get(key)
+
+    def check_stored(self):
+        rows = self.host.sql("SELECT part, key, value FROM parts ORDER BY position")
+        stored = codec.load_table(
+            self.game, [(p, key, json.loads(value)) for p, key, value in rows]
+        )
+        live = self.host.server.rooms.live[self.room.id]._table
+        assert (stored, list(stored.characters)) == (live, list(live.characters))
+
+    async def restart(self):
+        await self.host.restart()
+        old = self.clients
+        self.gm, *self.others = [await self.room.join(client.token) for client in old]
+        for was, now in zip(old, self.clients, strict=True):
+            WELCOME.validate(now.frames[0])
+            assert (now.seq, now.state) == (was.seq, was.state)
+
+    async def check_history(self):
+        for client in self.clients:
+            events, after, more = [], self.first_seq, True
+            while more:
+                page = await client.history(after=after, limit=40)
+                events += page["events"]
+                after, more = events[-1]["seq"], page["more"]
+            assert events == self.heard[client.token]
+
+
+@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
+async def test_random_play_keeps_every_promise(start_host, game, options):
+    # A real minute never passes, so a running clock does not tick between two checks.
+    host = await start_host(chance=SeededChance(SEED), minute_seconds=10**9)
+    scene = Scene()
+    await scene.set_up(host, game, options)
+    improviser = Improviser(scene.game, f"{SEED} {options}", leave_out=LEFT_OUT)
+    accepted = undone = 0
+    for step in range(1, STEPS + 1):
+        (sender,) = improviser.random.choices(scene.clients, [12, 4, 4, 0.5])
+        seat = None if sender is scene.gm else sender.seat
+        action, args = improviser.next_action(scene.gm.state, seat, scene.gm.seq)
+        print(step, sender.seat, action, args)
+        answer = await scene.step(sender, action, args)
+        accepted += answer["type"] == "ack"
+        if answer["type"] == "ack" and action != "add_seat" and improviser.random.random() < 0.15:
+            assert (await scene.step(scene.gm, "undo", {"seq": answer["seq"]}))["type"] == "ack"
+            undone += 1
+        if step % 50 == 0:
+            await scene.restart()
+    await scene.check_history()
+    assert STEPS / 3 < accepted < STEPS
+    assert undone > 5

@@ -1,0 +1,92 @@
+"""What the core promises of every game, over long seeded runs of random play."""
+
+import copy
+
+import orjson
+import pytest
+from jsonschema import Draft202012Validator
+
+from tablewire.protocol import Refusal
+from tablewire.rules import codec
+from tablewire.rules.catalog import describe
+from tablewire.rules.changes import creation_of
+from tablewire.rules.registry import installed_games
+from tests.improviser import Improviser, game_variants, variant_id
+from tests.tabletop import ANN, GM, SeededChance, Tabletop
+
+NEEDS_A_SERVER = ("undo", "remove_seat")
+
+
+def random_play(game, options, steps, seed=1):
+    """Give the table, with the action's name and args, after each one that is accepted."""
+    table = Tabletop(game, SeededChance(seed), players_may_target="visible", **options)
+    improviser = Improviser(table.game, seed, leave_out=NEEDS_A_SERVER)
+    for _ in range(steps):
+        by = improviser.random.choice([GM, GM, ANN])
+        action, args = improviser.next_action(table.view(), by.seat if by is ANN else None)
+        try:
+            table.do(action, by=by, **args)
+        except Refusal as refusal:
+            assert refusal.code != "rule" or refusal.reason  # noqa: PT017
+            continue
+        yield table, action, args
+        for key in list(table.table.characters)[:-8]:
+            table.do("remove_character", target=key)
+
+
+@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
+def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(game, options):
+    system = describe(installed_games()[game])
+    sheet = Draft202012Validator(system["sheet"])
+    for table, action, args in random_play(game, options, 1500):
+        Draft202012Validator(system["actions"][action]["args"]).validate(args)
+        assert table.said(), f"{action} explained nothing"
+        for change in table.outcome.changes:
+            if change.part == "character" and change.key in table.table.characters:
+                sheet.validate(table[change.key].sheet)
+                bar = table[change.key].bar
+                assert 0 <= bar["value"] <= bar["max"]
+
+
+@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
+def test_a_table_and_its_events_come_back_from_json_unchanged(game, options):
+    for table, _, _ in random_play(game, options, 400):
+        stored = orjson.loads(orjson.dumps([*map(codec.dump_change, creation_of(table.table))]))
+        parts = [(part["part"], part["key"], part["after"]) for part in stored]
+        assert codec.load_table(table.game, parts) == table.table
+        events = orjson.loads(orjson.dumps(codec.dump_events(table.outcome.events)))
+        assert tuple(codec.load_events(events)) == table.outcome.events
+
+
+@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
+def test_one_long_advance_of_time_equals_many_short_ones(game, options):
+    def without_prompt_ids(table):
+        view = table.view()
+        for who in view["characters"].values():
+            who["prompts"] = [(prompt["action"], prompt["text"]) for prompt in who["prompts"]]
+        return view
+
+    steps = [1, 14, 45, 7, 353, 600]
+    for number, (table, _, _) in enumerate(random_play(game, options, 600)):
+        if number % 3:
+            continue
+        long, short = copy.copy(table), copy.copy(table)
+        long.chance, short.chance = SeededChance(number), SeededChance(number)
+        long.do("advance_time", minutes=sum(steps))
+        said = []
+        for minutes in steps:
+            short.do("advance_time", minutes=minutes)
+            said += short.said()[1:]
+        assert without_prompt_ids(long) == without_prompt_ids(short)
+        assert long.said()[1:] == said
+
+
+@pytest.mark.parametrize("game", installed_games())
+def test_random_play_reaches_every_action(game):
+    wanted = set(installed_games()[game].all_actions) - set(NEEDS_A_SERVER)
+    for seed in range(10):
+        for _, action, _ in random_play(game, {}, 3000, seed):
+            wanted.discard(action)
+            if not wanted:
+                return
+    pytest.fail(f"never accepted: {wanted}")
