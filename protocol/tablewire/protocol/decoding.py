@@ -38,10 +38,10 @@ def decode_some(cls: type, data: Any, *, at: str) -> dict[str, Any]:
         raise _refusal(invalid, at, BadArgs) from None
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], fold: Callable[[str], str] = str.casefold) -> str:
     """Give "; did you mean …?" where one of `known` is close, else nothing."""
-    by_folded = {name.casefold(): name for name in known}
-    close = get_close_matches(word[:100].casefold(), by_folded, n=1)
+    by_folded = {fold(name): name for name in known}
+    close = get_close_matches(fold(word[:100]), by_folded, n=1)
     return f"; did you mean {by_folded[close[0]]}?" if close else ""
 
 

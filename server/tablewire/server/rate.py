@@ -12,20 +12,20 @@ class RateLimit:
     def __init__(self, a_second: int):
         self._rate = a_second
         self._burst = max(limits.REQUEST_BURST, a_second)
-        self._full_at: dict[Hashable, float] = {}
+        self._full_at: dict[Hashable, int] = {}
 
     def spend(self, sender: Hashable) -> None:
         if not self._rate:
             return
-        now = time.monotonic()
-        owed = max(self._full_at.get(sender, now) - now, 0) * self._rate + 1
-        if owed > self._burst:
+        now, cost = time.monotonic_ns(), 10**9 // self._rate
+        full_at = max(self._full_at.get(sender, now), now) + cost
+        if full_at - now > self._burst * cost:
             raise RateLimited(
                 f"Too many requests: the limit is {self._rate} a second, in bursts of "
                 f"{self._burst}. Reconnect and resend what is unanswered."
             )
-        self._full_at[sender] = now + owed / self._rate
+        self._full_at[sender] = full_at
 
     def forget_the_full(self) -> None:
-        now = time.monotonic()
+        now = time.monotonic_ns()
         self._full_at = {sender: at for sender, at in self._full_at.items() if at > now}

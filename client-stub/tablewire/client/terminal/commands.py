@@ -124,7 +124,9 @@ def set_named(
         for step in outer:
             step, field = _step(field, step, place, names)
             known = known.get(step) or {}
-            place = place.setdefault(step, {} if "properties" in field else deepcopy(known))
+            if step not in place:
+                place[step] = {} if "properties" in field else deepcopy(known)
+            place = place[step]
             path.append(step)
         last, field = _step(field, last, place, names)
         if (*path, last) in seen:

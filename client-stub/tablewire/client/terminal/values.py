@@ -84,7 +84,8 @@ def find(what: str, text: str, names: Names, at: int = 0) -> str:
         if found:
             which = ", ".join(f"{key} ({known[key]})" for key in found[:10])
             raise Ambiguous(f"“{text}” could be any of several; use its id: {which}.", at)
-    raise Misread(f"There is no {what} “{text}”{suggestion(text, known.values()) or '.'}", at)
+    hint = suggestion(text, known.values(), unaccented) or "."
+    raise Misread(f"There is no {what} “{text}”{hint}", at)
 
 
 def _read_list(arg: str, item: JsonObject, words: Sequence[Word], names: Names) -> list[Any]:
