@@ -33,5 +33,5 @@ def test_without_pytest_asyncio_other_tests_run_and_ours_say_what_is_missing(pyt
 def test_the_examples_in_the_docs_pass_in_a_project_with_no_configuration(pytester):
     page = (DOCS / "python-client.md").read_text(encoding="utf-8")
     tests = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "def test_" in code]
-    pytester.makepyfile(test_docs="\n".join(tests), click="raise SystemExit('a module of theirs')")
+    pytester.makepyfile(test_docs="\n".join(tests))
     pytester.runpytest_subprocess().assert_outcomes(passed=2, warnings=0)

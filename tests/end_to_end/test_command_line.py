@@ -44,7 +44,8 @@ def serving(*flags, **variables):
         try:
             process.banner = ""
             while "Make a room" not in process.banner:
-                assert (line := process.stdout.readline()), process.stderr.read()
+                line = process.stdout.readline()
+                assert line, process.stderr.read()
                 process.banner += line
             process.port = re.search(r"http://\S+:(\d+)", process.banner)[1]
             yield process

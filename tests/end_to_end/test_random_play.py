@@ -125,7 +125,7 @@ class Scene:
         fresh.socket.transport.abort()
 
     def check_undone(self, seq):
-        """Each character that the action changed is as it was before, and so is all if it was last."""
+        """What the action changed is as it was before; if it came last, everything is."""
         old, new = self.before_seq[seq], self.before_seq[seq + 1]
         if seq == self.gm.seq - 1:
             assert self.gm.state == old
