@@ -12,6 +12,7 @@ from rich.console import Console
 from tablewire.client import fetch_systems
 from tablewire.client.terminal.completion import TableCompleter
 from tablewire.client.terminal.live import LiveTable
+from tablewire.client.terminal.script import run_script
 from tablewire.client.terminal.seat import Seat
 from tablewire.client.terminal.words import Misread
 from tests.sockets import until
@@ -87,7 +88,7 @@ async def test_looking_changes_nothing(gm, line, shown):
 
 
 async def test_a_name_is_never_markup(gm):
-    await gm.run_script(["add character [red]x[/bold]:smile:", "show [red]x[/bold]:smile:"])
+    await run_script(gm, ["add character [red]x[/bold]:smile:", "show [red]x[/bold]:smile:"])
     assert printed(gm).count("[red]x[/bold]:smile:") == 3
 
 

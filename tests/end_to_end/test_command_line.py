@@ -153,6 +153,18 @@ def test_json_prints_frames_and_nothing_else(links):
     assert [kind for kind in kinds if kind != "presence"] == ["welcome", "patch", "ack"]
 
 
+def test_a_program_can_converse_through_pipes(links):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*COMMAND, "play", links["gm"], "--json"], **pipes) as play:
+        frames = map(json.loads, play.stdout)
+        assert next(frames)["type"] == "welcome"
+        for seq in (1, 2):
+            os.write(play.stdin.fileno(), b"end round\n")
+            assert next(frame for frame in frames if frame["type"] == "ack")["seq"] == seq
+        os.write(play.stdin.fileno(), b"quit\n")
+        assert play.wait(PATIENCE) == 0
+
+
 def test_the_same_invite_and_name_reopen_the_same_seat(links):
     assert "add --name" in failure("play", links["invite"])
     for _ in range(2):

@@ -1,9 +1,18 @@
-"""Reading a file of commands, however it was saved."""
+"""Commands from a file, however it was saved, or from a pipe."""
 
+import asyncio
 import codecs
 import re
+import sys
+import threading
+from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
 
+from tablewire.client.terminal import display
+from tablewire.client.terminal.seat import Quit, Seat
 from tablewire.protocol import TablewireError
+
+PATIENCE_SECONDS = 30.0
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -16,6 +25,61 @@ _MARKS = (
 
 class ScriptError(TablewireError):
     """A script cannot be read, or one of its lines failed."""
+
+
+async def run_script(seat: Seat, lines: Iterable[str]) -> None:
+    """Run each line, and raise at the first that fails."""
+    await run_lines(seat, _one_by_one(lines))
+
+
+async def run_lines(seat: Seat, lines: AsyncIterator[str], *, forgiving: bool = False) -> None:
+    """Run lines as they come. If `forgiving`, a line that fails is only reported."""
+    events, number = seat.table.events(), 0
+    async for line in lines:
+        number += 1
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await seat.run(line)
+                for event in await events.drain():
+                    seat.console.print(display.log_line(event))
+        except Quit:
+            break
+        except TimeoutError:
+            message = "The server has stopped answering; this line may or may not have landed."
+            raise ScriptError(f"line {number}: {message}") from None
+        except TablewireError as error:
+            if not forgiving:
+                raise ScriptError(f"line {number}: {error}") from None
+            seat.console.print(display.plain(error, "red"))
+    seat.show_table()
+
+
+async def standard_input() -> AsyncIterator[str]:
+    """Give each line as it is written, so that a program can hold a conversation."""
+    loop = asyncio.get_running_loop()
+    arrived: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def read() -> None:
+        # Unbuffered, since Python cannot exit while a thread waits inside a buffered read.
+        with (
+            open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as raw,
+            suppress(RuntimeError),
+        ):
+            for data in raw:
+                # In UTF-16 or UTF-32, a newline's byte does not end a line.
+                whole = data + raw.readall() if b"\0" in data else data
+                loop.call_soon_threadsafe(arrived.put_nowait, whole)
+            loop.call_soon_threadsafe(arrived.put_nowait, b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    while data := await arrived.get():
+        for line in script_lines(data if b"\0" in data else data.rstrip(b"\r\n")):
+            yield line
+
+
+async def _one_by_one(lines: Iterable[str]) -> AsyncIterator[str]:
+    for line in lines:
+        yield line
 
 
 def script_lines(data: bytes) -> list[str]:

@@ -1,6 +1,5 @@
 """A person at the table: runs their lines, whether typed or from a script."""
 
-import asyncio
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -9,13 +8,9 @@ from rich.console import Console
 from tablewire.client.table import Ack, Table
 from tablewire.client.terminal import display
 from tablewire.client.terminal.commands import find_command, read_args, usage
-from tablewire.client.terminal.script import ScriptError
 from tablewire.client.terminal.undo import latest
 from tablewire.client.terminal.words import Misread, Word, keyword, split_line
-from tablewire.protocol import TablewireError
 from tablewire.protocol.frames import JsonObject
-
-SCRIPT_PATIENCE_SECONDS = 30.0
 
 
 def _local(description: str, **args: JsonObject) -> JsonObject:
@@ -70,23 +65,6 @@ class Seat:
         if "token" in ack.result:
             self._show_links({"Their link": ack.result["token"]})
         return ack
-
-    async def run_script(self, lines: Sequence[str]) -> None:
-        events = self.table.events()
-        for number, line in enumerate(lines, 1):
-            try:
-                async with asyncio.timeout(SCRIPT_PATIENCE_SECONDS):
-                    await self.run(line)
-                    for event in await events.drain():
-                        self.console.print(display.log_line(event))
-            except Quit:
-                break
-            except TimeoutError:
-                message = "The server has stopped answering; this line may or may not have landed."
-                raise ScriptError(f"line {number}: {message}") from None
-            except TablewireError as error:
-                raise ScriptError(f"line {number}: {error}") from None
-        self.show_table()
 
     def show_table(self) -> None:
         state = self.table.state

@@ -26,13 +26,11 @@ def play(link: str, name: str | None, script: BinaryIO | None, as_json: bool) ->
     from tablewire.client.terminal.script import script_lines
 
     parsed = Link.parse(link)
-    if script is None and not sys.stdin.isatty():
-        script = sys.stdin.buffer
     lines = script_lines(script.read()) if script else None
     try:
         asyncio.run(_play(parsed, name, lines, as_json))
     except NameRequired:
-        if lines is not None:
+        if script or not sys.stdin.isatty():
             raise click.ClickException("This link is an invite: add --name.") from None
         asyncio.run(_play(parsed, click.prompt("Your name", err=True), lines, as_json))
 
@@ -47,25 +45,25 @@ def _join_key(link: Link, name: str | None) -> str | None:
 
 
 async def _play(link: Link, name: str | None, lines: list[str] | None, as_json: bool) -> None:
-    from prompt_toolkit.application import create_app_session
-    from prompt_toolkit.output import create_output
     from rich.console import Console
 
     from tablewire.client import connect, fetch_systems
     from tablewire.client.terminal.display import plain
     from tablewire.client.terminal.live import LiveTable
+    from tablewire.client.terminal.script import run_lines, run_script, standard_input
     from tablewire.client.terminal.seat import Seat
 
     # With --json, standard output holds frames and nothing else.
     console = Console(highlight=False, stderr=as_json)
-    on_frame = click.echo if as_json else None
+    on_frame = (lambda text: click.echo(text.encode())) if as_json else None
     async with connect(link, name=name, join_key=_join_key(link, name), on_frame=on_frame) as table:
         system = (await fetch_systems(link.server))[table.state["room"]["system"]]
         seat = Seat(table, system, console)
         if table.link != link:
             console.print(plain(f"Your own link, for coming back: {table.link}"), soft_wrap=True)
         if lines is not None:
-            await seat.run_script(lines)
+            await run_script(seat, lines)
+        elif as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            await run_lines(seat, standard_input(), forgiving=sys.stdin.isatty())
         else:
-            with create_app_session(output=create_output(always_prefer_tty=True)):
-                await LiveTable(seat).run()
+            await LiveTable(seat).run()
