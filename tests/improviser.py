@@ -6,8 +6,13 @@ import re
 import string
 import sys
 
+from tablewire.protocol import Refusal
 from tablewire.rules.catalog import describe
 from tablewire.rules.registry import installed_games
+from tests.reference import DOCS
+from tests.tabletop import ANN, GM, Tabletop, seeded
+
+_MANUAL = "".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
 
 # Fewer of what ends a story or a connection, and more of what moves one along.
 WEIGHTS = {"damage": 5, "end_round": 2, "edit_character": 3, "remove_character": 0.4}
@@ -33,6 +38,33 @@ def _other_values(field):
     if "object" in field["type"]:
         return [dict.fromkeys(field["propertyNames"]["enum"], 2)]
     return [2]
+
+
+NEEDS_A_SERVER = ("undo", "remove_seat")
+
+
+def random_play(game, options, steps, seed=1):
+    """Give the table, with the action's name and args, after each one that is accepted."""
+    table = Tabletop(game, seeded(seed), players_may_target="visible", **options)
+    improviser = Improviser(table.game, seed, leave_out=NEEDS_A_SERVER)
+    for _ in range(steps):
+        by = improviser.random.choice([GM, GM, ANN])
+        action, args = improviser.next_action(table.view(), by.seat if by is ANN else None)
+        try:
+            table.do(action, by=by, **args)
+        except Refusal as refusal:
+            if refusal.code == "rule":
+                _check_is_understandable(refusal)
+            continue
+        yield table, action, args
+        for key in list(table.table.characters)[:-8]:
+            table.do("remove_character", target=key)
+
+
+def _check_is_understandable(refusal):
+    assert re.fullmatch("[a-z_]+", refusal.reason)
+    assert re.fullmatch(r"[A-Z0-9]\S*( \S+){2,}\.", refusal.message)
+    assert f"`{refusal.reason}`" in _MANUAL, f"docs/ does not list {refusal.reason}"
 
 
 class Improviser:
@@ -119,7 +151,7 @@ class Improviser:
             return self.random.choice([low, high])
         if name == "minutes":
             return self.random.choice([1, 7, 15, 60, 200, 500])
-        small = self.random.randint(0, self.random.choice([2, 6, 20]))
+        small = self.random.randint(0, self.random.choice([2, 2, 6, 6, 20, 20, 250]))
         return self.random.randint(low, high) if high <= 20 else max(low, min(small, high))
 
     def _named(self, what, arg):

@@ -13,6 +13,7 @@ from tablewire.rules.resolve import read_action, resolve
 from tablewire.rules.sight import PUBLIC, Viewer
 from tablewire.rules.table import Seat, Table
 from tablewire.rules.views import table_view
+from tablewire.server.settings import ServerChance
 
 GM = Viewer("gm", "gm")
 ANN = Viewer("ann", "player")
@@ -37,15 +38,8 @@ class ScriptedChance:
         return f"id{next(self._ids)}"
 
 
-class SeededChance:
-    def __init__(self, seed):
-        self._random = random.Random(seed)
-
-    def below(self, bound):
-        return self._random.randrange(bound)
-
-    def new_id(self):
-        return f"{self._random.getrandbits(48):012x}"
+def seeded(seed):
+    return ServerChance(random.Random(seed))
 
 
 class Tabletop:

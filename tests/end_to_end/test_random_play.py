@@ -10,7 +10,7 @@ from tablewire.protocol.asyncapi import asyncapi
 from tablewire.rules import codec
 from tablewire.rules.registry import installed_games
 from tests.improviser import Improviser, game_variants, variant_id
-from tests.tabletop import SeededChance
+from tests.tabletop import seeded
 
 SEED = 7
 STEPS = 250
@@ -163,7 +163,7 @@ class Scene:
 @pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
 async def test_random_play_keeps_every_promise(start_host, game, options):
     # A real minute never passes, so a running clock does not tick between two checks.
-    host = await start_host(chance=SeededChance(SEED), minute_seconds=10**9)
+    host = await start_host(chance=seeded(SEED), minute_seconds=10**9)
     scene = Scene()
     await scene.set_up(host, game, options)
     improviser = Improviser(scene.game, f"{SEED} {options}", leave_out=LEFT_OUT)

@@ -1,37 +1,20 @@
 """What the core promises of every game, over long seeded runs of random play."""
 
 import copy
+import re
+from pathlib import Path
 
 import orjson
 import pytest
+from attrs import evolve
 from jsonschema import Draft202012Validator
 
-from tablewire.protocol import Refusal
 from tablewire.rules import codec
 from tablewire.rules.catalog import describe
 from tablewire.rules.changes import creation_of
 from tablewire.rules.registry import installed_games
-from tests.improviser import Improviser, game_variants, variant_id
-from tests.tabletop import ANN, GM, SeededChance, Tabletop
-
-NEEDS_A_SERVER = ("undo", "remove_seat")
-
-
-def random_play(game, options, steps, seed=1):
-    """Give the table, with the action's name and args, after each one that is accepted."""
-    table = Tabletop(game, SeededChance(seed), players_may_target="visible", **options)
-    improviser = Improviser(table.game, seed, leave_out=NEEDS_A_SERVER)
-    for _ in range(steps):
-        by = improviser.random.choice([GM, GM, ANN])
-        action, args = improviser.next_action(table.view(), by.seat if by is ANN else None)
-        try:
-            table.do(action, by=by, **args)
-        except Refusal as refusal:
-            assert refusal.code != "rule" or refusal.reason  # noqa: PT017
-            continue
-        yield table, action, args
-        for key in list(table.table.characters)[:-8]:
-            table.do("remove_character", target=key)
+from tests.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
+from tests.tabletop import seeded
 
 
 @pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
@@ -71,7 +54,7 @@ def test_one_long_advance_of_time_equals_many_short_ones(game, options):
         if number % 3:
             continue
         long, short = copy.copy(table), copy.copy(table)
-        long.chance, short.chance = SeededChance(number), SeededChance(number)
+        long.chance, short.chance = seeded(number), seeded(number)
         long.do("advance_time", minutes=sum(steps))
         said = []
         for minutes in steps:
@@ -90,3 +73,30 @@ def test_random_play_reaches_every_action(game):
             if not wanted:
                 return
     pytest.fail(f"never accepted: {wanted}")
+
+
+@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
+def test_a_years_advance_costs_by_what_falls_due(game, options):
+    """Counts calls, not seconds: each one must have something to tell."""
+    for number, (table, _, _) in enumerate(random_play(game, options, 600)):
+        if number % 5:
+            continue
+        year, real, calls = copy.copy(table), table.game, []
+
+        def fall_due(play, who, real=real, calls=calls):
+            calls.append(who.id)
+            real.fall_due(play, who)
+
+        year.game, year.chance = evolve(real, fall_due=fall_due), seeded(number)
+        year.do("advance_time", minutes=525_600)
+        assert len(calls) < len(year.said())
+        assert len(calls) < 525_600 / 10
+
+
+def test_no_games_name_appears_in_the_source_outside_its_own_package():
+    root = Path(__file__).parents[2]
+    for game in installed_games().values():
+        name = re.compile(rf"\b({game.id}|{game.title})\b", re.I)
+        for folder in ("protocol", "rules", "server", "client-stub"):
+            for path in (root / folder).rglob("*.py"):
+                assert game.id in path.parts or not name.search(path.read_text("utf-8")), path

@@ -115,6 +115,21 @@ class Matches(Constraint):
 
 
 @frozen
+class OneOf(Constraint):
+    """Choices of text that are too many to write out as a `Literal`."""
+
+    choices: tuple[str, ...]
+
+    def check(self, value: str) -> None:
+        if value not in self.choices:
+            some = ", ".join(self.choices[:: max(len(self.choices) // 4, 1)])
+            raise Invalid(f"must be one such as {some}, not {quoted(value)}")
+
+    def describe(self, schema: JsonObject) -> JsonObject:
+        return {"enum": list(self.choices)}
+
+
+@frozen
 class Distinct(Constraint):
     """A list without repeats."""
 

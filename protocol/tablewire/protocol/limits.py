@@ -13,6 +13,7 @@ AMOUNT: Final = 1_000_000
 MINUTES: Final = 525_600
 DICE: Final = 100
 CLOCK_RATE: Final = 600
+FALLING_DUE: Final = 25_000
 
 CHARACTERS: Final = 500
 SEATS: Final = 100

@@ -3,7 +3,7 @@
 The names exported here are what a game is written with; the modules beneath them are not public.
 """
 
-from tablewire.protocol.fields import Between, Count, Matches, Name, Size
+from tablewire.protocol.fields import Between, Count, Matches, Name, OneOf, Size
 from tablewire.rules.action import Action
 from tablewire.rules.args import (
     GM_ONLY,
@@ -48,6 +48,7 @@ __all__ = [
     "Modifier",
     "Name",
     "Objection",
+    "OneOf",
     "Options",
     "Play",
     "Positive",

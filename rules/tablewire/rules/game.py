@@ -42,7 +42,7 @@ class Game(Generic[S]):
     sheet: type[S]
     view: type
     # From an entry, and whether the character has an owner.
-    new_sheet: Callable[[Any, bool], S]
+    new_sheet: Callable[[Any, bool], S] = lambda entry, owned: entry
     # From a sheet and the fields of an entry that an edit names.
     edit_sheet: Callable[[Any, Mapping[str, Any]], S] = lambda sheet, named: evolve(sheet, **named)
     view_of: Callable[[Character[S]], Any] = lambda who: who.sheet

@@ -1,6 +1,6 @@
 """One action in progress: the rules' whole interface to the table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from attrs import evolve
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tablewire.rules.undo import Deed
 
 S = TypeVar("S")
+Card = TypeVar("Card", int, str)
 Opts = TypeVar("Opts", bound=Options)
 C = TypeVar("C", bound=Clock)
 
@@ -149,6 +150,12 @@ class Play(Generic[S, Opts, C]):
             f"{who.name} has no such choice waiting; it may have been made already.", field="prompt"
         )
 
+    def reword(self, who: Character[S], prompt: Prompt, text: str, **details: Any) -> Prompt:
+        """Bring an open prompt's text and details up to date. It keeps its id and its place."""
+        who, new = self[who.id], evolve(prompt, text=text, details=prompt.details | details)
+        self.put(evolve(who, prompts=tuple(new if p.id == new.id else p for p in who.prompts)))
+        return new
+
     def close(self, who: Character[S], prompt: Prompt) -> Character[S]:
         who = self[who.id]
         return self.put(evolve(who, prompts=tuple(p for p in who.prompts if p.id != prompt.id)))
@@ -165,6 +172,12 @@ class Play(Generic[S, Opts, C]):
         self.untold.setdefault("rolls", []).append(roll)
         return value
 
+    def turn(self, pile: Sequence[Card], typed: Card | None = None) -> Card:
+        """Turn any one of a pile's cards, or take the one typed in. It goes into the next event."""
+        card = pile[self._below(len(pile))] if typed is None else typed
+        self.untold.setdefault("cards", []).append({"card": card, "typed": typed is not None})
+        return card
+
     def _below(self, bound: int) -> int:
         value = self._chance.below(bound)
         self.rolled = True
@@ -178,6 +191,7 @@ class Play(Generic[S, Opts, C]):
         kind: str,
         plain: str | None,
         full: str | None = None,
+        /,
         *,
         on: Character[S] | None = None,
         toward: Character[S] | None = None,

@@ -5,12 +5,13 @@ from typing import Any
 
 from attrs import frozen
 
-from tablewire.protocol import Forbidden, NeedsChance, Refusal, RuleViolation
+from tablewire.protocol import Forbidden, Refusal, RuleViolation
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.action import Action, characters_named
 from tablewire.rules.chance import Chance, NoRolls
 from tablewire.rules.changes import Change, changes_between
+from tablewire.rules.common.clock import TooMuchFallsDue
 from tablewire.rules.events import Event
 from tablewire.rules.game import Game
 from tablewire.rules.permissions import check_args, check_role
@@ -81,7 +82,7 @@ def _no_preview() -> Forbidden:
 
 
 def _as_told_to(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
-    if play.rolled and not isinstance(refusal, NeedsChance):
+    if play.rolled and not isinstance(refusal, TooMuchFallsDue):
         # Nothing is stored for a refusal, so the sender could try again until the roll suits.
         return RuleBug(f"An action was refused after a roll: {refusal}")
     if isinstance(refusal, Objection) and refusal.secret and by.sight(refusal.who) != "full":

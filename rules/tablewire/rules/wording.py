@@ -14,6 +14,11 @@ def plus(modifier: int) -> str:
     return f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
 
 
+def moved(what: str, before: int, after: int) -> str:
+    """Give "Health 5 → 3" or "Health stays at 5"."""
+    return f"{what} stays at {after}" if before == after else f"{what} {before} → {after}"
+
+
 def listed(parts: Iterable[str]) -> str:
     """Give "a, b and c"."""
     *most, last = parts

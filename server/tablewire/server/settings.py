@@ -1,6 +1,6 @@
 """What a server is started with."""
 
-import secrets
+from random import Random, SystemRandom
 
 from attrs import field, frozen
 
@@ -11,14 +11,17 @@ DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8722
 
 
-class SystemChance:
-    """Rolls from the operating system's generator, which no player can predict."""
+@frozen
+class ServerChance:
+    """By default it rolls with the operating system's generator, which no player can predict."""
+
+    generator: Random = field(factory=SystemRandom)
 
     def below(self, bound: int) -> int:
-        return secrets.randbelow(bound)
+        return self.generator.randrange(bound)
 
     def new_id(self) -> str:
-        return secrets.token_hex(6)
+        return self.generator.randbytes(6).hex()
 
 
 @frozen(kw_only=True)
@@ -30,7 +33,7 @@ class Settings:
     rate_limit: int = limits.REQUESTS_A_SECOND
 
     # Only tests change these.
-    chance: Chance = field(factory=SystemChance)
+    chance: Chance = field(factory=ServerChance)
     hello_seconds: float = limits.HELLO_SECONDS
     minute_seconds: float = 60.0
     sweep_seconds: float = 1.0

@@ -5,13 +5,17 @@ from typing import Annotated
 
 from attrs import frozen
 
-from tablewire.protocol import limits
+from tablewire.protocol import LimitReached, limits
 from tablewire.protocol.fields import Between, Count
 from tablewire.rules.action import Action
 from tablewire.rules.args import Minutes, guards
 from tablewire.rules.common.conditions import expire_conditions
 from tablewire.rules.play import AnyPlay
 from tablewire.rules.wording import counted
+
+
+class TooMuchFallsDue(LimitReached):
+    """It is found part of the way through, but no roll has any bearing on it."""
 
 
 @frozen
@@ -58,10 +62,7 @@ class AdvanceTime(Action):
     minutes: Minutes
 
     def apply(self, play: AnyPlay) -> None:
-        verb = "passes" if self.minutes == 1 else "pass"
-        text = f"{counted(self.minutes, 'minute')} {verb}"
-        play.announce("time_passed", text, minutes=self.minutes)
-        pass_time(play, self.minutes)
+        advance(play, self.minutes)
 
 
 @frozen
@@ -85,6 +86,12 @@ def stop_clock(play: AnyPlay, why: str = "") -> None:
     play.announce("clock_stopped", f"The clock stops{why and ', ' + why}")
 
 
+def advance(play: AnyPlay, minutes: int) -> None:
+    text = f"{counted(minutes, 'minute')} {'passes' if minutes == 1 else 'pass'}"
+    play.announce("time_passed", text, minutes=minutes)
+    pass_time(play, minutes)
+
+
 def pass_time(play: AnyPlay, minutes: int) -> None:
     """Jump from one thing that falls due to the next, so that empty minutes cost nothing."""
     game, end = play.game, play.clock.minutes + minutes
@@ -94,7 +101,10 @@ def pass_time(play: AnyPlay, minutes: int) -> None:
         if (due := game.next_due(play, who)) is not None
     ]
     heapq.heapify(agenda)
+    steps = 0
     while agenda and agenda[0][0] <= end:
+        if (steps := steps + 1) > limits.FALLING_DUE:
+            raise TooMuchFallsDue("Too much would happen in that time; advance in shorter steps.")
         due, order, key = heapq.heappop(agenda)
         # An undo can bring back a character with something overdue.
         play.set_clock(minutes=max(due, play.clock.minutes))

@@ -2,7 +2,7 @@
 
 from tablewire.rules import Objection, end_condition
 from tablewire.rules.soc.sheet import FATAL_MARKS, Creature, Play, capped, use_grants
-from tablewire.rules.wording import counted
+from tablewire.rules.wording import counted, moved
 
 BLEEDING = "Bleeding"
 SAVE = "death_save"
@@ -24,7 +24,7 @@ def hurt(play: Play, who: Creature, amount: int, *, attack: bool) -> None:
     wholly_absorbed = temporary > 0 and absorbed == amount
 
     steps = [f"temporary Health absorbs {absorbed}"] if absorbed else []
-    steps.append(_moved("Health", sheet.health, health))
+    steps.append(moved("Health", sheet.health, health))
     full = f"takes {amount}: {', '.join(steps)}"
     plain = "takes damage" if amount else "is unharmed"
     play.tell(who, "damage", plain, full, amount=amount, absorbed=absorbed, health=health)
@@ -43,7 +43,7 @@ def heal(play: Play, who: Creature, amount: int) -> None:
     """Return lost cards. Any healing at all wakes the fallen and ends Bleeding."""
     before = who.sheet.health
     health = min(who.sheet.max_health, before + amount)
-    full = f"heals {amount}: {_moved('Health', before, health)}"
+    full = f"heals {amount}: {moved('Health', before, health)}"
     if before + amount > health:
         full += ", the maximum"
     plain = "is healed" if amount else "is no better"
@@ -60,7 +60,7 @@ def heal(play: Play, who: Creature, amount: int) -> None:
 def restore_energy(play: Play, who: Creature, amount: int) -> None:
     before = play[who.id].sheet.energy
     energy = min(who.sheet.max_energy, before + amount)
-    full = f"recovers {amount} Energy: {_moved('Energy', before, energy)}"
+    full = f"recovers {amount} Energy: {moved('Energy', before, energy)}"
     play.tell(play.write(who, energy=energy), "energy", None, full, amount=amount, energy=energy)
 
 
@@ -122,7 +122,3 @@ def _wake(play: Play, who: Creature) -> None:
 
 def _cards(count: int) -> str:
     return counted(count, "Closer to Death card")
-
-
-def _moved(what: str, before: int, after: int) -> str:
-    return f"{what} stays at {after}" if before == after else f"{what} {before} → {after}"

@@ -10,6 +10,7 @@ from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
 from tablewire.rules import Amount, Bar, Modifier, Name, Positive, Size
 from tablewire.rules.changes import fields_of
+from tablewire.rules.entries import entered, keep_within_maximum
 from tablewire.rules.table import same_name
 
 FATAL_MARKS = 3
@@ -158,16 +159,14 @@ def new_sheet(entry: Entry, owned: bool) -> Sheet:
         energy=entry.max_energy,
         rations=STARTING_RATIONS if owned else None,
     )
-    return edit_sheet(fresh, {k: v for k, v in fields_of(entry).items() if v is not UNSET})
+    return edit_sheet(fresh, entered(entry))
 
 
 def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
     fields = dict(named)
     kind: Literal["health", "energy"]
     for kind in ("health", "energy"):
-        most = fields.get(f"max_{kind}", getattr(sheet, f"max_{kind}"))
-        if fields.setdefault(kind, min(getattr(sheet, kind), most)) > most:
-            raise BadArgs(f"sheet.{kind} is above max_{kind}, {most}", field=f"sheet.{kind}")
+        keep_within_maximum(sheet, fields, kind)
         if f"temp_{kind}" in fields:
             sheet = _with_temporary(sheet, kind, fields.pop(f"temp_{kind}"))
     for names in ("skills", "gear"):
