@@ -79,34 +79,6 @@ async def test_hits_of_three_and_four_at_once_leave_three_on_every_client(room, 
     assert [health(client) for client in room.clients] == [3, 3, 3]
 
 
-async def test_three_prompts_answered_in_reverse_one_after_reconnecting(room, gm):
-    await gm.act("set_options", options={"death_saves": "ask"})
-    players = [await room.player(name) for name in ("Ann", "Ben", "Cy")]
-    keys = [(await p.act("add_character", name="Hero")).result["ids"][0] for p in players]
-    await gm.act("damage", targets=keys, amount=5)
-    players[0].wire.cut()
-    await gm.act("end_round")
-    for player, key, roll in reversed(list(zip(players, keys, (1, 5, 15), strict=True))):
-        player.wire.mend()
-        (prompt,) = await player.wait_for(
-            lambda state, key=key: state["characters"][key]["prompts"]
-        )
-        await player.act(prompt["action"], **prompt["args"], roll=roll)
-    await room.settle()
-    assert [gm.state["characters"][key]["sheet"]["closer_to_death"] for key in keys] == [2, 1, 0]
-
-
-async def test_undoing_a_fatal_save_returns_the_marks_the_status_and_the_prompt(gm):
-    await gm.act("set_options", options={"death_saves": "ask"})
-    await gm.act("edit_character", target="ada", sheet={"health": 0, "closer_to_death": 2})
-    await gm.act("end_round")
-    before = json.dumps(gm.state, sort_keys=True)
-    fatal = await gm.act("death_save", actor="ada", roll=3)
-    assert gm.state["characters"]["ada"]["status"] == "dead"
-    await gm.act("undo", seq=fatal.seq)
-    assert json.dumps(gm.state, sort_keys=True) == before
-
-
 async def test_act_on_one_device_restart_the_server_and_undo_on_another(tablewire_server, room, gm):
     blow = await gm.act("damage", targets=["ada"], amount=3)
     await tablewire_server.restart()
@@ -188,3 +160,38 @@ async def test_three_copies_of_one_creature_and_only_the_one_hit_changes(gm):
     keys = (await gm.act("add_character", name="Goblin", count=3)).result["ids"]
     await gm.act("damage", targets=[keys[1]], amount=2)
     assert [health(gm, key) for key in keys] == [5, 3, 5]
+
+
+async def test_a_blast_hits_three_who_soak_in_reverse_one_after_reconnecting(tablewire_new_room):
+    room = await tablewire_new_room("c22")
+    gm, players = await room.gm(), [await room.player(name) for name in ("Ann", "Ben", "Cy")]
+    hero = {"name": "Hero", "sheet": {"max_health": 10}}
+    keys = [(await player.act("add_character", **hero)).result["ids"][0] for player in players]
+    players[0].wire.cut()
+    await gm.act("damage", targets=keys, amount=3)
+    answers = zip(players, keys, (["2H", "4H"], ["2H"], []), strict=True)
+    for player, key, cards in reversed(list(answers)):
+        player.wire.mend()
+        (prompt,) = await player.wait_for(
+            lambda state, key=key: state["characters"][key]["prompts"]
+        )
+        await player.act(prompt["action"], **prompt["args"], amount=len(cards), cards=cards)
+    await room.settle()
+    assert [health(gm, key) for key in keys] == [9, 8, 7]
+
+
+async def test_undoing_a_fatal_soak_returns_cards_piles_status_and_prompt(tablewire_new_room):
+    gm = await (await tablewire_new_room("c22")).gm()
+    await gm.act("add_character", name="Ada", id="ada", sheet={"max_health": 10, "health": 0})
+    await gm.act("draw", actor="ada", cards=["8S"])
+    await gm.act("damage", targets=["ada"], amount=2)
+    before = json.dumps(gm.state, sort_keys=True)
+    fatal = await gm.act("soak", actor="ada", amount=2, cards=["2H", "BJ"])
+    ada = gm.state["characters"]["ada"]
+    assert (ada["status"], ada["sheet"]["removed"], ada["sheet"]["discards"]) == (
+        "dead",
+        ["2H"],
+        [],
+    )
+    await gm.act("undo", seq=fatal.seq)
+    assert json.dumps(gm.state, sort_keys=True) == before
