@@ -1,9 +1,10 @@
 """The plug-in, as it behaves in somebody else's project."""
 
 import re
-from pathlib import Path
 
-DOCS = Path(__file__).parents[2] / "docs"
+import pytest
+
+from tests.reference import DOCS
 
 
 def test_a_run_that_does_not_use_it_imports_nothing_of_tablewire(pytester):
@@ -35,3 +36,20 @@ def test_the_examples_in_the_docs_pass_in_a_project_with_no_configuration(pytest
     tests = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "def test_" in code]
     pytester.makepyfile(test_docs="\n".join(tests))
     pytester.runpytest_subprocess().assert_outcomes(passed=2, warnings=0)
+
+
+@pytest.mark.parametrize(("tests", "fixtures"), [("session", "function"), ("function", "session")])
+def test_it_works_whichever_event_loops_the_project_uses(pytester, tests, fixtures):
+    pytester.makeini(
+        f"[pytest]\nasyncio_mode = auto\nasyncio_default_test_loop_scope = {tests}\n"
+        f"asyncio_default_fixture_loop_scope = {fixtures}\nfilterwarnings = error"
+    )
+    pytester.makepyfile(
+        """
+        async def test_it(tablewire_room):
+            assert (await (await tablewire_room.gm()).act("end_round")).seq == 1
+
+        test_again = test_it
+        """
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=2)

@@ -53,6 +53,8 @@ async def test_what_the_server_could_not_answer_is_never_sent(tablewire_room):
     gm = await tablewire_room.gm()
     with pytest.raises(LimitReached):
         await gm.act("add_character", name="x" * 70_000)
+    with pytest.raises(BadArgs):
+        await gm.act("add_character", name="caf\udce9")
     with pytest.raises(BadMessage):
         await gm.act("end_round", action_id="no spaces")
     assert (await gm.act("end_round")).seq == 1
@@ -121,6 +123,16 @@ async def test_a_final_close_stops_the_client_and_fails_all_that_waits(tablewire
             await awaitable
     with pytest.raises(Revoked):
         _ = [event async for event in events]
+
+
+async def test_an_error_in_on_frame_is_raised_and_not_taken_for_the_networks(tablewire_room):
+    def on_frame(text):
+        if '"patch"' in text:
+            raise BrokenPipeError
+
+    async with connect(tablewire_room.links.gm, on_frame=on_frame) as gm:
+        with pytest.raises(BrokenPipeError):
+            await gm.act("end_round")
 
 
 async def test_a_first_connection_that_cannot_work_fails_with_the_cause(tablewire_room):

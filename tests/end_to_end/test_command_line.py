@@ -165,6 +165,21 @@ def test_a_program_can_converse_through_pipes(links):
         assert play.wait(PATIENCE) == 0
 
 
+def test_piped_utf_16_may_begin_with_a_blank_line(links):
+    script = "\nend round\n".encode("utf-16")
+    output = subprocess.check_output([*COMMAND, "play", links["gm"]], input=script, timeout=60)
+    assert b"Round 1 ends." in output
+
+
+def test_play_ends_when_its_room_does_though_its_input_stays_open(links):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "play", links["watch"], "--json"], **pipes) as play:
+        play.stdout.readline()
+        tablewire("rooms", "delete", links["room"], "--yes")
+        assert play.wait(PATIENCE) == 1
+        assert play.stderr.read().strip() == b"Error: The host has deleted this room."
+
+
 def test_the_same_invite_and_name_reopen_the_same_seat(links):
     assert "add --name" in failure("play", links["invite"])
     for _ in range(2):

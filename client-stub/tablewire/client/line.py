@@ -87,8 +87,10 @@ class Line:
 
     async def _run(self) -> None:
         try:
-            while not self.end:
+            while True:
                 why = await self._connect_once()
+                if self.end:
+                    return
                 self._listener.went_offline()
                 self._failures += 1
                 if not self._welcomed and self._failures >= TRIES_AT_FIRST:
@@ -126,8 +128,7 @@ class Line:
             while True:
                 async with asyncio.timeout(self._silence):
                     text = await socket.recv(decode=True)
-                if self._on_frame:
-                    self._on_frame(text)
+                self._show(text)
                 frame = orjson.loads(text)
                 if frame["type"] == "welcome":
                     writer = asyncio.create_task(self._write(socket, self._resume(frame["token"])))
@@ -139,6 +140,15 @@ class Line:
         finally:
             if writer:
                 writer.cancel()
+
+    def _show(self, text: str) -> None:
+        try:
+            if self._on_frame:
+                self._on_frame(text)
+        except Exception as error:
+            # It may be an OSError, which must not pass for a fault of the network.
+            self._end(error)
+            raise
 
     def _resume(self, token: str) -> asyncio.Queue[bytes]:
         self.link = evolve(self.link, token=token)

@@ -10,7 +10,7 @@ import orjson
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from tablewire.protocol import LimitReached, TablewireError, limits
+from tablewire.protocol import BadArgs, LimitReached, TablewireError, limits
 
 NETWORK_ERRORS = (OSError, EOFError, WebSocketException, orjson.JSONDecodeError)
 
@@ -32,7 +32,10 @@ async def open_socket(address: str, seconds: float) -> ClientConnection:
 
 
 def encode(message: Mapping[str, Any]) -> bytes:
-    frame = orjson.dumps(message)
+    try:
+        frame = orjson.dumps(message)
+    except orjson.JSONEncodeError as error:
+        raise BadArgs(f"The request cannot be written as JSON: {error}.") from None
     if len(frame) > limits.FRAME_BYTES:
         raise LimitReached(
             f"The request takes {len(frame):,} bytes, and a frame holds {limits.FRAME_BYTES:,}. "

@@ -12,10 +12,12 @@ from typing import Any
 from tablewire.client.terminal.values import (
     Ambiguous,
     Names,
+    check_text,
     choices_of,
     find,
     is_free_text,
     read_value,
+    resembles_a_character,
     type_of,
 )
 from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword
@@ -80,13 +82,11 @@ def read_args(
         args = _with_subject_understood(schema, _Reader(fields, names), order, bare, state, seat)
         if not args:
             raise misread from None
-    # A list on a sheet is replaced whole, so naming one entry must keep the others.
+    # A list on a sheet is replaced whole, so naming one entry must keep the target's others.
+    set_named(args, schema, [pair for pair in named if pair[0].is_bare("target")], names, {})
     target = state["characters"].get(args.get("target", ""))
-    current = {
-        "sheet": target.get("sheet", {}) if target else {},
-        "options": state["room"]["options"],
-    }
-    set_named(args, schema, named, names, current)
+    sheet = target.get("sheet", {}) if target else {}
+    set_named(args, schema, named, names, {"sheet": sheet, "options": state["room"]["options"]})
     for name, field in schema["properties"].items():
         if "x-guards" in field:
             args.setdefault(name, dict(state["clock"])[field["x-guards"]])
@@ -132,6 +132,8 @@ def set_named(
         if (*path, last) in seen:
             raise Misread(f"{key.text} is given twice.")
         seen.add((*path, last))
+        if is_free_text(field):
+            check_text(key.text, words, schema["properties"])
         place[last] = read_value(key.text, field, words, names)
 
 
@@ -217,7 +219,10 @@ class _Reader:
         for end in ends if is_free_text(field) else reversed(ends):
             try:
                 value = read_value(name, field, words[:end], self._names)
-                return {name: value, **self.read(rest, words[end:])}
+                args = {name: value, **self.read(rest, words[end:])}
+                if is_free_text(field):
+                    self._check_text(name, words[:end], rest, words[end:])
+                return args
             except Ambiguous:
                 raise
             except Misread as misread:
@@ -226,6 +231,21 @@ class _Reader:
         furthest = max(misread.at for misread in misreads)
         tied = [misread for misread in misreads if misread.at == furthest]
         raise min(tied, key=lambda misread: not str(misread).startswith("There is no"))
+
+    def _check_text(
+        self, name: str, text: Sequence[Word], rest: list[str], after: Sequence[Word]
+    ) -> None:
+        check_text(name, text, self._fields)
+        if rest and is_free_text(self._fields[rest[0]]) and len(after) > len(rest):
+            raise Ambiguous(f"Put {name} and {rest[0]} in quotes, to show where each ends.")
+        may_be_a_target = "targets" in self._fields and len(text) > 1 and not text[0].quoted
+        first = text[0].text
+        if may_be_a_target and (
+            folded(first) == "and" or resembles_a_character(first, self._names)
+        ):
+            raise Ambiguous(
+                f"If “{joined(text)}” is all {name}, put it in quotes; if not, check the names."
+            )
 
     def _read_optional(self, words: Sequence[Word]) -> JsonObject:
         args: JsonObject = {}

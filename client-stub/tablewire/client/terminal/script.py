@@ -8,6 +8,7 @@ import threading
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 
+from tablewire.client.table import Table
 from tablewire.client.terminal import display
 from tablewire.client.terminal.seat import Quit, Seat
 from tablewire.protocol import TablewireError
@@ -54,7 +55,7 @@ async def run_lines(seat: Seat, lines: AsyncIterator[str], *, forgiving: bool = 
     seat.show_table()
 
 
-async def standard_input() -> AsyncIterator[str]:
+async def standard_input(table: Table) -> AsyncIterator[str]:
     """Give each line as it is written, so that a program can hold a conversation."""
     loop = asyncio.get_running_loop()
     arrived: asyncio.Queue[bytes] = asyncio.Queue()
@@ -67,14 +68,24 @@ async def standard_input() -> AsyncIterator[str]:
         ):
             for data in raw:
                 # In UTF-16 or UTF-32, a newline's byte does not end a line.
-                whole = data + raw.readall() if b"\0" in data else data
+                whole = data + raw.readall() if _is_wide(data) else data
                 loop.call_soon_threadsafe(arrived.put_nowait, whole)
             loop.call_soon_threadsafe(arrived.put_nowait, b"")
 
     threading.Thread(target=read, daemon=True).start()
+    # This wait ends only by raising, when the table has closed for good.
+    closed = asyncio.create_task(table.wait_for(lambda _: False, timeout=None))
+    closed.add_done_callback(lambda task: task.cancelled() or task.exception())
+    closed.add_done_callback(lambda _: arrived.put_nowait(b""))
     while data := await arrived.get():
-        for line in script_lines(data if b"\0" in data else data.rstrip(b"\r\n")):
+        for line in script_lines(data if _is_wide(data) else data.rstrip(b"\r\n")):
             yield line
+    if not closed.cancel():
+        closed.result()
+
+
+def _is_wide(data: bytes) -> bool:
+    return b"\0" in data or data.startswith(codecs.BOM_UTF16_LE)
 
 
 async def _one_by_one(lines: Iterable[str]) -> AsyncIterator[str]:

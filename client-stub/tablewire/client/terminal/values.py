@@ -72,10 +72,6 @@ def find(what: str, text: str, names: Names, at: int = 0) -> str:
         lambda key, name: folded(name) == folded(text),
         lambda key, name: key == text,
         lambda key, name: unaccented(name) == unaccented(text),
-        # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
-        lambda key, name: (
-            unaccented(name).split()[0] == unaccented(text) and not name[-1].isdigit()
-        ),
     ]
     for matches in ways:
         found = [key for key, name in known.items() if matches(key, name)]
@@ -84,8 +80,35 @@ def find(what: str, text: str, names: Names, at: int = 0) -> str:
         if found:
             which = ", ".join(f"{key} ({known[key]})" for key in found[:10])
             raise Ambiguous(f"“{text}” could be any of several; use its id: {which}.", at)
+    begun = [key for key, name in known.items() if _first_word(name) == unaccented(text)]
+    if len(begun) > 1:
+        which = ", ".join(known[key] for key in begun[:10])
+        raise Misread(f"There is no {what} just “{text}”; say which of {which}.", at)
+    # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
+    if begun and not known[begun[0]][-1].isdigit():
+        return begun[0]
     hint = suggestion(text, known.values(), unaccented) or "."
     raise Misread(f"There is no {what} “{text}”{hint}", at)
+
+
+def resembles_a_character(word: str, names: Names) -> bool:
+    return bool(suggestion(word, map(_first_word, names["character"].values()), unaccented))
+
+
+def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
+    """Unquoted text must not swallow what was meant for another arg, such as "hidden"."""
+    choices = [str(choice) for field in siblings.values() for choice in field.get("enum", ())]
+    for word in words[1:]:
+        if word.is_bare(",", *choices):
+            raise Ambiguous(
+                f"Is “{word.text}” part of {arg}? If so, put {arg} in quotes; "
+                "if not, give the other args as name=value.",
+                word.at,
+            )
+
+
+def _first_word(name: str) -> str:
+    return unaccented(name).partition(" ")[0]
 
 
 def _read_list(arg: str, item: JsonObject, words: Sequence[Word], names: Names) -> list[Any]:

@@ -1,5 +1,6 @@
 """A room with as many clients as a test wants."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
@@ -56,15 +57,27 @@ class StubRoom:
     ) -> StubClient:
         """Join by any link, such as another client's `link` for a second tab of its seat."""
         client = StubClient(link.server)
-        await self._cleanup.enter_async_context(client.wire._open())
-        await self._cleanup.enter_async_context(
-            client._connected(
-                evolve(link, server=client.wire.address),
-                {"name": name, "join_key": join_key, "lease": lease},
-                heartbeat,
-                lambda text: client.frames.append(orjson.loads(text)),
-            )
-        )
+        joined = asyncio.get_running_loop().create_future()
+
+        async def stay() -> None:
+            async with (
+                client.wire._open() as wire,
+                client._connected(
+                    evolve(link, server=wire.address),
+                    {"name": name, "join_key": join_key, "lease": lease},
+                    heartbeat,
+                    lambda text: client.frames.append(orjson.loads(text)),
+                ),
+            ):
+                joined.set_result(None)
+                await asyncio.Event().wait()
+
+        # In a task of its own, so that it can be closed from a fixture on another event loop.
+        staying = asyncio.create_task(stay())
+        self._cleanup.push_async_callback(_end, staying)
+        await asyncio.wait([joined, staying], return_when=asyncio.FIRST_COMPLETED)
+        if staying.done():
+            staying.result()
         self.clients.append(client)
         return client
 
@@ -74,6 +87,14 @@ class StubRoom:
         for client in self.clients:
             if not client._line.end:
                 await _catch_up(client, seq)
+
+
+async def _end(task: asyncio.Task[None]) -> None:
+    if task.cancel():
+        if task.get_loop() is asyncio.get_running_loop():
+            await asyncio.wait([task])
+        else:
+            await asyncio.to_thread(task.get_loop().run_until_complete, asyncio.wait([task]))
 
 
 async def _catch_up(client: Table, seq: int) -> None:

@@ -43,7 +43,7 @@ class Wire:
         finally:
             listener.close()
             self.cut()
-            await asyncio.gather(*self._relays)
+            await asyncio.gather(*self._relays, return_exceptions=True)
 
     def _drop(self) -> None:
         for end in self._ends:
@@ -56,22 +56,25 @@ class Wire:
 
     async def _relay(self, requests: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
         ends = [client]
-        with suppress(OSError):
-            if not self._is_cut:
-                host, port = self._server.hostname, self._server.port
-                replies, server = await asyncio.open_connection(host, port)
-                ends.append(server)
-            # It may have been cut while connecting.
-            if len(ends) == 2 and not self._is_cut:
-                self._ends.update(ends)
-                await asyncio.gather(
-                    self._pump("requests", requests, server), self._pump("replies", replies, client)
-                )
-        self._ends.difference_update(ends)
-        for end in ends:
-            end.close()
+        try:
             with suppress(OSError):
-                await end.wait_closed()
+                if not self._is_cut:
+                    host, port = self._server.hostname, self._server.port
+                    replies, server = await asyncio.open_connection(host, port)
+                    ends.append(server)
+                # It may have been cut while connecting.
+                if len(ends) == 2 and not self._is_cut:
+                    self._ends.update(ends)
+                    await asyncio.gather(
+                        self._pump("requests", requests, server),
+                        self._pump("replies", replies, client),
+                    )
+        finally:
+            self._ends.difference_update(ends)
+            for end in ends:
+                end.close()
+                with suppress(OSError):
+                    await end.wait_closed()
 
     async def _pump(
         self, direction: str, source: asyncio.StreamReader, sink: asyncio.StreamWriter

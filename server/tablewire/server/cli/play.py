@@ -26,6 +26,8 @@ def play(link: str, name: str | None, script: BinaryIO | None, as_json: bool) ->
     from tablewire.client.terminal.script import script_lines
 
     parsed = Link.parse(link)
+    if script is None and sys.stdin is None:
+        raise click.ClickException("Standard input is closed; give --script.")
     lines = script_lines(script.read()) if script else None
     try:
         asyncio.run(_play(parsed, name, lines, as_json))
@@ -64,6 +66,6 @@ async def _play(link: Link, name: str | None, lines: list[str] | None, as_json: 
         if lines is not None:
             await run_script(seat, lines)
         elif as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
-            await run_lines(seat, standard_input(), forgiving=sys.stdin.isatty())
+            await run_lines(seat, standard_input(table), forgiving=sys.stdin.isatty())
         else:
             await LiveTable(seat).run()
