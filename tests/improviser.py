@@ -43,10 +43,10 @@ def _other_values(field):
 NEEDS_A_SERVER = ("undo", "remove_seat")
 
 
-def random_play(game, options, steps, seed=1):
+def random_play(game, options, steps, seed=1, favoured=()):
     """Give the table, with the action's name and args, after each one that is accepted."""
     table = Tabletop(game, seeded(seed), players_may_target="visible", **options)
-    improviser = Improviser(table.game, seed, leave_out=NEEDS_A_SERVER)
+    improviser = Improviser(table.game, seed, leave_out=NEEDS_A_SERVER, favoured=favoured)
     for _ in range(steps):
         by = improviser.random.choice([GM, GM, ANN])
         action, args = improviser.next_action(table.view(), by.seat if by is ANN else None)
@@ -68,7 +68,8 @@ def _check_is_understandable(refusal):
 
 
 class Improviser:
-    def __init__(self, game, seed, *, leave_out=()):
+    def __init__(self, game, seed, *, leave_out=(), favoured=()):
+        self._favoured = favoured
         self.random = random.Random(seed)
         actions = describe(game)["actions"]
         self.actions = {name: actions[name] for name in actions if name not in leave_out}
@@ -89,7 +90,8 @@ class Improviser:
         else:
             names = [n for n, a in self.actions.items() if not seat or a["permission"] != "gm"]
             names = names if self._chance(0.9) else list(self.actions)
-            (action,) = self.random.choices(names, [WEIGHTS.get(name, 1) for name in names])
+            weights = [20 if name in self._favoured else WEIGHTS.get(name, 1) for name in names]
+            (action,) = self.random.choices(names, weights)
         args = self._value(self.actions[action]["args"], action) | fixed
         if "name" in args and action.endswith("_character"):
             # Unlike any other text, so that a leak can be searched for.

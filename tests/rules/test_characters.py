@@ -89,6 +89,12 @@ def test_a_status_outlives_edits_that_have_no_bearing_on_it(table, status, healt
     assert table[ada].status == status
 
 
+def test_a_death_by_decree_ends_when_the_gm_edits_the_health(table):
+    ada = table.add("Ada", status="dead")
+    table.edit(ada, health=4)
+    assert table[ada].status == "up"
+
+
 def test_a_removed_character_is_gone(table):
     table.do("remove_character", target=table.add("Ada"))
     assert names(table) == []
@@ -152,3 +158,5 @@ def test_a_character_holds_50_of_each_list(table):
         ),
     ]
     assert {refusal.code for refusal in refusals} == {"limit"}
+    table.edit(ada, days_unfed=1)
+    assert len(table[ada].conditions) == 50

@@ -68,7 +68,7 @@ def test_one_long_advance_of_time_equals_many_short_ones(game, options):
 def test_random_play_reaches_every_action(game):
     wanted = set(installed_games()[game].all_actions) - set(NEEDS_A_SERVER)
     for seed in range(10):
-        for _, action, _ in random_play(game, {}, 3000, seed):
+        for _, action, _ in random_play(game, {}, 3000, seed, favoured=wanted):
             wanted.discard(action)
             if not wanted:
                 return

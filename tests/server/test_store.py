@@ -39,6 +39,19 @@ async def test_nobody_hears_of_an_action_before_it_is_committed(room, gm, held_c
     assert watcher.health() == 7
 
 
+async def test_an_action_queued_behind_its_seats_reset_is_not_applied(host, room, gm, held_commit):
+    ann = await room.player("Ann")
+    reached, release = held_commit()
+    resetting = asyncio.create_task(gm.do("reset_seat", seat=ann.seat))
+    await reached.wait()
+    await ann.send({"type": "action", "id": "k", "action": "add_character", "args": {"name": "X"}})
+    await until(lambda: host.server.rooms.live[room.id]._order._waiters)
+    release.set()
+    reset = await resetting
+    assert await ann.farewell() == ("revoked", 4503)
+    assert (await room.gm()).seq == reset["seq"]
+
+
 async def test_stopping_finishes_the_commit_in_hand_and_closes_with_1012(host, gm, held_commit):
     lobby = await host.open("/lobby")
     reached, release = held_commit()

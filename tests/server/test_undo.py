@@ -124,3 +124,30 @@ async def test_undo_does_not_tell_a_player_whether_a_character_is_hidden_or_gone
     hidden = await undo(ann, added)
     await gm.do("remove_character", target=key)
     assert hidden["message"] == (await undo(ann, added))["message"]
+
+
+async def test_a_player_may_not_undo_what_the_rules_would_now_refuse(gm, ann):
+    await gm.do("add_character", name="Cy", id="cy", sheet={"health": 0})
+    aid = await ann.do("stabilize", actor="ada", target="cy", roll=19)
+    await undo(ann, await undo(ann, aid))
+    await gm.do("edit_character", target="ada", status="dead")
+    assert (await undo(ann, aid))["code"] == "forbidden"
+
+
+async def test_undo_does_not_reveal_what_a_character_did_or_was_while_hidden(gm, ann):
+    await gm.do("add_character", name="Spy", id="spy", visibility="hidden")
+    check = await gm.do("skill_check", actor="spy", skill="Will", dc=1, roll=5)
+    await gm.do("edit_character", target="spy", visibility="full")
+    disguise = await gm.do("edit_character", target="spy", visibility="hidden", name="Assassin")
+    await undo(gm, disguise)
+    await undo(gm, check)
+    assert (await ann.history(after=disguise["seq"]))["events"] == []
+    assert "Assassin" not in str(ann.frames)
+
+
+async def test_an_undo_cannot_be_previewed_on_a_summary(gm, ann):
+    await gm.do("set_options", options={"players_may_target": "visible"})
+    await gm.do("add_character", name="Ogre", id="ogre")
+    args = {"seq": (await ann.ask(hit("k", target="ogre")))["seq"]}
+    error = await ann.ask({"type": "action", "action": "undo", "args": args, "preview": True})
+    assert error["code"] == "forbidden"

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import Factory, evolve, frozen
 
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.sight import Viewer
+from tablewire.rules.sight import Guarded, Viewer
 from tablewire.rules.table import Character, Visibility
 
 _MOST_SECRET_FIRST: tuple[Visibility, ...] = ("hidden", "summary", "full")
@@ -70,7 +70,7 @@ class Event:
         }
 
 
-def seen_throughout(before: Character[Any], after: Character[Any]) -> Character[Any]:
+def seen_throughout(before: Guarded, after: Character[Any]) -> Character[Any]:
     """Give `after`, known only to those who knew it both before and after a change."""
     return evolve(
         after,

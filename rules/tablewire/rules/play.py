@@ -7,7 +7,7 @@ from attrs import evolve
 
 from tablewire.protocol import LimitReached, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.chance import Chance
+from tablewire.rules.chance import Chance, NoRolls
 from tablewire.rules.events import Event, Mention
 from tablewire.rules.sight import Viewer
 from tablewire.rules.table import Character, Clock, Condition, Options, Prompt, Table, same_name
@@ -57,6 +57,11 @@ class Play(Generic[S, Opts, C]):
 
     def __getitem__(self, character_id: str) -> Character[S]:
         return self.characters[character_id]
+
+    def rehearsal(self) -> "Play[S, Opts, C]":
+        """Give a draft of this draft, on which an action can be tried but nothing rolled."""
+        table = Table(self.options, self.clock, self.seats, self.characters)
+        return Play(self.game, table, self.by, NoRolls(self._chance))
 
     def living(self) -> list[Character[S]]:
         return [who for who in self.characters.values() if who.status != self.game.dead]

@@ -5,13 +5,21 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
-from tablewire.protocol import BadArgs, Forbidden, Refusal, Stale, UndoConflict, limits
+from tablewire.protocol import (
+    BadArgs,
+    Forbidden,
+    Refusal,
+    RuleViolation,
+    Stale,
+    UndoConflict,
+    limits,
+)
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import UNSET, Count
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.action import Action, characters_named
+from tablewire.rules.action import Action
 from tablewire.rules.changes import Change
-from tablewire.rules.events import Event, seen_throughout
+from tablewire.rules.events import Event, Mention, seen_throughout
 from tablewire.rules.permissions import check_args, check_role
 from tablewire.rules.play import AnyPlay
 from tablewire.rules.roster import check_external_id, check_room_for, described
@@ -28,6 +36,7 @@ class Deed:
     args: JsonObject
     # None where it cannot be undone.
     changes: tuple[Change, ...] | None
+    events: tuple[Event, ...]
     rolled: bool
     is_undo: bool
     # The seq of each seat's action since, oldest first, with the seq that it undid, if any.
@@ -53,9 +62,12 @@ class Undo(Action):
         changes = self._allowed(play, deed)
         for change in changes:
             _check_unchanged(play, change)
-        first = len(play.events)
+        was_possible = play.by.role == "gm" or _rules_allow(play, deed)
         _put_back(play, deed, changes)
-        play.events[first:] = [evolve(e, data={"undoes": self.seq}) for e in play.events[first:]]
+        # An action is made on the table as an undo leaves it, or as a redo finds it.
+        if not was_possible and not _rules_allow(play, deed):
+            raise _no_longer_possible()
+        play.events = [evolve(event, data={"undoes": self.seq}) for event in play.events]
 
     def _allowed(self, play: AnyPlay, deed: Deed) -> tuple[Change, ...]:
         if play.by.role != "gm" and deed.by != play.by.seat:
@@ -83,10 +95,22 @@ def _original(play: AnyPlay, deed: Deed) -> Action:
     return decode(play.game.action(deed.action), deed.args)
 
 
+def _no_longer_possible() -> Forbidden:
+    return Forbidden("You could not make that action now, so only the GM may undo it.")
+
+
+def _rules_allow(play: AnyPlay, deed: Deed) -> bool:
+    try:
+        _original(play, deed).apply(play.rehearsal())
+    except Refusal as refusal:
+        return not isinstance(refusal, RuleViolation)
+    return True
+
+
 def _check_player(play: AnyPlay, deed: Deed, changes: tuple[Change, ...]) -> None:
     if deed.rolled:
         raise Forbidden("That action rolled a die or turned a card, so only the GM may undo it.")
-    refusal = Forbidden("You could not make that action now, so only the GM may undo it.")
+    refusal = _no_longer_possible()
     try:
         action = _original(play, deed)
         check_role(play.by, type(action))
@@ -152,12 +176,21 @@ def _put_character_back(play: AnyPlay, change: Change, what: str) -> None:
 
 
 def _tell_of_nothing(play: AnyPlay, deed: Deed, what: str) -> None:
-    """Those who saw an action that changed nothing must still learn that it was undone."""
-    named = list(characters_named(_original(play, deed)))
-    acted_on = [key for arg, key in named if arg != "actor"] or [key for _, key in named]
-    present = [play[key] for key in acted_on if key in play.characters]
-    for who in present:
-        play.tell(who, "undo", "is unchanged by an undo", f"is unchanged, though {what}")
-    if not present:
-        text = f"The action {what}; it had changed nothing"
-        play.events.append(Event("undo", None if named else text, text))
+    """Those who saw an action that changed nothing, and only they, learn that it is undone."""
+    text = f"The action {what}; it had changed nothing"
+    for old in deed.events:
+        about = old.on or old.subject
+        if about is None:
+            new = Event("undo", old.plain and text, text)
+        elif about.id in play.characters:
+            new = Event(
+                "undo",
+                old.plain and "is unchanged by an undo",
+                f"is unchanged, though {what}",
+                subject=Mention.of(seen_throughout(about, play[about.id])),
+                toward=old.toward,
+            )
+        else:
+            new = Event("undo", None, text)
+        if new not in play.events:
+            play.events.append(new)

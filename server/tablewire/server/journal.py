@@ -94,6 +94,7 @@ async def recall(store: Store, room: str, game: Game[Any], seq: int) -> Deed | N
         action=first["action"],
         args=first["args"],
         changes=tuple(changes) if effect["undoable"] else None,
+        events=tuple(codec.load_events(orjson.loads(entry.events))),
         rolled=effect["rolled"],
         is_undo=entry.undoes is not None,
         since=tuple(await store.actions_after(room, seq, limits.UNDO_DEPTH)),

@@ -205,3 +205,9 @@ def test_downtime_care_removes_lethal_outright_but_only_in_downtime(table, ada):
     assert injuries(table) == [(0, 1, False)]
     table.do("downtime_care", target=ada, amount=9)
     assert table.reason("downtime_care", target=ada, amount=1) == "nothing_to_treat"
+
+
+def test_a_result_about_a_summary_has_no_figures(table, ada):
+    thug = table.add("Thug", owner=None, lethal=2)
+    result = table.do("medicine", by=ANN, actor=ada, target=thug, pool=5, cards=[6])
+    assert result == {"exceptional": False, "dramatic_failure": False}

@@ -89,7 +89,7 @@ class AddCharacter(Action):
 
 @frozen
 class EditCharacter(Action):
-    """Override the fields named. The status follows the sheet unless it is given."""
+    """Override the fields named. Unless it is given, the status follows any change of health."""
 
     target: Target
     name: Name | None = None
@@ -130,7 +130,8 @@ class EditCharacter(Action):
         if self.status is None:
             # A status that the sheet does not explain, such as a death by decree, outlives
             # edits that have no bearing on it.
-            unmoved = fitting == game.fitting(play, before.sheet, before)
+            same_health = game.bar(sheet).value == game.bar(before.sheet).value
+            unmoved = same_health and fitting == game.fitting(play, before.sheet, before)
             return before.status if unmoved else fitting[0]
         if self.status not in game.statuses:
             hint = suggestion(self.status, game.statuses)

@@ -5,6 +5,7 @@ from typing import Annotated
 from attrs import frozen
 
 from tablewire import rules
+from tablewire.protocol import limits
 from tablewire.rules import Action, Actor, Count, Objection, end_condition, guards
 from tablewire.rules.soc.health import add_marks
 from tablewire.rules.soc.sheet import Condition, Creature, Play, capped
@@ -66,7 +67,8 @@ def is_hunger(condition: rules.Condition | None) -> bool:
 def settle_hunger(play: Play, who: Creature) -> None:
     """The unfed are Slowed until fed, whatever else lifts the condition."""
     slowed = who.condition(SLOWED)
-    if who.sheet.days_unfed and not slowed and who.status != "dead":
+    has_room = len(who.conditions) < limits.LIST_ON_A_SHEET
+    if who.sheet.days_unfed and not slowed and has_room and who.status != "dead":
         play.afflict(who, Condition(name=SLOWED, from_hunger=True))
         play.tell(who, "condition_added", "is Slowed", "is Slowed by hunger, until fed")
     elif slowed and is_hunger(slowed) and not who.sheet.days_unfed:
