@@ -63,8 +63,9 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
         await lobby.ask({"type": kind, "host_key": HOST_KEY, "room": made["result"]["room"]})
     await lobby.send({"type": "ping"})
     await lobby.next("pong")
+    qr = {"type": "qr_code", "text": "x"}
     tab = await room.gm(lease="writer")
-    for request in (hit("k"), hit("k"), hit("j", target="nobody"), {"type": "history"}):
+    for request in (hit("k"), hit("k"), hit("j", target="nobody"), {"type": "history"}, qr):
         await tab.ask(request)
     await tab.catch_up()
 

@@ -12,6 +12,7 @@ class RoomView(TypedDict):
     options: JsonObject
     invite_token: NotRequired[Annotated[str, "The GM's view only."]]
     watch_token: NotRequired[Annotated[str, "The GM's view only."]]
+    public_url: NotRequired[Annotated[str, "The address for links, if the host has set one."]]
 
 
 class ClockView(TypedDict):

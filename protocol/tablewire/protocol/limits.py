@@ -8,6 +8,7 @@ FRAME_BYTES: Final = 64 * 1024
 NESTING: Final = 16
 NAME_LENGTH: Final = 80
 SECRET_LENGTH: Final = 256
+QR_LENGTH: Final = 256
 
 AMOUNT: Final = 1_000_000
 MINUTES: Final = 525_600

@@ -10,7 +10,7 @@ from attrs import Factory, frozen
 from tablewire.protocol import limits
 from tablewire.protocol.decoding import decode, suggestion
 from tablewire.protocol.errors import BadHello, BadMessage, Refusal, UnsupportedProtocol
-from tablewire.protocol.fields import ID_PATTERN, Between, Count, Id, Name, Secret, quoted
+from tablewire.protocol.fields import ID_PATTERN, Between, Count, Id, Name, Secret, Size, quoted
 from tablewire.protocol.frames import JsonObject
 
 R = TypeVar("R")
@@ -55,6 +55,14 @@ class History:
 
 
 @frozen
+class QrCode:
+    """Asks for a link as a QR code, in `rows` of 0 and 1. Only a GM may."""
+
+    id: Id
+    text: Annotated[str, Size(1, limits.QR_LENGTH)]
+
+
+@frozen
 class HostRequest:
     id: Id
     host_key: str
@@ -88,9 +96,10 @@ class ResetGm(HostRequest):
     room: Id
 
 
-ROOM_REQUESTS: Mapping[str, type[Act | History | Ping]] = {
+ROOM_REQUESTS: Mapping[str, type[Act | History | QrCode | Ping]] = {
     "action": Act,
     "history": History,
+    "qr_code": QrCode,
     "ping": Ping,
 }
 LOBBY_REQUESTS: Mapping[str, type[HostRequest | Ping]] = {

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tablewire.protocol import limits
-from tablewire.protocol.fields import Between, Distinct, Id, Size, Tag
+from tablewire.protocol.fields import Between, Distinct, Id, Name, Size, Tag
 
 NAMES_CHARACTER = Tag("names", "character")
 NAMES_SEAT = Tag("names", "seat")
@@ -35,3 +35,16 @@ Minutes = Annotated[int, Between(1, limits.MINUTES)]
 def guards(clock_field: str) -> Tag:
     """Mark an arg that a client should fill in from this field of the clock."""
     return Tag("guards", clock_field)
+
+
+def suggests(names: str) -> Tag:
+    """Mark text that is often a key of this mapping on a sheet, or one of the "conditions"."""
+    return Tag("suggests", names)
+
+
+def picks_from(sheet_list: str) -> Tag:
+    """Mark an arg that is the `id` of an entry in this list on the target's sheet."""
+    return Tag("from", sheet_list)
+
+
+ConditionName = Annotated[Name, suggests("conditions")]

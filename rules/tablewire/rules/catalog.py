@@ -32,7 +32,12 @@ def describe(game: Game[Any]) -> JsonObject:
         "sheet": _sheet(entry, schema_of(game.view)),
         "statuses": list(game.statuses),
         "actions": actions,
+        "drawing": drawing_path(game) if game.drawing else None,
     }
+
+
+def drawing_path(game: Game[Any]) -> str:
+    return f"games/{game.id}.js"
 
 
 def _sheet(entry: JsonObject, view: JsonObject) -> JsonObject:

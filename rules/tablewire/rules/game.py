@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from importlib.resources.abc import Traversable
 from typing import Any, Generic, TypeVar
 
 from attrs import evolve, frozen
@@ -33,6 +34,8 @@ class Game(Generic[S]):
     actions: tuple[type[Action], ...]
     # Lines for `tablewire demo`, each "seat: command". Seats other than GM join as players.
     demo: str
+    # An ES module that draws a sheet on the table page. Without one, it shows the common bar.
+    drawing: Traversable | None = None
 
     options: type[Options] = Options
     clock: type[Clock] = Clock

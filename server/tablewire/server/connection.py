@@ -1,16 +1,27 @@
 """The life of a connection: each request gets one answer, in the order asked."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
 
-from tablewire.protocol import Farewell, InternalError, Refusal, Unauthorized, Unavailable
+import segno
+
+from tablewire.protocol import (
+    Farewell,
+    Forbidden,
+    InternalError,
+    Refusal,
+    Unauthorized,
+    Unavailable,
+)
 from tablewire.protocol.fields import ID_PATTERN
-from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import (
     ROOM_REQUESTS,
     Act,
     History,
+    QrCode,
     parse_frame,
     read_hello,
     read_request,
@@ -78,8 +89,18 @@ async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
                     await room.act(member, request)
                 case History() as request:
                     await room.history(member, request)
+                case QrCode() as request:
+                    if member.viewer.role != "gm":
+                        raise Forbidden("Only the GM may ask for a QR code.")
+                    rows = await asyncio.to_thread(_qr_rows, request.text)
+                    peer.send(AckFrame(type="ack", id=request.id, result={"rows": rows}))
                 case _:
                     peer.send(PONG)
 
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
         await answer_each(peer, lambda: rate.spend(sender), handle)
+
+
+def _qr_rows(text: str) -> list[str]:
+    """It comes over the socket because a link holds a token, which must never be in a URL."""
+    return ["".join(map(str, row)) for row in segno.make_qr(text).matrix]

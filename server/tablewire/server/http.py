@@ -12,20 +12,17 @@ from tablewire.protocol.asyncapi import asyncapi
 from tablewire.rules.catalog import describe
 from tablewire.rules.registry import installed_games
 from tablewire.server import VERSION
+from tablewire.server.pages import pages
 from tablewire.server.store import Store, StoreError
 
 HEALTH_SECONDS = 2.0
 
-_FRONT_PAGE = b"""This is a Tablewire server.
-
-To sit at a table, give your whole link to the terminal client:
-
-    tablewire play 'LINK'
-
-To make a room, run this where the server runs:
-
-    tablewire rooms create
-"""
+# The page loads nothing from elsewhere, runs no inline script, and cannot turn text into markup.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
 
 
 def path_of(request: Request) -> str:
@@ -44,12 +41,11 @@ async def respond(request: Request, store: Store) -> Response | None:
     if request.method not in ("GET", "HEAD"):
         response = _response(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n")
         response.headers["Allow"] = "GET, HEAD"
-    elif path == "/":
-        response = _response(HTTPStatus.OK, _FRONT_PAGE)
     elif path == "/healthz":
         response = await _health(store)
-    elif path in ("/systems", "/asyncapi.json"):
-        response = _response(HTTPStatus.OK, _documents()[path], "application/json")
+    elif found := pages().get(path) or _documents().get(path):
+        response = _response(HTTPStatus.OK, *found)
+        # None of these is secret, and a tabletop's module loads them from its own origin.
         response.headers["Access-Control-Allow-Origin"] = "*"
     else:
         response = _response(HTTPStatus.NOT_FOUND, b"There is nothing at this address.\n")
@@ -68,9 +64,10 @@ async def _health(store: Store) -> Response:
 
 
 @cache
-def _documents() -> dict[str, bytes]:
+def _documents() -> dict[str, tuple[bytes, str]]:
     systems = {key: describe(game) for key, game in installed_games().items()}
-    return {"/systems": orjson.dumps(systems), "/asyncapi.json": orjson.dumps(asyncapi(VERSION))}
+    documents = {"/systems": systems, "/asyncapi.json": asyncapi(VERSION)}
+    return {path: (orjson.dumps(body), "application/json") for path, body in documents.items()}
 
 
 def _response(
@@ -81,6 +78,8 @@ def _response(
         "Content-Length": str(len(body)),
         "Cache-Control": "no-cache",
         "X-Content-Type-Options": "nosniff",
+        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+        "Referrer-Policy": "no-referrer",
         "Connection": "close",
     }
     return Response(status.value, status.phrase, Headers(headers), body)

@@ -62,6 +62,8 @@ class Room:
         parts = ((cast(Part, p.part), p.key, orjson.loads(p.value or b"")) for p in loaded.parts)
         self._table = codec.load_table(game, parts)
         self._about = {"id": record.id, "name": record.name, "system": record.system}
+        if settings.public_url:
+            self._about["public_url"] = settings.public_url
         self._seq = record.seq
         self._keys = Keys.load(loaded.keys)
         self._game = game

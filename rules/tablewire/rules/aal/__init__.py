@@ -1,5 +1,7 @@
 """Ask Again Later. docs/games/aal.md tells its makers' rules from our rulings."""
 
+from importlib.resources import files
+
 from tablewire.rules import Game
 from tablewire.rules.aal import draws, healing, periods, sheet, wounds
 from tablewire.rules.aal.sheet import Person, Play
@@ -53,6 +55,7 @@ GAME = Game(
         wounds.ConfirmDeath,
     ),
     demo=DEMO,
+    drawing=files(__name__) / "drawing.js",
     options=sheet.Options,
     clock=sheet.Clock,
     entry=sheet.Entry,

@@ -20,6 +20,7 @@ from tablewire.rules import (
 from tablewire.rules.aal.draws import Pool, TypedCards, about_to_draw, draw
 from tablewire.rules.aal.sheet import STEP_MINUTES, Person, Play, boxes_of
 from tablewire.rules.aal.track import Injury, Track, clear, marked, mend
+from tablewire.rules.args import picks_from
 from tablewire.rules.wording import counted, listed
 
 
@@ -52,7 +53,7 @@ class Medicine(Action):
     successes: Annotated[Amount | None, TYPED, "From a draw made away from the server."] = None
     pool: Pool | None = None
     cards: TypedCards = None
-    injury: Annotated[Count | None, "The id of the one injury to treat."] = None
+    injury: Annotated[Count | None, picks_from("injuries"), "The one injury to treat."] = None
 
     def apply(self, play: Play) -> JsonObject:
         if (self.successes is None) == (self.pool is None):

@@ -1,5 +1,7 @@
 """C22. docs/games/c22.md tells its makers' rules from our rulings."""
 
+from importlib.resources import files
+
 from tablewire.rules import Game
 from tablewire.rules.c22 import drawing, recovery, rest, sheet, soaking
 from tablewire.rules.c22.sheet import Hero, Play
@@ -66,6 +68,7 @@ GAME = Game(
         rest.Rest,
     ),
     demo=DEMO,
+    drawing=files(__name__) / "drawing.js",
     options=sheet.Options,
     condition=sheet.Condition,
     entry=sheet.Entry,

@@ -10,7 +10,6 @@ from tablewire.rules import (
     Action,
     Actor,
     Amount,
-    Name,
     Objection,
     Positive,
     Target,
@@ -18,6 +17,7 @@ from tablewire.rules import (
     end_condition,
 )
 from tablewire.rules.action import name_of
+from tablewire.rules.args import ConditionName
 from tablewire.rules.c22.health import heal
 from tablewire.rules.c22.rest import interrupt
 from tablewire.rules.c22.sheet import Condition, Hero, Play, Skill, Tier
@@ -61,7 +61,7 @@ class Comfort(Action):
     actor: Actor
     target: Target
     amount: SkillAmount = None
-    condition: Annotated[Name | None, "The minor condition to lift."] = None
+    condition: Annotated[ConditionName | None, "The minor condition to lift."] = None
 
     def apply(self, play: Play) -> None:
         amount, patient = _amount(play, self, self.amount), play.alive(self.target)
@@ -137,7 +137,7 @@ class ShakeItOff(Action):
     permission = "actor"
 
     actor: Actor
-    condition: Name
+    condition: ConditionName
     tiers: Annotated[Positive | None, "Left out, the room's `skill_amounts`, or else 1."] = None
 
     def apply(self, play: Play) -> None:

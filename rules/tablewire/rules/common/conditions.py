@@ -5,9 +5,8 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from tablewire.protocol import LimitReached, limits
-from tablewire.protocol.fields import Name
 from tablewire.rules.action import Action
-from tablewire.rules.args import Positive, Targets
+from tablewire.rules.args import ConditionName, Positive, Targets
 from tablewire.rules.changes import fields_of
 from tablewire.rules.play import AnyPlay, Objection
 from tablewire.rules.table import Character, Condition
@@ -21,7 +20,7 @@ class AddCondition(Action):
     permission = "own"
 
     targets: Targets
-    name: Name
+    name: ConditionName
     rounds: Annotated[Positive | None, "How many ends of a round it lasts."] = None
 
     def apply(self, play: AnyPlay) -> None:
@@ -49,7 +48,7 @@ class RemoveCondition(Action):
     permission = "own"
 
     targets: Targets
-    name: Name
+    name: ConditionName
 
     def apply(self, play: AnyPlay) -> None:
         targets = [play[key] for key in self.targets]

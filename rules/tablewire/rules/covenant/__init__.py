@@ -1,5 +1,7 @@
 """Covenant. docs/games/covenant.md tells its author's rules from our rulings."""
 
+from importlib.resources import files
+
 from tablewire.rules import Game
 from tablewire.rules.covenant import bids, discipline, medicine, sheet, story
 
@@ -33,6 +35,7 @@ GAME = Game(
         story.StartScene,
     ),
     demo=DEMO,
+    drawing=files(__name__) / "drawing.js",
     options=sheet.Options,
     clock=sheet.Clock,
     condition=sheet.Condition,

@@ -9,6 +9,7 @@ from tablewire import rules
 from tablewire.protocol import BadArgs, RuleViolation
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules import Action, Actor, Amount, Name, Objection, Positive, Targets, end_condition
+from tablewire.rules.args import ConditionName
 from tablewire.rules.common.conditions import no_such_condition
 from tablewire.rules.covenant.bids import bidder, contest, pay
 from tablewire.rules.covenant.discipline import called, recharge
@@ -69,7 +70,7 @@ class Cure(Action):
 
     actor: Actor
     targets: Targets
-    condition: Name
+    condition: ConditionName
     spend: Spend
     bonus: Annotated[Amount, "From advantages spent; each point adds 1 to the bid."] = 0
 

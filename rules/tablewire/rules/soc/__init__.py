@@ -1,5 +1,7 @@
 """Lele's Standard of Combat. docs/games/soc.md tells the author's rules from our rulings."""
 
+from importlib.resources import files
+
 from tablewire.rules import Game
 from tablewire.rules.soc import checks, combat, day, gear, health, rest, sheet, temporary, training
 from tablewire.rules.soc.sheet import Creature, Play
@@ -49,6 +51,7 @@ GAME = Game(
         gear.Repair,
     ),
     demo=DEMO,
+    drawing=files(__name__) / "drawing.js",
     options=sheet.Options,
     clock=sheet.Clock,
     condition=sheet.Condition,

@@ -6,10 +6,10 @@ from attrs import frozen
 
 from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules import Action, Actor, Amount, Modifier, Name, Objection, Size, Target
+from tablewire.rules import Action, Actor, Amount, Modifier, Objection, Size, Target
 from tablewire.rules.soc.dice import D6, D20, Dice
 from tablewire.rules.soc.health import BLEEDING, after_owed_save, conscious, heal, stop_bleeding
-from tablewire.rules.soc.sheet import Creature, Grant, Play
+from tablewire.rules.soc.sheet import Creature, Grant, Play, SkillName
 from tablewire.rules.soc.temporary import grant
 from tablewire.rules.soc.training import allow_practice
 from tablewire.rules.table import same_name
@@ -69,7 +69,7 @@ class SkillCheck(Action):
     permission = "actor"
 
     actor: Actor
-    skill: Name
+    skill: SkillName
     dc: Amount
     roll: CheckRoll = None
 

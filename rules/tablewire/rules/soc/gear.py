@@ -3,9 +3,9 @@
 from attrs import frozen
 
 from tablewire.protocol import LimitReached, limits
-from tablewire.rules import Action, Actor, Name, Objection, Target
+from tablewire.rules import Action, Actor, Objection, Target
 from tablewire.rules.soc.health import conscious
-from tablewire.rules.soc.sheet import GearState, Play, spelling_in
+from tablewire.rules.soc.sheet import GearName, GearState, Play, spelling_in
 
 
 @frozen
@@ -13,7 +13,7 @@ class SetGear(Action):
     """Give a creature an item, or change its state."""
 
     target: Target
-    name: Name
+    name: GearName
     state: GearState
 
     def apply(self, play: Play) -> None:
@@ -34,7 +34,7 @@ class Repair(Action):
 
     actor: Actor
     target: Target
-    name: Name
+    name: GearName
 
     def apply(self, play: Play) -> None:
         mender, holder = conscious(play, self.actor), play[self.target]

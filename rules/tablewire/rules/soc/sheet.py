@@ -9,6 +9,7 @@ from tablewire import rules
 from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
 from tablewire.rules import Amount, Bar, Modifier, Name, Positive, Size
+from tablewire.rules.args import suggests
 from tablewire.rules.changes import fields_of
 from tablewire.rules.entries import entered, keep_within_maximum
 from tablewire.rules.table import same_name
@@ -17,6 +18,8 @@ FATAL_MARKS = 3
 STARTING_RATIONS = 7
 
 GearState = Literal["intact", "damaged", "destroyed"]
+SkillName = Annotated[Name, suggests("skills")]
+GearName = Annotated[Name, suggests("gear")]
 _A_LIST = Size(0, limits.LIST_ON_A_SHEET, capacity=True)
 
 

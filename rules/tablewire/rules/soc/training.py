@@ -5,9 +5,9 @@ from typing import Annotated
 from attrs import frozen
 
 from tablewire.protocol import LimitReached, RuleViolation, limits
-from tablewire.rules import Action, Actor, Name, Objection
+from tablewire.rules import Action, Actor, Objection
 from tablewire.rules.soc.health import conscious
-from tablewire.rules.soc.sheet import Creature, Leave, Play, capped, spelling_in
+from tablewire.rules.soc.sheet import Creature, Leave, Play, SkillName, capped, spelling_in
 from tablewire.rules.table import same_name
 from tablewire.rules.wording import listed
 
@@ -24,7 +24,7 @@ class Meditate(Action):
     permission = "actor"
 
     actor: Actor
-    skill: Name
+    skill: SkillName
 
     def apply(self, play: Play) -> None:
         who = conscious(play, self.actor)
@@ -45,8 +45,8 @@ class Train(Action):
     permission = "actor"
 
     actor: Actor
-    skill: Name
-    second_skill: Annotated[Name, "Another skill, and not Might, Agility or Will."]
+    skill: SkillName
+    second_skill: Annotated[SkillName, "Another skill, and not Might, Agility or Will."]
 
     def apply(self, play: Play) -> None:
         who = conscious(play, self.actor)

@@ -1,0 +1,460 @@
+/**
+ * The Tablewire client, for browsers and Node. It has no dependencies.
+ *
+ * @typedef {Record<string, any>} Json
+ * @typedef {{id: string, action: string, text: string, args: Json} & Json} Prompt
+ * @typedef {object} Character `bar`, `sheet` and `prompts` are absent from a summary.
+ * @property {string} name
+ * @property {string | null} owner
+ * @property {string | null} external_id
+ * @property {"full" | "summary" | "hidden"} visibility
+ * @property {string} status
+ * @property {"unhurt" | "hurt" | "badly_hurt" | "down" | "dead"} health_word
+ * @property {({name: string} & Json)[]} conditions
+ * @property {{value: number, max: number, temp: number}} [bar]
+ * @property {Json} [sheet]
+ * @property {Prompt[]} [prompts]
+ * @typedef {object} View
+ * @property {{id: string, name: string, system: string, options: Json} & Json} room
+ * @property {{round: number, combat: boolean, minutes: number, running: boolean} & Json} clock
+ * @property {Record<string, {name: string, role: string}>} seats
+ * @property {Record<string, Character>} characters
+ * @typedef {object} TableEvent
+ * @property {number} seq
+ * @property {string} at
+ * @property {string | null} by
+ * @property {string} kind
+ * @property {string} text Plain text that holds names: never treat it as markup.
+ * @property {string[]} characters
+ * @property {Json} data
+ * @typedef {{seq: number, result: Json, duplicate: boolean}} Ack
+ * @typedef {object} Options
+ * @property {string} [name] The new player's name, for an invite.
+ * @property {string} [joinKey] A saved secret with which an invite reopens the same seat.
+ * @property {string} [lease] A lease for a GM's connection to ask for.
+ * @property {number} [heartbeat] Seconds between pings; twice that in silence means reconnecting.
+ * @property {any} [WebSocket] The class to use where there is no global one.
+ * @typedef {object} Request
+ * @property {Json} message
+ * @property {string} frame
+ * @property {(ack: Json) => void} resolve
+ * @property {(error: Error) => void} reject
+ */
+
+const FRAME_BYTES = 65536;
+const ID = /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/;
+const RETRY_MS = { first: 100, last: 5000, rateLimited: 1000 };
+// Until the first welcome, a wrong address is likelier than a passing fault.
+const TRIES_AT_FIRST = 3;
+
+/** `code` is one of the protocol's, or `bad_link`, `disconnected` or `timeout`. */
+export class TablewireError extends Error {
+  /** @param {{code: string, message: string, field?: string, reason?: string}} error */
+  constructor({ code, message, field, reason }) {
+    super(message);
+    this.name = "TablewireError";
+    this.code = code;
+    this.field = field;
+    this.reason = reason;
+  }
+}
+
+/** Make a secret or an id. Unlike `randomUUID`, this works on plain-http pages. */
+export function randomKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * @param {string} link
+ * @returns {{server: string, room: string, token: string}}
+ */
+export function parseLink(link) {
+  const found = /^(?:http|ws)(s?:\/\/[^\s?#/][^\s?#]*?)\/*(?:\?[^#]*)?#(.*)$/i.exec(link.trim());
+  const fields = new URLSearchParams(found?.[2]);
+  const [room, token] = [fields.get("room"), fields.get("token")];
+  if (!found || !room || !token) {
+    const message = "The link must look like https://…/#room=…&token=…; copy all of it.";
+    throw new TablewireError({ code: "bad_link", message });
+  }
+  return { server: `http${found[1]}`, room, token };
+}
+
+/** @param {{server: string, room: string, token: string}} parts */
+export function formatLink({ server, room, token }) {
+  return `${server}/#${new URLSearchParams({ room, token })}`;
+}
+
+/**
+ * Join a room. This rejects if the first connection fails; after that the table reconnects by
+ * itself, until the server sends it away for good.
+ * @param {string} link
+ * @param {Options} [options]
+ */
+export async function connect(link, options = {}) {
+  const table = new Table(link, options);
+  await table.waitFor(() => table.online, Number.POSITIVE_INFINITY);
+  return table;
+}
+
+/** One seat at a room, or a watcher's place. `connect` makes one. */
+export class Table {
+  /** All that this seat may see. A change makes new objects along its path, and alters none. */
+  state = /** @type {View} */ (/** @type {unknown} */ (null));
+  seq = 0;
+  /** @type {{id: string | null, name: string | null, role: string}} */
+  seat = { id: null, name: null, role: "watcher" };
+  online = false;
+  holdsLease = false;
+  /** @type {{seats: string[], watchers: number}} */
+  presence = { seats: [], watchers: 0 };
+  /** @type {Error | null} Why the table has closed for good. */
+  closed = null;
+
+  #parts;
+  #hello;
+  #Socket;
+  #heartbeatMs;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Request[]} */
+  #unanswered = [];
+  /** @type {{change: Set<Function>, event: Set<Function>}} */
+  #listeners = { change: new Set(), event: new Set() };
+  /** Events wait here behind those that a reconnect skipped. */
+  #delivery = Promise.resolve();
+  /** @type {TablewireError | null} */
+  #farewell = null;
+  #failures = 0;
+  #silentBeats = 0;
+  #lastHeard = 0;
+  /** @type {any} The heartbeat while there is a socket, and otherwise the next try. */
+  #timer;
+  #stopListening = new AbortController();
+
+  /**
+   * @param {string} link
+   * @param {Options} options
+   */
+  constructor(link, { name, joinKey = randomKey(), lease, heartbeat = 5, WebSocket: Socket }) {
+    this.#parts = parseLink(link);
+    this.#hello = { type: "hello", protocol: 1, name, join_key: joinKey, lease };
+    this.#heartbeatMs = heartbeat * 1000;
+    this.#Socket = Socket ?? globalThis.WebSocket;
+    if (!this.#Socket) throw new TypeError("There is no WebSocket here; pass one as an option.");
+    const { signal } = this.#stopListening;
+    globalThis.addEventListener?.("online", () => this.#open(), { signal });
+    globalThis.document?.addEventListener("visibilitychange", () => this.#woke(), { signal });
+    this.#open();
+  }
+
+  /** The link for coming back. After an invite, it is the new seat's own. */
+  get link() {
+    return formatLink(this.#parts);
+  }
+
+  /** The actions that have had no answer yet, oldest first. */
+  get unsent() {
+    const actions = this.#unanswered.filter(({ message }) => message.action && !message.preview);
+    return actions.map(({ message }) => ({ action: message.action, args: message.args }));
+  }
+
+  /** The open prompts of this seat's characters, or for a GM of all. */
+  get prompts() {
+    return Object.entries(this.state.characters)
+      .filter(([, who]) => this.seat.role === "gm" || (this.seat.id && who.owner === this.seat.id))
+      .flatMap(([character, who]) => (who.prompts ?? []).map((prompt) => ({ character, prompt })));
+  }
+
+  /**
+   * Send an action and wait for its ack, through any number of reconnects. `state` shows it by then.
+   * @param {string} action
+   * @param {Json} [args]
+   * @param {{id?: string}} [options] An id of your own makes it safe to ask again from anywhere.
+   * @returns {Promise<Ack>}
+   */
+  async act(action, args = {}, { id } = {}) {
+    const ack = await this.#ask({ type: "action", action, args }, id);
+    return { seq: ack.seq, result: ack.result, duplicate: ack.duplicate ?? false };
+  }
+
+  /**
+   * @param {string} action
+   * @param {Json} [args]
+   * @returns {Promise<{ops: Json[], events: TableEvent[]}>} What would happen; nothing does.
+   */
+  async preview(action, args = {}) {
+    return (await this.#ask({ type: "action", action, args, preview: true })).result;
+  }
+
+  /**
+   * @param {{after?: number, before?: number, limit?: number}} [bounds]
+   * @returns {Promise<{events: TableEvent[], more: boolean}>} Oldest first.
+   */
+  async history(bounds = {}) {
+    return (await this.#ask({ type: "history", ...bounds })).result;
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Promise<string[]>} For a GM, the text as a QR code: rows of 0 and 1.
+   */
+  async qrCode(text) {
+    return (await this.#ask({ type: "qr_code", text })).result.rows;
+  }
+
+  /**
+   * Listen for `change`, of anything on this object, or for each `event`, with none missed or
+   * repeated across reconnects.
+   * @template {"change" | "event"} Kind
+   * @param {Kind} kind
+   * @param {(value: Kind extends "event" ? TableEvent : View) => unknown} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(kind, listener) {
+    this.#listeners[kind].add(listener);
+    return () => void this.#listeners[kind].delete(listener);
+  }
+
+  /**
+   * @template T
+   * @param {(state: View) => T} predicate Tried now, and at each change.
+   * @param {number} [seconds]
+   * @returns {Promise<T>} Its first truthy value.
+   */
+  waitFor(predicate, seconds = 10) {
+    return new Promise((resolve, reject) => {
+      const late = () =>
+        finish(reject, new TablewireError({ code: "timeout", message: "Timed out." }));
+      const timer = Number.isFinite(seconds) ? setTimeout(late, seconds * 1000) : undefined;
+      /** @type {(settle: (value: any) => void, value: unknown) => void} */
+      const finish = (settle, value) => {
+        clearTimeout(timer);
+        stop();
+        settle(value);
+      };
+      const check = () => {
+        try {
+          const value = predicate(this.state);
+          if (value) finish(resolve, value);
+          else if (this.closed) finish(reject, this.closed);
+        } catch (error) {
+          finish(reject, error);
+        }
+      };
+      const stop = this.on("change", check);
+      check();
+    });
+  }
+
+  /** Leave the room. Whatever is still waiting rejects. */
+  close() {
+    this.#end(new TablewireError({ code: "disconnected", message: "This table has been closed." }));
+  }
+
+  /**
+   * @param {Json} fields
+   * @returns {Promise<Json>}
+   */
+  #ask(fields, id = randomKey()) {
+    return new Promise((resolve, reject) => {
+      const message = { ...fields, id };
+      const frame = JSON.stringify(message, refuseBadValues);
+      if (this.closed) throw this.closed;
+      // The server could not answer either of these, so they would be resent for ever.
+      if (typeof id !== "string" || !ID.test(id)) {
+        throw new TablewireError({ code: "bad_message", message: `id must match ${ID}` });
+      }
+      if (new TextEncoder().encode(frame).length > FRAME_BYTES) {
+        throw new TablewireError({ code: "limit", message: "The request is over 64 KiB." });
+      }
+      this.#unanswered.push({ message, frame, resolve, reject });
+      if (this.online) this.#socket?.send(frame);
+      this.#emit("change", this.state);
+    });
+  }
+
+  #open() {
+    this.#drop();
+    const { server, room, token } = this.#parts;
+    let socket;
+    try {
+      socket = new this.#Socket(`ws${server.slice(4)}/rooms/${encodeURIComponent(room)}`);
+    } catch (error) {
+      // A browser refuses at once a ws:// address on an https page.
+      return this.#end(new TablewireError({ code: "bad_link", message: String(error) }));
+    }
+    this.#socket = socket;
+    this.#silentBeats = 0;
+    this.#timer = setInterval(() => this.#beat(), this.#heartbeatMs);
+    socket.onopen = () => socket.send(JSON.stringify({ ...this.#hello, token }, wellFormed));
+    socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#hear(JSON.parse(data));
+    socket.onclose = (/** @type {CloseEvent} */ { code }) => this.#lost(code);
+    socket.onerror = () => {};
+    this.#emit("change", this.state);
+  }
+
+  /** Counts beats and not time, since a background tab's timers may fire once a minute. */
+  #beat() {
+    if (++this.#silentBeats >= 2) this.#lost(1006);
+    else if (this.online) this.#socket?.send('{"type":"ping"}');
+  }
+
+  /** A socket can die in a sleeping phone with no close event. */
+  #woke() {
+    const stale = Date.now() - this.#lastHeard > 2 * this.#heartbeatMs;
+    const doubtful = !this.online || stale || this.#unanswered.length > 0;
+    if (document.visibilityState === "visible" && doubtful) this.#open();
+  }
+
+  /** @param {Json} frame */
+  #hear(frame) {
+    this.#silentBeats = 0;
+    this.#lastHeard = Date.now();
+    if (frame.type === "pong") return;
+    if (frame.type === "welcome") this.#welcome(frame);
+    else if (frame.type === "patch") this.#patch(frame);
+    else if (frame.type === "ack" || frame.type === "error") this.#answer(frame);
+    else if (frame.type === "lease") this.holdsLease = frame.held;
+    else if (frame.type === "presence") {
+      this.presence = { seats: frame.seats, watchers: frame.watchers };
+    }
+    this.#emit("change", this.state);
+  }
+
+  /** @param {Json} welcome */
+  #welcome({ state, seq, seat, token }) {
+    const skippedAfter = this.state ? this.seq : seq;
+    // With no prototype, an id such as "constructor" finds only a character of that id.
+    for (const byId of ["characters", "seats"]) {
+      state[byId] = Object.assign(Object.create(null), state[byId]);
+    }
+    Object.assign(this, { state, seq, seat, online: true });
+    this.#parts.token = token;
+    this.#failures = 0;
+    for (const { frame } of this.#unanswered) this.#socket?.send(frame);
+    if (skippedAfter < seq && this.#listeners.event.size) {
+      this.#deliver(() => this.#eventsBetween(skippedAfter, seq + 1));
+    }
+  }
+
+  /** @param {Json} patch */
+  #patch({ seq, ops, events }) {
+    if (seq !== this.seq + 1) return this.#lost(1006);
+    for (const op of ops) this.state = applied(this.state, op.path.split("/").slice(1), op);
+    this.seq = seq;
+    if (events.length) this.#deliver(() => events);
+  }
+
+  /** @param {any} frame */
+  #answer(frame) {
+    const place = this.#unanswered.findIndex(({ message }) => message.id === frame.id);
+    const [request] = place < 0 ? [] : this.#unanswered.splice(place, 1);
+    if (frame.type === "ack") request?.resolve(frame);
+    else if (request) request.reject(new TablewireError(frame));
+    else this.#farewell = new TablewireError(frame);
+  }
+
+  /** @param {() => TableEvent[] | Promise<TableEvent[]>} fetch */
+  #deliver(fetch) {
+    this.#delivery = this.#delivery.then(fetch).then(
+      (events) => {
+        for (const event of events) this.#emit("event", event);
+      },
+      (error) => this.#end(error),
+    );
+  }
+
+  /**
+   * @param {number} after
+   * @param {number} before
+   * @returns {Promise<TableEvent[]>}
+   */
+  async #eventsBetween(after, before) {
+    const { events, more } = await this.history({ after, before, limit: 500 });
+    if (!more) return events;
+    return events.concat(await this.#eventsBetween(events[events.length - 1].seq, before));
+  }
+
+  /** @param {number} code */
+  #lost(code) {
+    const message = `Cannot reach a Tablewire server at ${this.#parts.server}.`;
+    const why = this.#farewell ?? new TablewireError({ code: "disconnected", message });
+    this.#drop();
+    this.#failures += 1;
+    if ((code >= 4500 && code < 5000) || (!this.state && this.#failures >= TRIES_AT_FIRST)) {
+      return this.#end(why);
+    }
+    const pause = Math.min(RETRY_MS.first * 2 ** (this.#failures - 1), RETRY_MS.last);
+    const refill = why.code === "rate_limited" ? RETRY_MS.rateLimited : 0;
+    this.#timer = setTimeout(() => this.#open(), refill + pause * (0.5 + Math.random() / 2));
+    this.#emit("change", this.state);
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    }
+    this.#socket = this.#farewell = null;
+    this.online = this.holdsLease = false;
+  }
+
+  /** @param {Error} why */
+  #end(why) {
+    if (this.closed) return;
+    this.closed = why;
+    this.#stopListening.abort();
+    this.#drop();
+    for (const { reject } of this.#unanswered.splice(0)) reject(why);
+    this.#emit("change", this.state);
+  }
+
+  /**
+   * @param {"change" | "event"} kind
+   * @param {unknown} value
+   */
+  #emit(kind, value) {
+    for (const listener of [...this.#listeners[kind]]) {
+      try {
+        listener(value);
+      } catch (error) {
+        console.error("A Tablewire listener failed:", error);
+      }
+    }
+  }
+}
+
+/**
+ * Give a copy of `value` with one patch step applied. The server replaces lists whole.
+ * @param {any} value
+ * @param {string[]} path
+ * @param {Json} op
+ */
+function applied(value, [step, ...deeper], op) {
+  const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
+  if (deeper.length) copy[key] = applied(value[key], deeper, op);
+  else if (op.op === "remove") delete copy[key];
+  else copy[key] = op.value;
+  return copy;
+}
+
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+
+/** @type {(key: string, value: unknown) => unknown} */
+const wellFormed = (_, value) =>
+  typeof value === "string" ? value.replace(LONE_SURROGATE, "\uFFFD") : value;
+
+/**
+ * JSON would turn NaN into null, which means "left out", and the server cannot read half a character.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const refuseBadValues = (key, value) => {
+  const broken = wellFormed(key, key) !== key || !Object.is(wellFormed(key, value), value);
+  if (broken || (typeof value === "number" && !Number.isFinite(value))) {
+    const message = `${wellFormed(key, key)} cannot be written as JSON.`;
+    throw new TablewireError({ code: "bad_args", message, field: key });
+  }
+  return value;
+};

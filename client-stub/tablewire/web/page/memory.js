@@ -1,0 +1,84 @@
+/**
+ * The seats that this browser has taken, so that coming back needs no second invite.
+ * Storage can be switched off or full, and the page must work without it.
+ *
+ * @typedef {object} SavedSeat
+ * @property {string} room
+ * @property {string} roomName
+ * @property {string} seat
+ * @property {string} name
+ * @property {string} role
+ * @property {string} token
+ */
+
+import { randomKey } from "../client.js";
+
+/** The server's address as this browser reaches it, with any proxy's path prefix. */
+export const server = new URL(".", location.href).href.replace(/\/$/, "");
+
+// One key a seat, so that two tabs never overwrite each other's.
+const SEAT = `tablewire ${server} seat `;
+
+/** @type {<T>(use: () => T) => T | undefined} */
+const ifPossible = (use) => {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+};
+
+/** @returns {SavedSeat[]} */
+export function savedSeats() {
+  const entries = ifPossible(() => Object.entries(localStorage)) ?? [];
+  return entries
+    .filter(([key]) => key.startsWith(SEAT))
+    .flatMap(([, text]) => ifPossible(() => JSON.parse(text)) ?? []);
+}
+
+/**
+ * @param {import("../client.js").Table} table
+ * @param {string} token
+ * @returns {boolean} Whether it could be saved.
+ */
+export function saveSeat({ state, seat }, token) {
+  const { id, name, role } = seat;
+  const saved = { room: state.room.id, roomName: state.room.name, seat: id, name, role, token };
+  const stored = ifPossible(() => {
+    localStorage.setItem(`${SEAT}${saved.room} ${id}`, JSON.stringify(saved));
+    return true;
+  });
+  return stored ?? false;
+}
+
+/** @param {SavedSeat} saved */
+export function forgetSeat({ room, seat }) {
+  ifPossible(() => localStorage.removeItem(`${SEAT}${room} ${seat}`));
+}
+
+/** @param {{room: string, seat: string | null}} saved */
+export function addressOf({ room, seat }) {
+  return `#${new URLSearchParams({ room, seat: seat ?? "" })}`;
+}
+
+/**
+ * Saved before the hello, so that a lost welcome makes no second seat.
+ * @param {string} room
+ * @param {string} name
+ */
+export function joinKey(room, name) {
+  const place = `tablewire ${server} join ${room} ${name.toLowerCase()}`;
+  const key = ifPossible(() => localStorage.getItem(place)) ?? randomKey();
+  ifPossible(() => localStorage.setItem(place, key));
+  return key;
+}
+
+/**
+ * The host key is kept for this tab only.
+ * @param {string | null} given
+ */
+export function hostKey(given) {
+  const place = `tablewire ${server} host`;
+  if (given) ifPossible(() => sessionStorage.setItem(place, given));
+  return given ?? ifPossible(() => sessionStorage.getItem(place)) ?? "";
+}

@@ -1,0 +1,129 @@
+/** Pick one or several, type a number, Enter. */
+
+import { startAction } from "./actions.js";
+import { h } from "./dom.js";
+import { titled } from "./words.js";
+
+/** @import { Session } from "./session.js" */
+
+export class ActionBar {
+  #session;
+  #frame;
+  #amount = "";
+  /** @type {Record<string, string>} The choices that the game's damage needs, such as its kind. */
+  #choices = {};
+
+  /**
+   * @param {Session} session
+   * @param {HTMLElement} frame
+   */
+  constructor(session, frame) {
+    this.#session = session;
+    this.#frame = frame;
+    for (const [name, values] of this.#needed("damage")) this.#choices[name] = values[0];
+  }
+
+  /**
+   * A digit typed just after picking goes to the amount.
+   * @param {KeyboardEvent & {target: HTMLElement}} event
+   */
+  onKey = ({ key, target, ctrlKey, metaKey, altKey }) => {
+    const isDigit = /^\d$/.test(key) && !ctrlKey && !metaKey && !altKey;
+    if (isDigit && !target.closest("dialog, select, input:not([type=checkbox])")) {
+      /** @type {HTMLElement} */ (this.#frame.querySelector(".amount")).focus();
+    }
+  };
+
+  view() {
+    const session = this.#session;
+    const names = session.chosen.map((id) => session.nameOf(id)).join(", ");
+    const clear = () => {
+      session.picked.clear();
+      session.redraw();
+    };
+    const buttons = [...(session.drawing.characterButtons ?? []), "add_condition"]
+      .filter((action) => session.may(action))
+      .map((action) =>
+        h("button", { key: action, onclick: () => startAction(session, action) }, titled(action)),
+      );
+    return h(
+      "section",
+      { class: "bar", "aria-label": "Act" },
+      h(
+        "p",
+        { class: "chosen" },
+        h("span", {}, names ? h("b", {}, names) : "Pick one or several, type a number, Enter."),
+        session.picked.size > 0 && h("button", { class: "quiet", onclick: clear }, "Clear"),
+      ),
+      this.#form(),
+      h("div", { class: "quick" }, buttons),
+    );
+  }
+
+  #form() {
+    /** @param {SubmitEvent} event */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.#send("damage");
+    };
+    const amount = h("input", {
+      class: "amount",
+      "aria-label": "Amount",
+      placeholder: "Amount",
+      inputmode: "numeric",
+      enterkeyhint: "go",
+      autocomplete: "off",
+      value: this.#amount,
+      oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => this.#type(target.value),
+    });
+    const selects = this.#needed("damage").map(([name, values]) => {
+      /** @param {{target: HTMLSelectElement}} event */
+      const onchange = ({ target }) => {
+        this.#choices[name] = target.value;
+      };
+      const options = values.map((value) => h("option", { value }, titled(value)));
+      return h(
+        "select",
+        { "aria-label": titled(name), value: this.#choices[name], onchange },
+        options,
+      );
+    });
+    const heal = h("button", { type: "button", onclick: () => this.#send("heal") }, "Heal");
+    const damage = h("button", { class: "harm" }, "Damage");
+    return h("form", { onsubmit }, amount, selects, damage, this.#session.may("heal") && heal);
+  }
+
+  /** @param {string} text */
+  #type(text) {
+    this.#amount = text;
+    this.#session.redraw();
+  }
+
+  /**
+   * @param {string} action
+   * @returns {[string, string[]][]}
+   */
+  #needed(action) {
+    const { properties, required } = this.#session.system.actions[action].args;
+    const choices = required.filter((/** @type {string} */ name) => properties[name].enum);
+    return choices.map((/** @type {string} */ name) => [name, properties[name].enum]);
+  }
+
+  /** @param {string} action */
+  async #send(action) {
+    const session = this.#session;
+    const [targets, typed, picked] = [session.chosen, this.#amount.trim(), [...session.picked]];
+    session.problems = [];
+    if (!targets.length) return session.report("Pick a character first.");
+    if (!/^\d+$/.test(typed)) return session.report("Type the amount as a whole number.");
+    const choices = this.#needed(action).map(([name]) => [name, this.#choices[name]]);
+    // Cleared at once, so that a second Enter, or the next pick, cannot hit the same ones again.
+    session.picked.clear();
+    this.#type("");
+    const args = { targets, amount: Number(typed), ...Object.fromEntries(choices) };
+    if (!(await session.send(action, args)) && !this.#amount && !session.picked.size) {
+      session.picked = new Set(picked);
+      this.#type(typed);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+/** Starting an action: at once if the picked characters say it all, and otherwise by its form. */
+
+import { TablewireError } from "../client.js";
+import { h } from "./dom.js";
+import { ActionForm } from "./form.js";
+import { plainly, titled } from "./words.js";
+
+/**
+ * @import { Json } from "../client.js"
+ * @import { Session } from "./session.js"
+ */
+
+/**
+ * @param {Session} session
+ * @param {string} action
+ * @param {Json} [args]
+ * @param {{fixed?: boolean}} [options] With `fixed`, `args` are sent as they are and not shown.
+ */
+export function openForm(session, action, args = {}, { fixed = false } = {}) {
+  const initial = { ...cast(session, action), ...args };
+  session.show(new ActionForm(session, action, initial, fixed ? args : {}));
+}
+
+/** @type {(session: Session, action: string) => Promise<unknown>} */
+export async function startAction(session, action) {
+  const { properties, required } = session.system.actions[action].args;
+  const args = { ...cast(session, action), ...session.guards(action) };
+  const hasTwoSides = "actor" in properties && ("target" in properties || "targets" in properties);
+  if (hasTwoSides || required.some((/** @type {string} */ name) => args[name] === undefined)) {
+    return openForm(session, action);
+  }
+  session.problems = [];
+  try {
+    return await session.table.act(action, args);
+  } catch (error) {
+    // An arg can be optional in general and needed in this room.
+    const wantsMore = error instanceof TablewireError && error.code === "bad_args";
+    return wantsMore && !session.dialog ? openForm(session, action) : session.report(error);
+  }
+}
+
+/** @param {Session} session */
+export function allActions(session) {
+  const rows = Object.entries(session.system.actions)
+    .filter(([action]) => action !== "undo" && session.may(action))
+    .map(([action, { description }]) =>
+      h(
+        "li",
+        { key: action },
+        h("button", { onclick: () => openForm(session, action) }, titled(action)),
+        h("p", { class: "hint" }, plainly(description).split(/(?<=\.) /)[0]),
+      ),
+    );
+  session.show({ title: "All actions", view: () => h("ul", { class: "menu" }, rows) });
+}
+
+/**
+ * Fill the action's roles from those picked. A player acts with their own character; of several
+ * that the GM picks, the first acts.
+ * @type {(session: Session, action: string) => Json}
+ */
+function cast(session, action) {
+  const { properties } = session.system.actions[action].args;
+  const { chosen, own, isGm } = session;
+  const actsOn = "target" in properties || "targets" in properties;
+  /** @type {string | undefined} */
+  let actor;
+  if ("actor" in properties) {
+    if (!isGm)
+      actor = chosen.find((id) => own.includes(id)) ?? (own.length === 1 ? own[0] : undefined);
+    else if (actsOn ? chosen.length > 1 : chosen.length === 1) actor = chosen[0];
+  }
+  const others = chosen.length > 1 ? chosen.filter((id) => id !== actor) : chosen;
+  const roles = {
+    actor,
+    target: others.length === 1 ? others[0] : undefined,
+    targets: others.length ? others : undefined,
+  };
+  return Object.fromEntries(Object.entries(roles).filter(([name, id]) => id && name in properties));
+}

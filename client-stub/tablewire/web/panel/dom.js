@@ -1,0 +1,124 @@
+/**
+ * Describes elements, and changes the page to match. An element that stays is never made again,
+ * so focus and half-typed text survive. Strings are always text, never markup.
+ *
+ * @typedef {{tag: string, props: Record<string, any>, children: (VNode | string)[]}} VNode
+ * @typedef {VNode | string | number | false | null | undefined | Children} Child
+ * @typedef {Child[]} Children
+ */
+
+/** @type {WeakMap<Node, VNode>} */
+const described = new WeakMap();
+const SVG_TAGS = new Set(["svg", "path"]);
+
+/**
+ * `key` tells siblings apart, `on…` are handlers, `style` is an object, and the rest are attributes.
+ * @param {string} tag
+ * @param {Record<string, any>} [props]
+ * @param {...Child} children
+ * @returns {VNode}
+ */
+export function h(tag, props = {}, ...children) {
+  return { tag, props, children: flat(children) };
+}
+
+/**
+ * @param {ParentNode} parent
+ * @param {Child} content
+ */
+export function render(parent, content) {
+  patchChildren(parent, flat([content]));
+}
+
+/**
+ * @param {Children} children
+ * @returns {(VNode | string)[]}
+ */
+function flat(children) {
+  // What is absent keeps a place, so that its coming and going does not shift its siblings.
+  return children.flatMap((child) => {
+    if (Array.isArray(child)) return flat(child);
+    return typeof child === "number" ? String(child) : child || "";
+  });
+}
+
+/** @type {(node: VNode | string | undefined, place: number) => string} */
+const identity = (node, place) =>
+  typeof node === "object" ? `${node.tag} ${node.props.key ?? place}` : `#text ${place}`;
+
+/**
+ * @param {ParentNode} parent
+ * @param {(VNode | string)[]} children
+ */
+function patchChildren(parent, children) {
+  const present = [...parent.childNodes];
+  const places = identities(present.map((node) => described.get(node)));
+  const spare = new Map(present.map((node, place) => [places[place], node]));
+  const nodes = identities(children).map((id, place) => {
+    const node = patched(spare.get(id), children[place]);
+    spare.delete(id);
+    return node;
+  });
+  for (const node of spare.values()) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/**
+ * Those without a key are counted among themselves, so that a keyed list can grow beside them.
+ * @param {(VNode | string | undefined)[]} nodes
+ */
+function identities(nodes) {
+  let unkeyed = 0;
+  return nodes.map((node) => {
+    const hasKey = typeof node === "object" && node.props.key !== undefined;
+    return identity(node, hasKey ? 0 : unkeyed++);
+  });
+}
+
+/**
+ * @param {ChildNode | undefined} node
+ * @param {VNode | string} wanted
+ * @returns {ChildNode}
+ */
+function patched(node, wanted) {
+  if (typeof wanted === "string") {
+    if (!node) return document.createTextNode(wanted);
+    if (node.nodeValue !== wanted) node.nodeValue = wanted;
+    return node;
+  }
+  const element = /** @type {any} */ (node) ?? create(wanted.tag);
+  const old = described.get(element);
+  if (old !== wanted) {
+    described.set(element, wanted);
+    patchChildren(element, wanted.children);
+    for (const name of Object.keys({ ...old?.props, ...wanted.props })) {
+      setProperty(element, name, old?.props[name], wanted.props[name]);
+    }
+  }
+  return element;
+}
+
+/** @param {string} tag */
+function create(tag) {
+  if (SVG_TAGS.has(tag)) return document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return document.createElement(tag);
+}
+
+/** @type {(element: any, name: string, old: any, value: any) => void} */
+function setProperty(element, name, old, value) {
+  // A text box follows only a changed `value`; a choice always shows the one described.
+  const isChoice = name === "checked" || (name === "value" && element.tagName === "SELECT");
+  if (name === "key" || (old === value && !isChoice)) return;
+  if (name.startsWith("on")) element[name] = value;
+  else if (name === "value" || name === "checked") {
+    if (element[name] !== value || element.tagName === "OPTION") element[name] = value;
+  } else if (name === "style") {
+    for (const key of Object.keys({ ...old, ...value }))
+      element.style.setProperty(key, value?.[key]);
+  } else if (value === false || value == null) element.removeAttribute(name);
+  else element.setAttribute(name, value === true ? "" : value);
+}

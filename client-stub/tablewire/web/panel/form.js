@@ -1,0 +1,181 @@
+/** The form of any action, made from its entry in `/systems`. */
+
+import { TablewireError } from "../client.js";
+import { h } from "./dom.js";
+import { makeField, readAll } from "./fields.js";
+import { showSeatLink } from "./share.js";
+import { messageOf, plainly, titled } from "./words.js";
+
+/**
+ * @import { Json } from "../client.js"
+ * @import { Field, Place } from "./fields.js"
+ * @import { Session } from "./session.js"
+ */
+
+const PREVIEW_AFTER_MS = 250;
+// These are for programs: a person never types an id.
+const NEVER_SHOWN = ["id", "external_id", "prompt"];
+
+/** @type {(schema: Json) => boolean} */
+const isTyped = (schema) => JSON.stringify(schema).includes('"x-typed"');
+
+export class ActionForm {
+  #session;
+  #action;
+  #fixed;
+  /** @type {[string, Field][]} */
+  #fields = [];
+  /** @type {string[]} */
+  #preview = [];
+  #problem = "";
+  #busy = false;
+  #edits = 0;
+
+  /**
+   * @param {Session} session
+   * @param {string} action
+   * @param {Json} initial What the fields start with.
+   * @param {Json} fixed Args that are sent, and not shown.
+   */
+  constructor(session, action, initial, fixed) {
+    this.#session = session;
+    this.#action = action;
+    this.#fixed = { ...session.guards(action), ...fixed };
+    this.title = titled(action);
+    this.#build(initial);
+    this.#previewSoon();
+  }
+
+  get #info() {
+    return this.#session.system.actions[this.#action];
+  }
+
+  view = () => {
+    const { properties } = this.#info.args;
+    /** @param {boolean} typed */
+    const views = (typed) =>
+      this.#fields.filter(([name]) => isTyped(properties[name]) === typed).map(([, f]) => f.view());
+    const physical = views(true);
+    const preview = this.#preview.map((text) => h("p", {}, text));
+    return h(
+      "form",
+      { class: "stack", novalidate: true, onsubmit: this.#submit },
+      h("p", { class: "hint" }, plainly(this.#info.description)),
+      views(false),
+      physical.length > 0 &&
+        h(
+          "fieldset",
+          { class: "physical stack" },
+          h("legend", {}, "Physical dice and cards"),
+          h("p", { class: "hint" }, "Leave these blank and the server rolls."),
+          physical,
+        ),
+      preview.length > 0 && h("div", { class: "preview" }, h("h3", {}, "Preview"), preview),
+      h("p", { class: "problem", role: "alert" }, this.#problem),
+      h("button", { class: "primary" }, this.title),
+    );
+  };
+
+  /** @param {Json} initial */
+  #build(initial) {
+    const session = this.#session;
+    const { properties, required } = this.#info.args;
+    /** @type {Place} */
+    const place = {
+      get state() {
+        return session.state;
+      },
+      sheet: () => session.state.characters[this.#target()]?.sheet,
+      changed: (name) => this.#changed(name),
+    };
+    /** @type {Json} What an edit starts from, so that only what is changed gets sent. */
+    const current =
+      { set_options: session.state.room, edit_character: session.state.characters[initial.target] }[
+        this.#action
+      ] ?? {};
+    this.#fields = Object.entries(properties)
+      .filter(([name, schema]) => this.#shows(name, schema))
+      .map(([name, schema]) => {
+        const needed = required.includes(name) || (name === "actor" && !session.isGm);
+        const setup = { required: needed, initial: initial[name], current: current[name] };
+        return [name, makeField(name, schema, place, { ...setup, unfolded: name === "options" })];
+      });
+  }
+
+  /** @type {(name: string, schema: Json) => boolean} */
+  #shows = (name, schema) => {
+    const { isGm, state } = this.#session;
+    if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
+    const mayType = state.room.options.typed_rolls !== "gm" || !isTyped(schema);
+    return isGm || (schema["x-given-by"] !== "gm" && mayType);
+  };
+
+  /** @returns {string} */
+  #target() {
+    try {
+      return this.#fixed.target ?? this.#fields.find(([name]) => name === "target")?.[1].read();
+    } catch {
+      return "";
+    }
+  }
+
+  /** @param {string} name */
+  #changed(name) {
+    if (name === "target" && this.#action === "edit_character") {
+      const [target] = this.#fields;
+      this.#build({ target: this.#target() });
+      this.#fields[0] = target;
+    }
+    this.#problem = "";
+    this.#previewSoon();
+    this.#session.redraw();
+  }
+
+  #args() {
+    return { ...readAll(this.#fields), ...this.#fixed };
+  }
+
+  #previewSoon() {
+    const edit = ++this.#edits;
+    setTimeout(async () => {
+      const isLatest = () => edit === this.#edits && this.#session.dialog === this;
+      if (!isLatest()) return;
+      const preview = await this.#fetchPreview();
+      if (isLatest()) this.#preview = preview;
+      this.#session.redraw();
+    }, PREVIEW_AFTER_MS);
+  }
+
+  /** There is none for a half-filled form, for a roll, or for a character seen as a summary. */
+  async #fetchPreview() {
+    if (!this.#session.table.online) return [];
+    try {
+      const { events } = await this.#session.table.preview(this.#action, this.#args());
+      return events.map(({ text }) => text);
+    } catch (error) {
+      return error instanceof TablewireError && error.code === "rule" ? [error.message] : [];
+    }
+  }
+
+  /** @param {SubmitEvent} event */
+  #submit = async (event) => {
+    event.preventDefault();
+    if (this.#busy) return;
+    const session = this.#session;
+    this.#busy = true;
+    this.#edits += 1;
+    try {
+      const answer = session.table.act(this.#action, this.#args());
+      // Offline, the banner lists it as unsent, and play goes on.
+      if (!session.table.online) session.show(null);
+      const { result } = await answer;
+      if (result.token) showSeatLink(session, result);
+      else if (session.dialog === this) session.show(null);
+    } catch (error) {
+      if (session.dialog !== this) session.report(error);
+      [this.#problem, this.#preview] = [messageOf(error), []];
+    }
+    this.#busy = false;
+    session.redraw();
+  };
+}

@@ -1,0 +1,137 @@
+/** What has happened, newest first, with Undo. */
+
+import { h } from "./dom.js";
+
+/**
+ * @import { TableEvent } from "../client.js"
+ * @import { Session } from "./session.js"
+ * @typedef {[TableEvent, ...TableEvent[]]} Entry The events of one action.
+ */
+
+const PAGE = 50;
+const UNDO_DEPTH = 200;
+const MOST_ENTRIES = 500;
+const WATCHED_ENTRIES = 6;
+const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
+
+export class Log {
+  #session;
+  /** @type {Entry[]} Newest first. */
+  #entries = [];
+  /** @type {{key: number, text: string}[]} The latest, for a screen reader, which hears no history. */
+  #news = [];
+  #count = 0;
+  #more = true;
+  #loading = false;
+  #firstLive;
+  #oldestAsked;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    this.#oldestAsked = this.#firstLive = session.table.seq + 1;
+    this.#loadEarlier();
+  }
+
+  /** @param {TableEvent} event */
+  add(event) {
+    // History has these: a reconnect can deliver them after the panel was mounted.
+    if (event.seq < this.#firstLive) return;
+    if (this.#entries[0]?.[0].seq === event.seq) this.#entries[0].push(event);
+    else if (this.#entries.unshift([event]) > MOST_ENTRIES && !this.#loading) {
+      this.#entries.pop();
+      this.#oldestAsked = this.#entries[this.#entries.length - 1][0].seq;
+      this.#more = true;
+    }
+    this.#news = [...this.#news.slice(-19), { key: this.#count++, text: event.text }];
+    this.#session.redraw();
+  }
+
+  view() {
+    const { isWatcher } = this.#session;
+    const entries = isWatcher ? this.#entries.slice(0, WATCHED_ENTRIES) : this.#entries;
+    const earlier = h("button", { onclick: () => this.#loadEarlier() }, "Earlier events");
+    /** @param {{target: HTMLElement}} event */
+    const onscroll = ({ target }) => {
+      if (target.scrollHeight - target.scrollTop < 2 * target.clientHeight) this.#loadEarlier();
+    };
+    const news = this.#news.map(({ key, text }) => h("p", { key }, text));
+    return h(
+      "section",
+      { class: "log", "aria-label": "Log", tabindex: 0, onscroll },
+      h("h2", {}, "Log"),
+      h("ol", {}, this.#rows(entries)),
+      !entries.length && !this.#more && h("p", { class: "hint" }, "Nothing has happened yet."),
+      this.#more && !isWatcher && earlier,
+      h("div", { class: "unseen", role: "log", "aria-label": "New events" }, news),
+    );
+  }
+
+  /** @param {Entry[]} entries */
+  #rows(entries) {
+    const undone = new Set();
+    let age = 0;
+    return entries.map((entry) => {
+      const [{ seq, at, by, data, text }] = entry;
+      const stands = !undone.has(seq);
+      if (stands) undone.add(data.undoes);
+      if (by) age += 1;
+      const verb = data.undoes && this.#takesBack(seq) ? "Redo" : "Undo";
+      const onclick = () => this.#session.send("undo", { seq });
+      const undo = h("button", { class: "quiet", onclick, "aria-label": `${verb}: ${text}` }, verb);
+      const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+      const who = by ? this.#session.state.seats[by]?.name : "The clock";
+      return h(
+        "li",
+        { key: seq, class: stands ? null : "undone" },
+        h(
+          "div",
+          {},
+          entry.map((event) => h("p", {}, event.text)),
+          h("p", { class: "hint" }, [time, who, !stands && "undone"].filter(Boolean).join(" · ")),
+        ),
+        stands && age <= UNDO_DEPTH && this.#mayUndo(entry) && undo,
+      );
+    });
+  }
+
+  /**
+   * An undo takes an action back; an undo of that, which is a redo, does not; and so on.
+   * @param {number} seq
+   * @returns {boolean}
+   */
+  #takesBack(seq) {
+    const undoes = this.#entries.find(([first]) => first.seq === seq)?.[0].data.undoes;
+    return undoes !== undefined && !this.#takesBack(undoes);
+  }
+
+  /** @param {Entry} entry */
+  #mayUndo(entry) {
+    const [{ by, kind }] = entry;
+    const { isGm, table } = this.#session;
+    if (!by || ACCESS_KINDS.has(kind)) return false;
+    const chance = entry.flatMap(({ data }) => [...(data.rolls ?? []), ...(data.cards ?? [])]);
+    return isGm || (by === table.seat.id && chance.every(({ typed }) => typed));
+  }
+
+  async #loadEarlier() {
+    if (this.#loading || !this.#more) return;
+    this.#loading = true;
+    try {
+      const page = await this.#session.table.history({ before: this.#oldestAsked, limit: PAGE });
+      /** @type {Entry[]} */
+      const older = [];
+      for (const event of page.events) {
+        if (older[0]?.[0].seq === event.seq) older[0].push(event);
+        else older.unshift([event]);
+      }
+      this.#entries.push(...older);
+      this.#oldestAsked = page.events[0]?.seq ?? 0;
+      this.#more = page.more;
+    } catch (error) {
+      this.#session.report(error);
+    }
+    this.#loading = false;
+    this.#session.redraw();
+  }
+}

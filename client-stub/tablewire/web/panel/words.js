@@ -1,0 +1,36 @@
+/** Names from the protocol, as words for people. */
+
+/** @param {string} name */
+export const spoken = (name) => name.replaceAll("_", " ");
+
+/** @param {string} name */
+export const titled = (name) => spoken(name).replace(/^./, (first) => first.toUpperCase());
+
+/** @param {string} description Written for the API, in which none is null. */
+export const plainly = (description) =>
+  description
+    .replace(/ The result is .*/, "")
+    .replace(/`(.*?)`/g, (_, name) => spoken(name))
+    .replace(/\b(n)ull\b/gi, "$1one");
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {number} minutes */
+export const clockTime = (minutes) =>
+  `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
+
+/**
+ * @param {any} value
+ * @returns {string}
+ */
+export function spelt(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (value === null) return "none";
+  if (Array.isArray(value)) {
+    return value.map(spelt).join(typeof value[0] === "object" ? "; " : ", ") || "none";
+  }
+  if (typeof value !== "object") return String(value);
+  const parts = Object.entries(value).filter(([, part]) => part !== null);
+  return spelt(parts.map(([name, part]) => `${spoken(name)} ${spelt(part)}`));
+}

@@ -1,0 +1,27 @@
+/**
+ * How the table page draws this game.
+ * @import { Drawing } from "../../../../client-stub/tablewire/web/panel/session.js"
+ */
+
+export const characterButtons = ["bid", "treat", "cure", "move"];
+
+/** @type {Drawing["tableButtons"]} */
+export const tableButtons = ({ phase }) => [
+  phase === "scene" ? "end_scene" : "start_scene",
+  ...(phase === "intermission" ? [] : ["end_chapter"]),
+];
+
+/** @type {Drawing["draw"]} */
+export const draw = (sheet, kit) => {
+  const pools = [
+    { name: "Free", count: sheet.free, tone: "health" },
+    { name: "Scene", count: sheet.scene_damage, tone: "warning" },
+    { name: "Chapter", count: sheet.chapter_damage, tone: "danger" },
+    { name: "Long-term", count: sheet.long_term_damage, tone: "deep" },
+  ];
+  return [
+    kit.pools("Discipline", `${sheet.free} / ${sheet.discipline}`, pools),
+    kit.facts(...pools.map(({ name, count, tone }) => ({ text: `${name} ${count}`, tone }))),
+    kit.facts({ text: `Area: ${sheet.area}` }),
+  ];
+};
