@@ -38,6 +38,8 @@ def settle(play: Play, who: Creature) -> None:
     if who.status not in ("dead", who.sheet.status):
         who = play.write(who, who.sheet.status)
         play.tell(who, "status", f"is now {who.status}")
+    if who.status == "up":
+        play.write(who, successes=0, failures=0)
     if who.status != "dying":
         for prompt in who.prompts:
             play.close(who, prompt)
@@ -45,7 +47,7 @@ def settle(play: Play, who: Creature) -> None:
 
 @frozen
 class Damage(Action):
-    """Take temporary points and then hit points. At 0, a hit is a failed save."""
+    """Take temporary points and then hit points. At 0, a hit is a failure and undoes successes."""
 
     permission = "own"
     targeting = True
@@ -62,13 +64,13 @@ class Damage(Action):
             full = f"takes {self.amount}: {absorbed} absorbed, HP {sheet.hp} → {hp}"
             if not sheet.hp and absorbed < self.amount:
                 play.write(who, successes=0, failures=sheet.failures + 1)
-                full += ", and a failed save"
+                full += ", which is a failed save and undoes any successes"
             play.tell(who, "damage", "takes damage", full, amount=self.amount)
 
 
 @frozen
 class Heal(Action):
-    """Restore hit points, and forget all death saves."""
+    """Restore hit points."""
 
     permission = "own"
     targeting = True
@@ -79,7 +81,7 @@ class Heal(Action):
     def apply(self, play: Play) -> None:
         for who in play.each(self.targets):
             hp = min(who.sheet.hp + self.amount, who.sheet.max_hp)
-            play.write(who, lost=who.sheet.max_hp - hp, successes=0, failures=0)
+            play.write(who, lost=who.sheet.max_hp - hp)
             play.tell(who, "heal", "is healed", f"heals {self.amount}: HP {who.sheet.hp} → {hp}")
 
 

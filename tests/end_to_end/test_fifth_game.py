@@ -80,13 +80,26 @@ def test_it_has_the_terminal_table_and_passes_the_shared_property_tests(site):
     assert "6 passed" in python("pytest", *shared, *options, env=env, cwd=DOCS.parent)
 
 
-def test_a_game_that_fails_to_load_is_reported_and_stops_no_other(tmp_path):
-    info = tmp_path / "broken-1.dist-info"
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("GAME = ", "GAME = 1, ", "must name a Game, not a tuple"),
+        ('id="hitpoints"', 'id="c22"', "The id c22 is taken by C22"),
+        ("(Damage, Heal, ", "(Damage, ", "must have the actions damage and heal"),
+        ("max_hp: Positive", "max_hp: float", "Sheet.max_hp: <class 'float'> is not a type"),
+        ("max_hp: Positive", "max_hp: tuple[int, int]", "Sheet.max_hp: tuple[int, int] is not"),
+    ],
+)
+def test_a_faulty_game_is_reported_and_stops_no_other(tmp_path, old, new, cause):
+    source = (PACKAGE / "hitpoints.py").read_text("utf-8")
+    (tmp_path / "faulty.py").write_text(source.replace(old, new), "utf-8")
+    info = tmp_path / "faulty-1.dist-info"
     info.mkdir()
-    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[tablewire.games]\nbroken = json:dumps\n")
-    command = [sys.executable, "-m", "tablewire.server", "demo"]
+    (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[tablewire.games]\nfaulty = faulty:GAME\n")
+    command = [sys.executable, "-m", "tablewire.server", "demo", "c22"]
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     result = subprocess.run(command, env=env, capture_output=True, timeout=60)
-    assert result.returncode == 0
-    assert b"'broken' cannot be loaded from json:dumps" in result.stderr
+    assert (result.returncode, result.stdout[:4]) == (0, b"C22 ")
+    assert b"'faulty' cannot be loaded" in result.stderr
+    assert cause.encode() in result.stderr

@@ -151,3 +151,44 @@ async def test_an_undo_cannot_be_previewed_on_a_summary(gm, ann):
     args = {"seq": (await ann.ask(hit("k", target="ogre")))["seq"]}
     error = await ann.ask({"type": "action", "action": "undo", "args": args, "preview": True})
     assert error["code"] == "forbidden"
+
+
+@pytest.fixture
+async def tired(host):
+    """The GM of a C22 room in which Ada has lost two cards."""
+    gm = await (await host.room("c22")).gm()
+    await gm.do(
+        "add_character", name="Ada", id="ada", sheet={"max_health": 5, "removed": ["2H", "4H"]}
+    )
+    return gm
+
+
+async def test_undoing_an_advance_restarts_a_rest_that_began_after_it(tired):
+    mistake = await tired.do("advance_time", minutes=600)
+    await tired.do("start_rest", targets=["ada"])
+    await undo(tired, mistake)
+    await tired.do("advance_time", minutes=420)
+    assert tired.state["characters"]["ada"]["sheet"]["removed"] == []
+
+
+@pytest.mark.parametrize(
+    ("action", "args"), [("end_rest", {"targets": ["ada"]}), ("advance_time", {"minutes": 1})]
+)
+async def test_a_rest_that_an_undo_brings_back_gets_the_cards_that_it_missed(tired, action, args):
+    await tired.do("start_rest", targets=["ada"])
+    mistake = await tired.do("end_rest", targets=["ada"])
+    await tired.do("advance_time", minutes=480)
+    await undo(tired, mistake)
+    await tired.do(action, **args)
+    assert tired.state["characters"]["ada"]["sheet"]["removed"] == []
+
+
+async def test_undoing_an_advance_does_not_freeze_a_countdown_that_began_after_it(host):
+    gm = await (await host.room("aal")).gm()
+    mistake = await gm.do("advance_time", minutes=600)
+    await gm.do("add_character", name="Ada", id="ada", sheet={"lethal": 6})
+    await gm.do("add_character", name="Bram", id="bram", sheet={"bruising": 1})
+    await gm.do("stay_conscious", actor="ada", conscious=False)
+    await undo(gm, mistake)
+    await gm.do("advance_time", minutes=15)
+    assert (gm.state["characters"]["ada"]["status"], gm.health("bram")) == ("dead", 6)

@@ -33,7 +33,7 @@ def schema_of(annotation: Any) -> JsonObject:
         return _or_null(schema_of(real)) if nullable else schema_of(real)
     if origin is Literal:
         return {"type": _SCALARS[type(parts[0])], "enum": list(parts)}
-    if origin in (tuple, list):
+    if origin is list or (origin is tuple and parts[1:] == (...,)):
         return {"type": "array", "items": schema_of(parts[0])}
     if origin in (dict, Mapping):
         keys, values = map(schema_of, parts)
@@ -42,6 +42,8 @@ def schema_of(annotation: Any) -> JsonObject:
         return _open_object(annotation)
     if attrs.has(annotation):
         return _closed_object(annotation)
+    if annotation is not Any and annotation not in _SCALARS:
+        raise TypeError(f"{annotation} is not a type that a field may have.")
     return {} if annotation is Any else {"type": _SCALARS[annotation]}
 
 
@@ -85,9 +87,12 @@ def _open_object(cls: Any) -> JsonObject:
 
 
 def _closed_object(cls: type) -> JsonObject:
-    properties = {name: schema_of(hint) for name, hint in field_types(cls).items()}
-    required = []
+    properties, required = {}, []
     for field in attrs.fields(cls):
+        try:
+            properties[field.name] = schema_of(field_types(cls)[field.name])
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"{cls.__name__}.{field.name}: {error}") from None
         if field.default is attrs.NOTHING:
             required.append(field.name)
         elif isinstance(field.default, int | str):

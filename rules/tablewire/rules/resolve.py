@@ -94,7 +94,11 @@ def _as_told_to(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
 
 
 def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
-    everyone = play.options != before.options or play.clock.combat != before.clock.combat
+    everyone = (
+        play.options != before.options
+        or play.clock.combat != before.clock.combat
+        or play.clock.minutes < before.clock.minutes
+    )
     for key in list(play.characters if everyone else play.touched):
         if key in play.characters:
             play.game.settle(play, play[key])

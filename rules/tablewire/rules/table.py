@@ -24,7 +24,7 @@ class Options:
 
     players_may_target: Annotated[
         Literal["own", "visible"],
-        "Whose characters a player may harm or `heal`: their own, or all that they can see.",
+        "Whose characters a player's `damage` and the like may reach: their own, or all in sight.",
     ] = "own"
     typed_rolls: Annotated[
         Literal["all", "gm"], "Who may type in physical dice and cards in place of the server's."

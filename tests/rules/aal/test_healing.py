@@ -211,3 +211,17 @@ def test_a_result_about_a_summary_has_no_figures(table, ada):
     thug = table.add("Thug", owner=None, lethal=2)
     result = table.do("medicine", by=ANN, actor=ada, target=thug, pool=5, cards=[6])
     assert result == {"exceptional": False, "dramatic_failure": False}
+
+
+def test_the_wounded_keep_their_bruising_when_a_game_starts(table, ada):
+    table.do("end_game")
+    hurt(table, 3, "bruising")
+    hurt(table, 4)
+    table.do("start_game")
+    assert (table[ada].status, table[ada].bruising) == ("wounded", 3)
+
+
+def test_a_summarys_bruising_cannot_be_counted_as_it_heals(table):
+    table.add("Thug", owner=None, bruising=4)
+    table.do("advance_time", minutes=600)
+    assert table.said(ANN) == ["600 minutes pass."]

@@ -216,3 +216,9 @@ def test_injuries_add_up_to_the_track_and_the_status_fits_it(options):
             assert status != "wounded" or sheet["lethal"] > sheet["bruising"]
             seen.add(status)
     assert seen == {"up", "unconscious", "wounded", "dead"}
+
+
+def test_going_back_to_the_timer_sets_a_waiting_death_going_again(table, ada, due_to_die):
+    table.set(death="timer")
+    wait(table, 15)
+    assert table[ada].status == "dead"

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.tabletop import ANN
+
 SKILLS = {
     "adrenaline_rush": {},
     "comfort": {"target": "bram"},
@@ -151,3 +153,15 @@ def test_shaking_it_off_lowers_a_condition_until_it_ends(table, ada):
 @pytest.mark.parametrize("tier", [0, 4])
 def test_tiers_run_from_one_to_three(table, ada, tier):
     assert table.fault("add_condition", targets=[ada], name="Dazed", tier=tier) == "tier"
+
+
+def test_a_new_level_keeps_the_extra_points_on_a_sheet(table, ada):
+    table.edit(ada, max_recovery_points=5)
+    table.edit(ada, level=4)
+    assert table[ada].max_recovery_points == 6
+
+
+def test_a_rally_of_none_but_the_hidden_is_not_told(table, ada):
+    spy = table.add("Spy", owner=None, visibility="hidden", max_health=5)
+    table.do("rally", actor=ada, targets=[spy], amount=1)
+    assert table.said(ANN) == []

@@ -86,10 +86,11 @@ def test_an_interruption_restarts_the_count_and_keeps_what_was_earned(table, ada
     assert back(table) == 10
 
 
-def test_a_social_action_and_being_healed_do_not_interrupt(table, ada):
+def test_a_social_action_a_draw_and_being_healed_do_not_interrupt(table, ada):
     table.do("start_rest", targets=[ada])
     wait(table, 6)
     table.do("act", actor=ada, type="social")
+    table.do("draw", actor=ada)
     table.do("heal", targets=[ada], amount=1)
     wait(table, 1)
     assert back(table) == 10
@@ -134,3 +135,12 @@ def test_players_rest_their_own_but_only_the_gm_moves_the_clock(table, ada):
     for action in ("start_rest", "interrupt_rest", "end_rest"):
         table.do(action, by=ANN, targets=[ada])
     assert table.refusal("rest", by=ANN, targets=[ada], hours=1).code == "forbidden"
+
+
+def test_a_hit_that_lands_during_a_rest_interrupts_it(table, ada):
+    table.edit(ada, removed=[])
+    table.do("damage", targets=[ada], amount=2)
+    table.do("start_rest", targets=[ada])
+    wait(table, 6)
+    table.do("soak", actor=ada, amount=0)
+    assert table[ada].resting_since == 360

@@ -224,3 +224,17 @@ def test_healing_stops_at_the_maximum_wakes_and_costs_and_returns_nothing(table,
     table.do("heal", targets=[ada], amount=99)
     hero = table[ada]
     assert (hero.status, hero.health, hero.removed, hero.recovery_points) == ("up", 10, ["2H"], 2)
+
+
+def test_one_who_decides_card_by_card_may_stop_at_the_black_joker(table, ada):
+    hit(table, ada, 3)
+    soak(table, ada, 1, "BJ", keep_open=True)
+    table.edit(ada, removed=["8S"])
+    assert (asks(table, ada), table[ada].discards) == ([(3, 0)], ["BJ"])
+
+
+def test_a_summarys_soak_shows_no_cards_or_figures(table):
+    boss = table.add("Boss", owner=None, max_health=30)
+    table.will_roll(1, 1)
+    hit(table, boss, 5, soak=2)
+    assert table.said(ANN) == ["Boss soaks.", "Boss takes damage."]

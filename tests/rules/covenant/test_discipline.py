@@ -192,3 +192,11 @@ def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(optio
             assert status != "disabled" or sheet["scene_damage"]
             seen.add(status)
     assert seen == {"up", "disabled", "devastated", "removed"}
+
+
+def test_an_edit_that_frees_no_discipline_does_not_bring_back_the_removed(table, ada):
+    hurt(table, 290, "scene")
+    hurt(table, 10, "chapter")
+    table.do("end_scene")
+    table.edit(ada, scene_damage=280, chapter_damage=20)
+    assert table[ada].status == "removed"

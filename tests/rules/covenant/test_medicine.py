@@ -44,7 +44,7 @@ def test_advantages_never_change_the_cost_but_a_bonus_heals_more(table, ada, bra
     assert table.fault("treat", **treating(advantages=1)) == "advantages"
     table.do("treat", **treating(bonus=3))
     assert (table[bram].scene_damage, table[ada].free) == (7, 290)
-    assert "a bonus of 3" in table.said()[0]
+    assert "a bonus of 3" in table.said()[1]
 
 
 def test_long_term_damage_heals_only_in_an_intermission_at_two_a_point(table, ada, bram):
@@ -156,3 +156,10 @@ def test_medicine_cannot_lift_a_condition_with_a_cure_of_its_own(table, ada, bra
     table.do("add_condition", targets=[bram], name="Demoralized", special_cure="a letter from home")
     refusal = table.refusal("cure", **curing(300))
     assert (refusal.reason, "a letter from home" in refusal.message) == ("special_cure", True)
+
+
+@pytest.mark.parametrize(("action", "args"), [("treat", treating), ("cure", curing)])
+def test_a_bid_on_a_hidden_patient_shows_only_its_cost(table, ada, bram, action, args):
+    table.do("edit_character", target=bram, owner=None, visibility="hidden")
+    table.do(action, **args(spend=11))
+    assert table.said(ANN) == ["Ada bids 11: free Discipline 300 → 289."]

@@ -36,7 +36,7 @@ class Heal(Action):
 
     def apply(self, play: Play) -> None:
         for who in play.each(self.targets):
-            _benefit(play, who, mend(who.sheet.injuries, self.amount), "magic")
+            _benefit(play, who, mend(who.sheet.injuries, self.amount), self.amount, "magic")
 
 
 @frozen(kw_only=True)
@@ -69,7 +69,7 @@ class Medicine(Action):
             injury if injury in before else evolve(injury, treated=True)
             for injury in mend(before, result["successes"], chosen)
         )
-        _benefit(play, patient, track, "Medicine")
+        _benefit(play, patient, track, result["successes"], "Medicine")
         return result
 
     def _treatable(self, who: Person) -> Callable[[Injury], bool]:
@@ -109,14 +109,13 @@ class SetResting(Action):
 
     def apply(self, play: Play) -> None:
         for who in play.each(self.targets):
-            if not self.resting:
-                play.tell(play.write(who, resting_since=None), "rest_ended", "stops resting")
-            elif who.sheet.resting_since is None:
-                play.tell(
-                    play.write(who, resting_since=play.clock.minutes), "rest_started", "rests"
-                )
+            if self.resting == (who.sheet.resting_since is not None):
+                play.tell(who, "passed_over", "is resting" if self.resting else "is not resting")
+            elif self.resting:
+                play.write(who, resting_since=play.clock.minutes)
+                play.tell(who, "rest_started", "rests")
             else:
-                play.tell(who, "rest_started", "goes on resting")
+                play.tell(play.write(who, resting_since=None), "rest_ended", "stops resting")
 
 
 def heal_naturally(play: Play, who: Person) -> None:
@@ -125,17 +124,22 @@ def heal_naturally(play: Play, who: Person) -> None:
     double = rested and who.status == "up"
     play.write(who, heals_at=None)
     track = clear(sheet.injuries, "bruising", 2 if double else 1)
-    set_track(play, who, track, f"in {STEP_MINUTES} minutes{' of rest' if double else ''}")
+    how = f"in {STEP_MINUTES} minutes{' of rest' if double else ''}"
+    # A sentence for each box would let those who see a summary count the boxes.
+    set_track(play, who, track, how, plain=None)
 
 
 def settle_healing(play: Play, who: Person) -> None:
     """The 15 minutes count from when there is first Bruising that can heal."""
     heals = who.sheet.bruising and who.status in ("up", "unconscious")
-    due = (who.sheet.heals_at or play.clock.minutes + STEP_MINUTES) if heals else None
-    play.write(who, heals_at=due)
+    now, since = play.clock.minutes, who.sheet.resting_since
+    due = min(who.sheet.heals_at or now + STEP_MINUTES, now + STEP_MINUTES) if heals else None
+    play.write(who, heals_at=due, resting_since=since and min(since, now))
 
 
-def set_track(play: Play, who: Person, track: Track, how: str) -> None:
+def set_track(
+    play: Play, who: Person, track: Track, how: str, plain: str | None = "is better"
+) -> None:
     """Adopt a track that is better than the old one, which ends Wounded, and say what changed."""
     before = who.sheet
     who = play.write(who, injuries=track)
@@ -143,7 +147,7 @@ def set_track(play: Play, who: Person, track: Track, how: str) -> None:
     emptied = who.sheet.empty - before.empty
     gains = [f"has {fewer_lethal} less Lethal"] if fewer_lethal else []
     gains += [f"frees {counted(emptied, 'box', 'boxes')}"] if emptied else []
-    play.tell(who, "heal", "is better", f"{listed(gains)} {how}: {boxes_of(who.sheet)}")
+    play.tell(who, "heal", plain, f"{listed(gains)} {how}: {boxes_of(who.sheet)}")
     if who.status == "wounded":
         play.tell(who, "stable", "is no longer Wounded")
     status = "up" if who.sheet.empty else "unconscious"
@@ -156,8 +160,8 @@ def set_track(play: Play, who: Person, track: Track, how: str) -> None:
     play.write(who, status)
 
 
-def _benefit(play: Play, who: Person, track: Track, source: str) -> None:
+def _benefit(play: Play, who: Person, track: Track, successes: int, source: str) -> None:
     if track == who.sheet.injuries:
         play.tell(who, "heal", f"gains nothing from {source}")
     else:
-        set_track(play, who, track, f"by {source}")
+        set_track(play, who, track, f"by {counted(successes, 'success', 'successes')} of {source}")

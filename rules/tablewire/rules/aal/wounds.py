@@ -133,7 +133,7 @@ def settle_wounds(play: Play, who: Person) -> None:
         play.close(who, choice)
     elif not choice and who.sheet.conscious and not who.sheet.chose_to_stay_conscious:
         play.ask(who, CHOICE, "Stay conscious and worsen each round, or go under?")
-    if death and who.sheet.bruising:
+    if death and (who.sheet.bruising or play.options.death == "timer"):
         who = play.close(who, death)
     play.write(who, worsens_at=_next_step(play, who))
 

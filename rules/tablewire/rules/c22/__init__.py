@@ -30,8 +30,7 @@ def _settle(play: Play, who: Hero) -> None:
         play.write(who, main_actions=0)
     if who.sheet.rush_last_round is not None and not who.sheet.temp_health:
         play.write(who, rush_last_round=None)
-    if who.sheet.resting_since is not None and who.status == "dead":
-        play.write(who, resting_since=None)
+    rest.settle_rest(play, who)
 
 
 def _next_due(play: Play, who: Hero) -> int | None:

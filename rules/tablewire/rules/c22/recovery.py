@@ -111,8 +111,10 @@ class Rally(Action):
                 raise Objection(who, "not_on_self", "can rally only others")
 
         amount = _amount(play, self, self.amount)
-        _use(play, self, self.actor, "main")
-        for ally in play.each(self.targets, check):
+        allies = play.each(self.targets, check)
+        best_known = min(allies, key=lambda ally: ally.visibility == "hidden")
+        _use(play, self, self.actor, "main", toward=best_known)
+        for ally in allies:
             heal(play, ally, amount)
 
 
@@ -143,7 +145,7 @@ class ShakeItOff(Action):
     def apply(self, play: Play) -> None:
         who = _use(play, self, self.actor, "reaction")
         held = _held(who, self.condition)
-        tier = held.tier - (self.tiers or play.options.skill_amounts.get("shake_it_off", 1))
+        tier = held.tier - (self.tiers or play.options.skill_amounts.get("shake_it_off") or 1)
         if tier < 1:
             end_condition(play, who, held)
         else:

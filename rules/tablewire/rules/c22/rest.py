@@ -6,7 +6,7 @@ from attrs import frozen
 
 from tablewire.protocol import limits
 from tablewire.rules import Action, Between, Objection, Targets
-from tablewire.rules.c22.sheet import Hero, Play, Sheet
+from tablewire.rules.c22.sheet import Hero, Play
 from tablewire.rules.common.clock import advance
 from tablewire.rules.wording import counted, listed
 
@@ -85,6 +85,14 @@ def interrupt(play: Play, who: Hero, how: str) -> None:
         play.tell(who, "rest_interrupted", plain, f"{plain}, and the count starts again{gap}")
 
 
+def settle_rest(play: Play, who: Hero) -> None:
+    """Death ends a rest, and an undo of the clock must leave nothing dated in the future."""
+    sheet, now = play[who.id].sheet, play.clock.minutes
+    since = None if play[who.id].status == "dead" else sheet.resting_since
+    until = min(sheet.cards_withheld_until, now + GAP)
+    play.write(who, resting_since=since and min(since, now), cards_withheld_until=until)
+
+
 def next_mark(play: Play, who: Hero) -> int | None:
     """Give the next minute at which this rest has anything to give."""
     sheet, now = who.sheet, play.clock.minutes
@@ -96,8 +104,8 @@ def next_mark(play: Play, who: Hero) -> int | None:
         marks.append(_next_after(now, since + HOUR, HOUR))
     if sheet.deck.removed:
         marks.append(_next_after(now, since + LONG_REST, FURTHER_CARDS))
-        if sheet.cards_withheld_until > max(now, since + LONG_REST):
-            marks.append(sheet.cards_withheld_until)
+        if _cards_earned(now - since) > sheet.cards_earned:
+            marks.append(max(sheet.cards_withheld_until, now + 1))
     return min(marks, default=None)
 
 
@@ -106,29 +114,29 @@ def reach_mark(play: Play, who: Hero) -> None:
     if sheet.resting_since is None:
         return
     rested = now - sheet.resting_since
-    if rested % HOUR == 0 and sheet.recovery_points < sheet.max_recovery_points:
-        points = sheet.recovery_points + 1
-        full = (
-            f"regains a recovery point by an hour's rest: {points} of {sheet.max_recovery_points}"
-        )
+    if rested and rested % HOUR == 0 and sheet.recovery_points < sheet.max_recovery_points:
+        points, most = sheet.recovery_points + 1, sheet.max_recovery_points
+        full = f"regains a recovery point by an hour's rest: {points} of {most}"
         play.tell(play.write(who, recovery_points=points), "recovery", None, full, points=points)
-    # When the gap lapses, a rest that is still going pays all that it has earned.
-    paid = 0 if now == sheet.cards_withheld_until else _cards_earned(rested - 1)
-    if sheet.deck.removed and (due := _cards_earned(rested) - paid):
-        if now < sheet.cards_withheld_until:
-            wait = _span(sheet.cards_withheld_until - now)
-            full = f"gets no cards back for another {wait}, so soon after a long rest"
-            play.tell(who, "cards_withheld", None, full)
-        else:
-            _return_cards(play, who, sheet, due, rested)
+    if now >= sheet.cards_withheld_until:
+        _return_cards(play, play[who.id], rested)
+    elif sheet.deck.removed and _cards_earned(rested) > _cards_earned(rested - 1):
+        wait = _span(sheet.cards_withheld_until - now)
+        full = f"gets no cards back for another {wait}, so soon after a long rest"
+        play.tell(who, "cards_withheld", None, full)
 
 
 def _cards_earned(rested: int) -> int:
     return 0 if rested < LONG_REST else 10 + 5 * ((rested - LONG_REST) // FURTHER_CARDS)
 
 
-def _return_cards(play: Play, who: Hero, sheet: Sheet, count: int, rested: int) -> None:
-    deck, back = sheet.deck, []
+def _return_cards(play: Play, who: Hero, rested: int) -> None:
+    """Pay all that the rest has earned and not yet had."""
+    deck, back = who.sheet.deck, []
+    count = _cards_earned(rested) - who.sheet.cards_earned
+    if count <= 0 or not deck.removed:
+        return
+    play.write(who, cards_earned=_cards_earned(rested))
     # There is nothing to pick when all come back.
     by_chance = count < len(deck.removed)
     for _ in range(min(count, len(deck.removed))):
@@ -139,18 +147,25 @@ def _return_cards(play: Play, who: Hero, sheet: Sheet, count: int, rested: int) 
 
 
 def _start(play: Play, who: Hero) -> None:
-    play.tell(play.write(who, resting_since=play.clock.minutes), "rest_started", "begins to rest")
+    play.tell(
+        play.write(who, resting_since=play.clock.minutes, cards_earned=0),
+        "rest_started",
+        "begins to rest",
+    )
 
 
 def _end(play: Play, who: Hero) -> None:
-    rested = _span(play.clock.minutes - (who.sheet.resting_since or 0))
-    full = f"stops resting after {rested}{_stop_counting(play, who)}"
+    rested = play.clock.minutes - (who.sheet.resting_since or 0)
+    # A rest that an undo brought back may be owed cards for marks that have passed.
+    if play.clock.minutes >= who.sheet.cards_withheld_until:
+        _return_cards(play, who, rested)
+    full = f"stops resting after {_span(rested)}{_stop_counting(play, who)}"
     play.tell(play.write(who, resting_since=None), "rest_ended", "stops resting", full)
 
 
 def _stop_counting(play: Play, who: Hero) -> str:
     """Begin the 12-hour gap if this was a long rest that gave its benefit, and say so."""
-    sheet, now = who.sheet, play.clock.minutes
+    sheet, now = play.write(who, cards_earned=0).sheet, play.clock.minutes
     if now - (sheet.resting_since or 0) < LONG_REST or now < sheet.cards_withheld_until:
         return ""
     play.write(who, cards_withheld_until=now + GAP)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from attrs import Factory, evolve, frozen
 
 from tablewire import rules
-from tablewire.protocol import BadArgs
+from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
 from tablewire.rules import Amount, Bar, Between, Positive
 from tablewire.rules.c22.cards import JOKERS, STARTER, Cards, Deck
@@ -60,6 +60,7 @@ class _Shown:
     rush_last_round: Annotated[int | None, "The round with which an Adrenaline Rush ends."] = None
     main_actions: Annotated[int, "How many were taken in this round of combat."] = 0
     resting_since: Annotated[int | None, "The clock minute from which this rest counts."] = None
+    cards_earned: Annotated[int, "How many cards this rest has been credited with."] = 0
     cards_withheld_until: Annotated[int, "The clock minute at which the 12-hour gap ends."] = 0
 
 
@@ -99,8 +100,9 @@ def new_sheet(entry: Entry, owned: bool) -> Sheet:
 
 def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
     fields = {name: value for name, value in named.items() if name != "removed"}
-    if named.get("level", sheet.level) != sheet.level:
-        fields.setdefault("max_recovery_points", recovery_points_at(named["level"]))
+    gain = recovery_points_at(named.get("level", sheet.level)) - recovery_points_at(sheet.level)
+    most = min(max(sheet.max_recovery_points + gain, 0), limits.AMOUNT)
+    fields.setdefault("max_recovery_points", most)
     if named.get("temp_health", sheet.temp_health) != sheet.temp_health:
         fields["rush_last_round"] = None
     for name in ("health", "recovery_points"):
@@ -120,6 +122,8 @@ def _edited_deck(sheet: Sheet, named: Mapping[str, Any]) -> Deck:
         deck = Deck.of(named.get("deck", STARTER))
     if named.get("removed", deck.removed) != deck.removed:
         deck = Deck.of(deck.in_play + deck.removed)
+        for joker in (card for card in sheet.deck.discards if card in JOKERS):
+            deck = deck.without(joker).discarding(joker)
         for card in named["removed"]:
             if card in JOKERS or not deck.may_show(card):
                 problem = "is a Joker" if card in JOKERS else "is not in the deck that often"

@@ -97,8 +97,13 @@ class Soak(Action):
             raise Objection(who, "soak_open", "has an earlier hit to soak first")
         least = prompt.details["least"]
         if self.amount < least and not self.keep_open:
-            raise Objection(who, "must_soak", f"must soak at least {least}, or this hit would kill")
-        hit = _turn_cards(play, who, Hit.of(prompt), self.amount, self.cards)
+            because = (
+                f"must try to soak at least {least}, as there is no choice against a fatal hit"
+            )
+            raise Objection(who, "must_soak", because)
+        if who.sheet.resting_since != play.clock.minutes:
+            interrupt(play, who, "by damage")
+        hit = _turn_cards(play, who, Hit.of(prompt), self.amount, self.cards, pause=self.keep_open)
         who = play[who.id]
         if self.keep_open and hit.preventable and who.sheet.deck.can_soak:
             text, details = _question(play, who, hit)
@@ -145,7 +150,15 @@ def settle_soaks(play: Play, who: Hero) -> None:
         shuffle_after_a_joker(play, who)
 
 
-def _turn_cards(play: Play, who: Hero, hit: Hit, wanted: int, typed: tuple[str, ...] | None) -> Hit:
+def _turn_cards(
+    play: Play,
+    who: Hero,
+    hit: Hit,
+    wanted: int,
+    typed: tuple[str, ...] | None,
+    *,
+    pause: bool = False,
+) -> Hit:
     dealer = Dealer(play, who.sheet.deck, typed)
     before, steps = hit.damage, []
     while before - hit.damage < wanted and hit.preventable and dealer.deck.can_soak:
@@ -161,6 +174,9 @@ def _turn_cards(play: Play, who: Hero, hit: Hit, wanted: int, typed: tuple[str, 
             )
         is_joker = card in (RED_JOKER, BLACK_JOKER)
         dealer.deck = dealer.deck.discarding(card) if is_joker else dealer.deck.removing(card)
+        # Though it cancels nothing, one who is deciding card by card may stop and think at it.
+        if pause and card == BLACK_JOKER and typed == tuple(dealer.turned):
+            break
     dealer.finish()
     if steps:
         if not dealer.deck.can_soak:

@@ -130,9 +130,10 @@ class EditCharacter(Action):
         if self.status is None:
             # A status that the sheet does not explain, such as a death by decree, outlives
             # edits that have no bearing on it.
+            fitted = game.fitting(play, before.sheet, before)
+            unmoved = fitting == fitted or (before.status == game.dead and game.dead not in fitted)
             same_health = game.bar(sheet).value == game.bar(before.sheet).value
-            unmoved = same_health and fitting == game.fitting(play, before.sheet, before)
-            return before.status if unmoved else fitting[0]
+            return before.status if same_health and unmoved else fitting[0]
         if self.status not in game.statuses:
             hint = suggestion(self.status, game.statuses)
             raise BadArgs(

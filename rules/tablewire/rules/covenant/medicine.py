@@ -48,10 +48,11 @@ class Treat(Action):
         bought = {"scene": self.spend * 2, "chapter": self.spend, "long_term": self.spend // 2}
         points = bought[self.kind] + self.bonus
         worth = f"{bought[self.kind]}{_and_bonus(self.bonus)} {called(self.kind)}"
-        pay(play, healer, self.spend, "bids medicine", f"bids {self.spend} to heal {worth}")
+        _pay(play, healer, self.spend)
         needs = [play[who.id].sheet.damage(self.kind) for who in patients]
         for who, share in zip(patients, shares_of(points, needs), strict=True):
-            play.tell(healer, "treat", f"treats {who.name}", on=who)
+            plain = f"treats {who.name}"
+            play.tell(healer, "treat", plain, f"{plain}, with a bid that is worth {worth}", on=who)
             recharge(play, who, share, self.kind)
 
     def _check_hurt(self, who: Person) -> None:
@@ -77,15 +78,15 @@ class Cure(Action):
     def apply(self, play: Play) -> JsonObject:
         healer = bidder(play, self.actor, self.spend)
         patients = _patients(play, healer, self.targets, self._curable)
-        full = f"bids {self.spend}{_and_bonus(self.bonus)} to cure a condition"
-        pay(play, healer, self.spend, "bids medicine", full)
+        _pay(play, healer, self.spend)
         cured = []
         for who in patients:
             held = self._curable(who)
             target = USUAL_DIFFICULTY if held.difficulty is None else held.difficulty
             won, why = contest(play, self.spend + self.bonus, target)
             verdict = f"{'cures' if won else 'fails to cure'} {who.name} of {held.name}"
-            play.tell(healer, "cure", verdict, f"{verdict}: {why}", on=who, won=won)
+            full = f"{verdict} with {self.spend}{_and_bonus(self.bonus)}: {why}"
+            play.tell(healer, "cure", verdict, full, on=who, won=won)
             if won:
                 cured.append(end_condition(play, who, held).id)
         return {"cured": cured}
@@ -134,6 +135,11 @@ def _patients(
         if not near and who.status != "removed":
             raise Objection(who, "different_area", "is not in the healer's area", secret=True)
     return play.each(targets, check)
+
+
+def _pay(play: Play, healer: Person, spend: int) -> None:
+    """This does not say what the bid is for, since its patients may be hidden."""
+    pay(play, healer, spend, "bids", f"bids {spend}")
 
 
 def _and_bonus(bonus: int) -> str:
