@@ -148,7 +148,7 @@ def _made_of(*origins: Any) -> Callable[[Any], bool]:
     return lambda annotation: get_origin(annotation) in origins
 
 
-# Left to itself, cattrs would turn 1.9 into 1, "7" into 7 and null into "None".
+# The hooks that cattrs comes with coerce, so that 1.5 would pass for 1.
 _strict = BaseConverter()
 _strict.register_structure_hook(int, lambda data, _: _expect(data, int, "a whole number"))
 _strict.register_structure_hook(str, lambda data, _: _expect(data, str, "text"))

@@ -18,8 +18,8 @@ class Action:
     """Subclass this as a frozen attrs class: `GrantTemporary` is the action `grant_temporary`.
 
     `permission` says what a player may do; the GM may do everything.
-    "gm": nothing. "own": use it on their own characters. "actor": use it with an `actor` whom
-    they own, on anyone they can see. "player": use it.
+    "gm": nothing. "own": use it on their own characters. "actor": act through a character of
+    theirs, on any that is in sight. "player": use it.
 
     With `targeting`, the room's `players_may_target` decides whether it reaches the characters
     of others.

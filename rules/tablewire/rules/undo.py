@@ -47,8 +47,8 @@ class Deed:
 class Undo(Action):
     """Put back what one of the last 200 actions changed, if none of that has changed since.
 
-    Undoing an undo is redo. A player may undo only an action of their own that they could still
-    make, and for which the server rolled nothing.
+    Undoing an undo is redo. Players are limited to their own actions, where the server rolled
+    nothing and the action would be allowed again.
     """
 
     permission = "player"

@@ -1,4 +1,4 @@
-"""What each audience sees. Diffs compare views, so a diff cannot hold what a view does not."""
+"""What each audience sees. Diffs are taken between views, and so inherit their secrecy."""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any

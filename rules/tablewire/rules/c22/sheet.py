@@ -43,7 +43,7 @@ class Entry:
     level: Positive = 1
     max_recovery_points: Annotated[Amount | Unset, "Left out, 2 and 1 for each 4 levels."] = UNSET
     recovery_points: Annotated[Amount | Unset, "Left out, full."] = UNSET
-    soaks: Annotated[bool, "False for an ordinary NPC, who has no deck."] = True
+    soaks: Annotated[bool, "Only those who soak have a deck; most NPCs do not."] = True
     deck: Annotated[Cards | Unset, "A whole new deck; left out, the starter of 22."] = UNSET
     removed: Annotated[Cards | Unset, "The cards lost to soaking. Setting it shuffles."] = UNSET
 

@@ -40,7 +40,7 @@ class Hit:
 
 @frozen
 class Damage(Action):
-    """Hit the targets. Whoever can soak gets a prompt, and is not hurt until it is answered."""
+    """Hit the targets. For one who can soak, the hit waits in a prompt."""
 
     permission = "own"
     targeting = True
@@ -77,7 +77,7 @@ class Damage(Action):
 
 @frozen
 class Soak(Action):
-    """Answer the oldest hit: turn cards until `amount` more is cancelled, or no more can be.
+    """Answer the oldest hit, by trying to cancel a further `amount` of it with cards.
 
     A card is removed and cancels 1. The Red Joker cancels 2. The Black Joker makes 1 unpreventable.
     """

@@ -63,7 +63,7 @@ def lose(
 
 
 def recharge(play: Play, who: Person, amount: int, kind: Kind, why: str = "") -> None:
-    """Any free Discipline puts a character back up."""
+    """A single point is enough to get up again."""
     who = play[who.id]
     amount, free = min(amount, who.sheet.damage(kind)), who.sheet.free
     _add(play, who, kind, -amount)

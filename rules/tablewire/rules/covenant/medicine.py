@@ -26,7 +26,7 @@ Spend = Annotated[Positive, "The Discipline that the healer pays, used or not."]
 class Treat(Action):
     """Heal damage: 1 Discipline recharges 2 scene or 1 chapter damage, and 2 recharge 1 long-term.
 
-    Long-term damage heals only in an intermission.
+    Long-term damage must wait for an intermission.
     """
 
     permission = "actor"
@@ -41,7 +41,7 @@ class Treat(Action):
         if self.kind == "long_term" and self.spend % 2:
             raise BadArgs("spend must be even: long-term damage costs 2 a point.", field="spend")
         if self.kind == "long_term" and play.clock.phase != "intermission":
-            message = "Long-term damage heals only in an intermission, after end_chapter."
+            message = "Long-term damage must wait for an intermission, after end_chapter."
             raise RuleViolation(message, reason="not_intermission")
         healer = bidder(play, self.actor, self.spend)
         patients = _patients(play, healer, self.targets, self._check_hurt)

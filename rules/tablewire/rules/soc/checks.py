@@ -85,7 +85,7 @@ class SkillCheck(Action):
 
 @frozen
 class Stabilize(Action):
-    """A Medicine check of 15 makes a Dying creature Stable, and ends Bleeding.
+    """Roll Medicine against 15 to stop a creature Dying and Bleeding.
 
     The result is `passed`.
     """

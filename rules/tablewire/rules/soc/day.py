@@ -38,7 +38,7 @@ class Eat(Action):
 
 @frozen
 class EndDay(Action):
-    """End the day. Whoever has not eaten does so or goes unfed, and the day's grants end."""
+    """End the day. A missed meal is taken from the rations, if any, and the day's grants end."""
 
     day: Annotated[Count | None, guards("day"), "The day meant, so that two GMs end it once."] = (
         None

@@ -70,7 +70,7 @@ def _recover(play: Play, who: Creature, dice: list[int], energy_die: EnergyDie) 
 
 @frozen
 class NightRest(Action):
-    """Once a day: all Health and Energy, one mark off, and conditions cleared.
+    """Refill Health and Energy, discard a mark and end conditions, once a day.
 
     Take it before `end_day`.
     """

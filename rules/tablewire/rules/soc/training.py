@@ -16,7 +16,7 @@ FIRST_CHOICE_ONLY = ("Might", "Agility", "Will")
 
 @frozen
 class Meditate(Action):
-    """Spend 2 Hero Points for +1 to a skill and 1 Energy card.
+    """Raise a skill by 1 and gain an Energy card, for 2 Hero Points.
 
     It takes a night not spent only in sleep, or a natural 1 on a check of that skill.
     """
@@ -37,7 +37,7 @@ class Meditate(Action):
 
 @frozen
 class Train(Action):
-    """Spend 3 Hero Points for +1 to two skills and 2 Health cards.
+    """Raise two skills by 1 and gain two Health cards, for 3 Hero Points.
 
     It takes a night not spent only in sleep, or a natural 1 on a check of one of the skills.
     """
