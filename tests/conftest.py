@@ -4,7 +4,9 @@ from contextlib import AsyncExitStack
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("tests.tabletop", "tests.sockets", "tests.improviser")
+pytest.register_assert_rewrite(
+    "tests.tabletop", "tests.sockets", "tests.improviser", "tests.web.browser"
+)
 
 from tests.sockets import Host  # noqa: E402
 

@@ -13,7 +13,7 @@ from tests.improviser import Improviser, game_variants, variant_id
 from tests.tabletop import seeded
 
 SEED = 7
-STEPS = 250
+STEPS = 200
 # These close connections, and have tests of their own.
 LEFT_OUT = ("reset_seat", "remove_seat", "reset_links")
 

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import segno
 from jsonschema import Draft202012Validator
 
 from tablewire.rules.registry import installed_games
@@ -79,3 +80,47 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
             schema = Draft202012Validator(messages[frame["type"]]["payload"])
             schema.validate(frame)
             assert not schema.is_valid(frame | {"type": "other"})
+
+
+@pytest.mark.parametrize(
+    ("path", "content_type"),
+    [
+        ("/", "text/html"),
+        ("/client.js", "text/javascript"),
+        ("/games/c22.js", "text/javascript"),
+        ("/panel/panel.css", "text/css"),
+        ("/page/icon.svg", "image/svg+xml"),
+    ],
+)
+async def test_the_pages_files_have_their_types_and_a_strict_policy(host, path, content_type):
+    status, headers, _ = await host.http(path)
+    assert (status, headers["Content-Type"].partition(";")[0]) == (200, content_type)
+    assert headers["X-Content-Type-Options"] == "nosniff"
+    assert headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+    assert "unsafe" not in headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/__init__.py",
+        "/panel",
+        "/panel/../client.js",
+        "/../server/app.py",
+        "/%2e%2e/client.js",
+        "//client.js",
+    ],
+)
+async def test_no_other_path_leads_to_a_file(host, path):
+    assert (await host.http(path))[0] == 404
+
+
+async def test_a_qr_code_is_for_the_gm_and_is_bounded(room, gm):
+    request = {"type": "qr_code", "text": "https://example.org/#room=r&token=t"}
+    rows = (await gm.ask(request))["result"]["rows"]
+    assert [list(map(int, row)) for row in rows] == list(
+        map(list, segno.make_qr(request["text"]).matrix)
+    )
+    assert (await gm.ask(request | {"text": "𝔸" * 256}))["type"] == "ack"
+    assert (await gm.ask(request | {"text": "x" * 257}))["code"] == "bad_message"
+    assert (await (await room.watcher()).ask(request))["code"] == "forbidden"

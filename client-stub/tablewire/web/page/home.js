@@ -58,7 +58,13 @@ export async function showHome(page, key) {
   }
 
   function show() {
-    const keyInput = h("input", { name: "key", type: "password", required: true, value: key });
+    const keyInput = h("input", {
+      name: "key",
+      type: "password",
+      autocomplete: "current-password",
+      required: true,
+      value: key,
+    });
     const form = h(
       "form",
       { class: "stack", onsubmit: submit, key: "make" },

@@ -11,7 +11,7 @@ import { spelt, spoken, titled } from "./words.js";
  * @import { Session } from "./session.js"
  */
 
-const SEEN_AS = { full: "Seen in full", summary: "Seen as a summary", hidden: "Hidden" };
+const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
 
 /** @type {WeakMap<Character, {depends: unknown[], card: VNode}>} */
 const drawn = new WeakMap();

@@ -42,10 +42,6 @@ function flat(children) {
   });
 }
 
-/** @type {(node: VNode | string | undefined, place: number) => string} */
-const identity = (node, place) =>
-  typeof node === "object" ? `${node.tag} ${node.props.key ?? place}` : `#text ${place}`;
-
 /**
  * @param {ParentNode} parent
  * @param {(VNode | string)[]} children
@@ -74,8 +70,9 @@ function patchChildren(parent, children) {
 function identities(nodes) {
   let unkeyed = 0;
   return nodes.map((node) => {
-    const hasKey = typeof node === "object" && node.props.key !== undefined;
-    return identity(node, hasKey ? 0 : unkeyed++);
+    if (typeof node !== "object") return `text ${unkeyed++}`;
+    const { key } = node.props;
+    return key === undefined ? `${node.tag} at ${unkeyed++}` : `${node.tag} is ${key}`;
   });
 }
 

@@ -61,18 +61,23 @@ export class ActionForm {
       "form",
       { class: "stack", novalidate: true, onsubmit: this.#submit },
       h("p", { class: "hint" }, plainly(this.#info.description)),
-      views(false),
+      h("div", { class: "pairs wide" }, views(false)),
       physical.length > 0 &&
         h(
           "fieldset",
           { class: "physical stack" },
           h("legend", {}, "Physical dice and cards"),
           h("p", { class: "hint" }, "Leave these blank and the server rolls."),
-          physical,
+          h("div", { class: "pairs wide" }, physical),
         ),
-      preview.length > 0 && h("div", { class: "preview" }, h("h3", {}, "Preview"), preview),
-      h("p", { class: "problem", role: "alert" }, this.#problem),
-      h("button", { class: "primary" }, this.title),
+      h(
+        "div",
+        { class: "outcome" },
+        preview.length > 0 &&
+          h("div", { class: "preview", tabindex: 0 }, h("h3", {}, "Preview"), preview),
+        h("p", { class: "problem", role: "alert" }, this.#problem),
+        h("button", { class: "primary" }, this.title),
+      ),
     );
   };
 

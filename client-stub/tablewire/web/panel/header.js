@@ -11,7 +11,9 @@ import { clockTime, titled } from "./words.js";
 export function header(session) {
   const { room, clock } = session.state;
   const { combat, minutes, running, rate, ...counters } = clock;
-  const chips = Object.entries(counters).map(([name, value]) =>
+  // Beside "Scene 3", a phase called "scene" says nothing.
+  const telling = Object.entries(counters).filter(([, value]) => !Object.hasOwn(counters, value));
+  const chips = telling.map(([name, value]) =>
     h("li", { key: name }, typeof value === "number" ? `${titled(name)} ${value}` : titled(value)),
   );
   const pace = rate > 1 ? `, running ×${rate}` : ", running";

@@ -67,6 +67,12 @@ export class Log {
     );
   }
 
+  /** The last action's sentences, for a screen so narrow that the log is out of sight. */
+  latest() {
+    const text = this.#entries[0]?.map((event) => event.text).join(" ");
+    return text && h("p", { class: "latest", "aria-hidden": "true" }, text);
+  }
+
   /** @param {Entry[]} entries */
   #rows(entries) {
     const undone = new Set();

@@ -91,6 +91,7 @@ function view(session, log, bar) {
       log.view(),
     ),
     h("div", { class: "problems", role: "alert" }, problems(session)),
+    !isWatcher && log.latest(),
     !isWatcher && bar.view(),
     dialogFrame(session),
   );

@@ -23,7 +23,7 @@ export const draw = (sheet, kit, who, clock) => {
       ? soon
       : `in ${Math.max(next_change_at - clock.minutes, 0)} min${stopped}`;
   return [
-    kit.boxes("Health", `${lethal} Lethal, ${bruising} Bruising, ${empty} empty`, [
+    kit.boxes(`${sheet.health_boxes} boxes`, `${lethal} Lethal, ${bruising} Bruising`, [
       { count: lethal, tone: "danger", face: "X" },
       { count: bruising, tone: "warning", face: "/" },
       { count: empty, tone: "spent" },

@@ -122,8 +122,9 @@ async def _serve(settings: Settings, path: Path, *, key_is_kept: bool) -> None:
             fragment = urlencode({"host_key": settings.host_key})
             lines.append(f"Host key:   {home() / HOST_KEY}")
             lines.append(f"Host link:  {settings.public_url or address}/#{fragment}")
-        elsewhere = address != web_address(DEFAULT_HOST, DEFAULT_PORT)
-        lines.append(f"Make a room with: tablewire rooms create{f' --url {address}' * elsewhere}")
+        is_default = address == web_address(DEFAULT_HOST, DEFAULT_PORT)
+        url_flag = "" if is_default else f" --url {address}"
+        lines.append(f"Make a room in a browser, or with: tablewire rooms create{url_flag}")
         click.echo("\n".join(lines))
         await stop.wait()
 

@@ -1,0 +1,159 @@
+"""People at the table page, who only click and type."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager, suppress
+
+from playwright.async_api import expect
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+
+expect.set_options(timeout=20_000)
+
+
+class Visitors:
+    def __init__(self, browser, axe):
+        self.errors = []
+        self._browser, self._axe = browser, axe
+
+    async def __call__(self, address, *, phone=False, before=None, **options):
+        """Phones are dark and desktops light, so that every test sees both."""
+        context = await self._browser.new_context(
+            viewport=PHONE if phone else DESKTOP,
+            color_scheme="dark" if phone else "light",
+            **options,
+        )
+        context.set_default_timeout(20_000)
+        visitor = Visitor(await context.new_page(), self._axe, self.errors)
+        if before:
+            await before(visitor.page)
+        await visitor.page.goto(str(address))
+        return visitor
+
+    async def player(self, invite, name, **options):
+        visitor = await self(invite, phone=True, **options)
+        await visitor.page.get_by_label("Your name").fill(name)
+        await visitor.page.keyboard.press("Enter")
+        await expect(visitor.page.get_by_text(f"you are {name}")).to_be_visible()
+        return visitor
+
+
+class Visitor:
+    def __init__(self, page, axe, errors):
+        self.page, self._axe = page, axe
+        self.urls, self.frames, self.sockets = [], [], []
+        self.dialog = page.get_by_role("dialog")
+        self.log = page.get_by_role("region", name="Log").get_by_role("list")
+        self.amount = page.get_by_role("textbox", name="Amount", exact=True)
+        self.banner = page.locator(".banner")
+
+        def on_console(message):
+            # A server that is down on purpose makes these.
+            expected = re.match("WebSocket connection to|Failed to load resource", message.text)
+            if message.type == "error" and not expected:
+                errors.append(message.text)
+
+        def on_socket(socket):
+            self.sockets.append(socket)
+            self.urls.append(socket.url)
+            socket.on("framereceived", lambda frame: self.frames.append(frame))
+
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", on_console)
+        page.on("request", lambda request: self.urls.append(request.url))
+        page.on("websocket", on_socket)
+
+    def card(self, name):
+        return self.page.get_by_role("article", name=name, exact=True)
+
+    def prompt(self, text):
+        return self.page.get_by_role("group", name=text)
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    async def click(self, name, within=None):
+        await self.button(name, within).click()
+
+    async def pick(self, *names):
+        for name in names:
+            await self.card(name).get_by_role("checkbox").check()
+
+    async def damage(self, names, amount, kind=None):
+        if kind:
+            await self.page.get_by_role("combobox", name="Kind").select_option(label=kind)
+        await self.pick(*names)
+        await self.page.keyboard.type(f"{amount}\n")
+
+    async def fill(self, **fields):
+        """Fill in the open form, by its labels."""
+        for key, value in fields.items():
+            field = self.dialog.get_by_label(key.replace("_", " ").capitalize(), exact=True)
+            if not await field.is_visible():
+                await self.dialog.get_by_text("More of the").click()
+            if await field.evaluate("field => field.tagName") == "SELECT":
+                await field.select_option(label=value)
+            else:
+                await field.fill(str(value))
+
+    async def submit(self, **fields):
+        await self.fill(**fields)
+        await self.dialog.locator(".outcome button").click()
+        await expect(self.dialog).to_be_hidden()
+
+    async def form(self, button, /, **fields):
+        await self.click(button)
+        await self.submit(**fields)
+
+    async def other_action(self, title, /, **fields):
+        await self.click("All actions")
+        await self.click(title, self.dialog)
+        await self.submit(**fields)
+
+    async def sees(self, name, *texts):
+        for text in texts:
+            await expect(self.card(name)).to_contain_text(text)
+
+    async def check_accessible(self):
+        await self.page.evaluate(self._axe.read_text("utf-8"))
+        found = await self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        assert found["passes"]
+        grave = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in grave] == []
+        overflowing = "e => e.scrollWidth > e.clientWidth"
+        for part in await self.page.locator("html, .body, dialog[open]").all():
+            assert not await part.evaluate(overflowing)
+
+
+@asynccontextmanager
+async def under_prefix(server, prefix):
+    """A proxy that serves `server` under a path prefix, and nothing outside it."""
+    relays = set()
+
+    async def pump(source, sink):
+        with suppress(OSError):
+            while data := await source.read(1 << 16):
+                sink.write(data)
+        sink.close()
+
+    async def relay(reader, writer):
+        relays.add(asyncio.current_task())
+        try:
+            if (line := await reader.readline()).startswith(f"GET {prefix}/".encode()):
+                replies, upstream = await asyncio.open_connection("127.0.0.1", server.split(":")[2])
+                upstream.write(line.replace(prefix.encode(), b"", 1))
+                try:
+                    await asyncio.gather(pump(reader, upstream), pump(replies, writer))
+                finally:
+                    upstream.close()
+        except (OSError, asyncio.CancelledError):
+            pass
+        finally:
+            writer.close()
+
+    listener = await asyncio.start_server(relay, "127.0.0.1", 0)
+    yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}{prefix}"
+    listener.close()
+    for task in relays:
+        task.cancel()
+    await asyncio.gather(*relays)

@@ -1,0 +1,46 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright
+
+from tests.web.browser import Visitors
+
+HERE = Path(__file__).parent
+
+
+def lacking(what):
+    """Skip on a machine that has not got it, but never in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}.")
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    npm = shutil.which("npm")
+    if not npm or not shutil.which("node"):
+        lacking("Node and npm on the PATH")
+    command = [npm, "install", "--no-package-lock", "--no-audit", "--no-fund", "--prefer-offline"]
+    if subprocess.run(command, cwd=HERE, capture_output=True, timeout=300).returncode:
+        lacking("the packages of tests/web/package.json, which npm could not install")
+    return HERE / "node_modules"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or lacking("Chromium, on the PATH or named by CHROMIUM")
+
+
+@pytest.fixture
+async def visit(chromium, node_modules):
+    """Opens an address in a browser context of its own. Any error on a page fails the test."""
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
+        visitors = Visitors(browser, node_modules / "axe-core" / "axe.min.js")
+        yield visitors
+        await browser.close()
+    assert visitors.errors == []

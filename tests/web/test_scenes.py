@@ -1,0 +1,146 @@
+"""A scene of each game: a GM at a desktop and two players on phones, by clicks and keys alone."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+XSS = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def seat_everyone(tablewire_server, visit):
+    async def seat(game, **options):
+        await tablewire_server.start()
+        gm = await visit(f"{tablewire_server.address}/#host_key={tablewire_server.host_key}")
+        await gm.page.get_by_label("Room name").fill("Friday")
+        await gm.page.get_by_role("radio", name=game).check()
+        await gm.page.get_by_text("Options").click()
+        for label, value in options.items():
+            await gm.page.get_by_label(label.replace("_", " ")).select_option(label=value)
+        await gm.click("Make the room")
+        invite = await gm.page.get_by_role("textbox", name="Invite link").input_value()
+        await gm.page.get_by_role("link", name="Open the table").click()
+        await expect(gm.page.get_by_text("you are GM")).to_be_visible()
+        return gm, await visit.player(invite, "Ann"), await visit.player(invite, "Ben")
+
+    return seat
+
+
+async def check_accessible(*visitors):
+    for visitor in visitors:
+        await visitor.check_accessible()
+
+
+async def test_standard_of_combat(seat_everyone, tablewire_server):
+    gm, ann, ben = await seat_everyone("Standard of Combat", death_saves="Ask")
+    await ann.form("Add your character", name="Ada", max_health=7)
+    await ben.form("Add character", name=XSS)
+    await gm.form("Add character", name="Ogre", max_health=12)
+    await gm.form("Add character", name="Lurker", visibility="Hidden", dies_at_zero="Yes")
+
+    await gm.damage(["Ada", "Ogre", "Lurker"], 5)
+    await ben.sees("Ada", "Health 2 / 7")
+    await gm.sees("Lurker", "Dead")
+    await expect(ben.card("Ogre")).to_have_text("OgreHurt")
+    await gm.page.get_by_role("button", name="Undo: Ada takes 5").click()
+    await gm.sees("Lurker", "Unhurt")
+    await ann.sees("Ada", "Health 7 / 7")
+
+    await tablewire_server.stop()
+    await gm.damage(["Ada"], 9)
+    await expect(gm.banner).to_contain_text(re.compile(r"Offline.*unsent.*Damage 9 \(Ada\)"))
+    await tablewire_server.start()
+    await ann.sees("Ada", "Dying", "Closer to Death 0 / 3")
+    await expect(gm.banner).to_be_hidden()
+    await expect(ann.log.get_by_text("Ada takes 9: Health 7 → 0.")).to_have_count(1)
+
+    await gm.click("End round")
+    await expect(ann.prompt("Ada: Roll the death save")).to_be_visible()
+    await expect(ben.prompt("Ada: Roll the death save")).to_have_count(0)
+    await gm.click("End round")
+    await expect(gm.dialog).to_contain_text("Some choices are still open")
+    await check_accessible(gm, ann)
+    await gm.click("Wait for them")
+    await ann.form("More…", roll=4)
+    await gm.sees("Ada", "Closer to Death 1 / 3")
+
+    await ben.pick("Ada")
+    await ben.click("Stabilize")
+    await ben.fill(roll=17)
+    await expect(ben.dialog).to_contain_text(f"{XSS} stabilises Ada.")
+    await ben.check_accessible()
+    await ben.submit()
+    await ann.sees("Ada", "Stable")
+
+    for visitor in (gm, ann, ben):
+        await expect(visitor.card(XSS).get_by_role("heading")).to_have_text(XSS)
+        await expect(visitor.page.locator("img")).to_have_count(0)
+    assert "Lurker" in str(gm.frames)
+    assert "Lurker" not in str([ann.frames, ben.frames])
+
+
+async def test_c22(seat_everyone):
+    gm, ann, ben = await seat_everyone("C22")
+    await ann.form("Add character", name="Ada", max_health=10)
+    await ben.form("Add character", name="Bram", max_health=8)
+    await ann.other_action("Draw", count=2, cards="2h 8S")
+    await ben.sees("Ada", "Deck 20 to draw", "Discards 22♥8♠")
+
+    await gm.click("Start combat")
+    await gm.damage(["Ada", "Bram"], 3)
+    await ben.form("Adrenaline rush", amount=2)
+    await ben.page.get_by_label("Amount to soak").fill("0")
+    await ben.page.keyboard.press("Enter")
+    await gm.sees("Bram", "Health 7 / 8", "Recovery points 1 / 2")
+    await check_accessible(gm, ann)
+    await ann.form("More…", amount=2, cards="4h, 5c")
+    await ben.sees("Ada", "Health 9 / 10", "Removed 24♥5♣")
+
+    await gm.click("End combat")
+    await gm.pick("Ada")
+    await gm.form("Rest", hours=7)
+    await ann.sees("Ada", "Removed 0")
+
+
+async def test_ask_again_later(seat_everyone):
+    gm, ann, ben = await seat_everyone("Ask Again Later")
+    await ann.form("Add character", name="Ada", stamina=2)
+    await ben.form("Add character", name="Bram")
+    await gm.damage(["Ada"], 3, "Bruising")
+    await gm.form("Advance time", minutes=4)
+    await ben.sees("Ada", "///", "Heals in 11 min (clock stopped)")
+    await gm.damage(["Ada"], 4, "Lethal")
+    await ann.sees("Ada", "Wounded", "XXXX///", "Penalty −3", "Bleeds as the round ends")
+    await check_accessible(gm, ann)
+
+    await ann.click("No", ann.prompt("Stay conscious"))
+    await gm.click("Run clock")
+    await ben.sees("Ada", "Bleeds in 15 min", "Unconscious")
+    await ben.pick("Ada")
+    await ben.form("Medicine", pool=5, cards="10 1", injury="bruising 0, lethal 4, treated no")
+    await gm.sees("Ada", "1 Lethal, 6 Bruising")
+    await gm.click("End game")
+    await ann.sees("Ada", "1 Lethal, 0 Bruising", "Hurt")
+
+
+async def test_covenant(seat_everyone):
+    gm, ann, ben = await seat_everyone("Covenant", bid_must="Meet")
+    await ann.form("Add character", name="Ada")
+    await ben.form("Add character", name="Bram")
+    await ann.form("Bid", amount=40, against=40, advantages=1)
+    await expect(ben.log).to_contain_text("Ada wins the bid: 40 meets 40.")
+    await gm.damage(["Ada"], 280, "Chapter")
+    await ben.sees("Ada", "Devastated", "Free 0", "Scene 20", "Chapter 280", "Long-term 0")
+
+    await ben.pick("Ada")
+    await ben.form("Treat", kind="Chapter", spend=30)
+    await ann.form("Add condition", name="Demoralized")
+    await check_accessible(gm, ben)
+    await ben.form("Cure", condition="demoralized", spend=10)
+    await expect(gm.card("Ada")).not_to_contain_text("Demoralized")
+    await gm.click("End scene")
+    await ann.sees("Ada", "Discipline 50 / 300")
+    await gm.click("End chapter")
+    await gm.click("Start scene")
+    await expect(ann.page.get_by_role("list", name="Clock")).to_contain_text("Scene 2Chapter 2")
