@@ -89,6 +89,7 @@ class Visitor:
         """Fill in the open form, by its labels."""
         for key, value in fields.items():
             field = self.dialog.get_by_label(key.replace("_", " ").capitalize(), exact=True)
+            await field.wait_for(state="attached")
             if not await field.is_visible():
                 await self.dialog.get_by_text("More of the").click()
             if await field.evaluate("field => field.tagName") == "SELECT":
