@@ -62,8 +62,9 @@ def links(tablewire_server, monkeypatch):
 
 def test_help_and_version():
     assert tablewire("--version").stdout == f"tablewire {VERSION}\n"
-    assert re.findall(r"^  (\w+)  ", tablewire("--help").stdout, re.M) == [
+    assert re.findall(r"^  (\w[\w-]*)  ", tablewire("--help").stdout, re.M) == [
         "demo",
+        "foundry-module",
         "play",
         "rooms",
         "serve",

@@ -18,6 +18,7 @@ from tablewire.rules.args import (
     PromptId,
     Target,
     Targets,
+    from_bar,
     guards,
 )
 from tablewire.rules.common.clock import EndRound
@@ -58,5 +59,6 @@ __all__ = [
     "Target",
     "Targets",
     "end_condition",
+    "from_bar",
     "guards",
 ]

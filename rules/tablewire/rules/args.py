@@ -1,6 +1,6 @@
 """Types for the args of actions. Their tags drive permissions, forms and the terminal."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from tablewire.protocol import limits
 from tablewire.protocol.fields import Between, Distinct, Id, Name, Size, Tag
@@ -48,3 +48,8 @@ def picks_from(sheet_list: str) -> Tag:
 
 
 ConditionName = Annotated[Name, suggests("conditions")]
+
+
+def from_bar(figure: Literal["max", "value", "lost"]) -> Tag:
+    """Mark the field of an entry that takes this figure when a tabletop's bar is imported."""
+    return Tag("bar", figure)

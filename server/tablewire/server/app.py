@@ -76,7 +76,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         server.handle,
         settings.host,
         settings.port,
-        process_request=lambda _, request: http.respond(request, store),
+        process_request=lambda _, request: http.respond(request, store, settings.public_url),
         # Compression halves throughput and more than triples a connection's memory.
         compression=None,
         max_size=limits.FRAME_BYTES,

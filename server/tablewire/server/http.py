@@ -11,7 +11,7 @@ from websockets.http11 import Request, Response
 from tablewire.protocol.asyncapi import asyncapi
 from tablewire.rules.catalog import describe
 from tablewire.rules.registry import installed_games
-from tablewire.server import VERSION
+from tablewire.server import VERSION, foundry
 from tablewire.server.pages import pages
 from tablewire.server.store import Store, StoreError
 
@@ -33,7 +33,7 @@ def is_socket_route(path: str) -> bool:
     return path == "/lobby" or path.startswith("/rooms/")
 
 
-async def respond(request: Request, store: Store) -> Response | None:
+async def respond(request: Request, store: Store, public_url: str | None) -> Response | None:
     """Answer a request, or give None to let the websocket handshake go on."""
     path = path_of(request)
     if is_socket_route(path):
@@ -43,6 +43,12 @@ async def respond(request: Request, store: Store) -> Response | None:
         response.headers["Allow"] = "GET, HEAD"
     elif path == "/healthz":
         response = await _health(store)
+    elif path == f"/foundry/{foundry.MANIFEST}":
+        # Failing all else, the address by which it was asked for serves for the download too.
+        address = public_url or f"http://{next(iter(request.headers.get_all('Host')), '')}"
+        response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
+    elif path == f"/foundry/{foundry.ARCHIVE}":
+        response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
     elif found := pages().get(path) or _documents().get(path):
         response = _response(HTTPStatus.OK, *found)
         # None of these is secret, and a tabletop's module loads them from its own origin.

@@ -12,7 +12,7 @@ const PAGE = 50;
 const UNDO_DEPTH = 200;
 const MOST_ENTRIES = 500;
 const WATCHED_ENTRIES = 6;
-const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
+export const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
 
 export class Log {
   #session;

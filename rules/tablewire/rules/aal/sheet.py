@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from tablewire import rules
 from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
-from tablewire.rules import Amount, Bar, Between, Minutes, Positive
+from tablewire.rules import Amount, Bar, Between, Minutes, Positive, from_bar
 from tablewire.rules.aal.track import Injury, Track, clear, marked
 from tablewire.rules.entries import entered
 
@@ -33,12 +33,12 @@ class Clock(rules.Clock):
 
 @frozen(kw_only=True)
 class Entry:
-    health_boxes: Annotated[Positive | Unset, "Left out, `stamina` + 5."] = UNSET
+    health_boxes: Annotated[Positive | Unset, from_bar("max"), "Left out, `stamina` + 5."] = UNSET
     stamina: Annotated[
         Annotated[int, Between(0, limits.AMOUNT - BOXES_OVER_STAMINA)] | Unset | None,
         "Left out, 1; null where `health_boxes` was given in its place.",
     ] = UNSET
-    bruising: Annotated[Amount, "Boxes marked /."] = 0
+    bruising: Annotated[Amount, from_bar("lost"), "Boxes marked /."] = 0
     lethal: Annotated[Amount, "Boxes marked X."] = 0
 
 

@@ -8,7 +8,7 @@ from attrs import Factory, evolve, frozen
 from tablewire import rules
 from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
-from tablewire.rules import Amount, Bar, Between, Positive
+from tablewire.rules import Amount, Bar, Between, Positive, from_bar
 from tablewire.rules.c22.cards import JOKERS, STARTER, Cards, Deck
 from tablewire.rules.changes import fields_of
 from tablewire.rules.entries import entered, keep_within_maximum
@@ -37,8 +37,8 @@ class Condition(rules.Condition):
 
 @frozen(kw_only=True)
 class Entry:
-    max_health: Annotated[Positive, "We found no formula for it."]
-    health: Annotated[Amount | Unset, "Left out, full."] = UNSET
+    max_health: Annotated[Positive, from_bar("max"), "We found no formula for it."]
+    health: Annotated[Amount | Unset, from_bar("value"), "Left out, full."] = UNSET
     temp_health: Annotated[Amount, "What is entered here lasts until it is used."] = 0
     level: Positive = 1
     max_recovery_points: Annotated[Amount | Unset, "Left out, 2 and 1 for each 4 levels."] = UNSET

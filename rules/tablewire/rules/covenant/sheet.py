@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from tablewire import rules
 from tablewire.protocol import BadArgs
-from tablewire.rules import Amount, Bar, Name, Positive
+from tablewire.rules import Amount, Bar, Name, Positive, from_bar
 from tablewire.rules.changes import fields_of
 
 Kind = Literal["scene", "chapter", "long_term"]
@@ -38,8 +38,10 @@ class Condition(rules.Condition):
 
 @frozen(kw_only=True)
 class Entry:
-    discipline: Annotated[Positive, "Free Discipline and all damage add up to it."] = 300
-    scene_damage: Amount = 0
+    discipline: Annotated[
+        Positive, from_bar("max"), "Free Discipline and all damage add up to it."
+    ] = 300
+    scene_damage: Annotated[Amount, from_bar("lost")] = 0
     chapter_damage: Amount = 0
     long_term_damage: Amount = 0
     area: Annotated[Name, "Where the character is."] = "here"

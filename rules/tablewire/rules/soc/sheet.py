@@ -8,7 +8,7 @@ from attrs import Factory, evolve, frozen
 from tablewire import rules
 from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.fields import UNSET, Unset
-from tablewire.rules import Amount, Bar, Modifier, Name, Positive, Size
+from tablewire.rules import Amount, Bar, Modifier, Name, Positive, Size, from_bar
 from tablewire.rules.args import suggests
 from tablewire.rules.changes import fields_of
 from tablewire.rules.entries import entered, keep_within_maximum
@@ -45,8 +45,8 @@ class Condition(rules.Condition):
 
 @frozen(kw_only=True)
 class Entry:
-    max_health: Annotated[Positive, "Health cards when unhurt."] = 5
-    health: Annotated[Amount | Unset, "Left out, full."] = UNSET
+    max_health: Annotated[Positive, from_bar("max"), "Health cards when unhurt."] = 5
+    health: Annotated[Amount | Unset, from_bar("value"), "Left out, full."] = UNSET
     temp_health: Annotated[Amount, "Temporary Health, from all grants."] = 0
     max_energy: Annotated[Amount, "Energy cards when fresh."] = 3
     energy: Annotated[Amount | Unset, "Left out, full."] = UNSET

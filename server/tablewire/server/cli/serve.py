@@ -31,6 +31,16 @@ def _public_url(_context: click.Context, _option: click.Parameter, url: str | No
         raise click.BadParameter(str(error)) from None
 
 
+public_url_option = click.option(
+    "--public-url",
+    metavar="URL",
+    callback=_public_url,
+    envvar="TABLEWIRE_PUBLIC_URL",
+    show_envvar=True,
+    help="The address that players use, for links.",
+)
+
+
 @click.command(context_settings={"auto_envvar_prefix": "TABLEWIRE", "show_default": True})
 @click.option("--host", default=DEFAULT_HOST, show_envvar=True, help="The address to listen on.")
 @click.option(
@@ -49,13 +59,7 @@ def _public_url(_context: click.Context, _option: click.Parameter, url: str | No
     show_envvar=True,
     help="The secret for making rooms; else one is kept in your data folder.",
 )
-@click.option(
-    "--public-url",
-    metavar="URL",
-    callback=_public_url,
-    show_envvar=True,
-    help="The address that players use, for links.",
-)
+@public_url_option
 @click.option(
     "--rate-limit",
     type=click.IntRange(0),
@@ -122,6 +126,7 @@ async def _serve(settings: Settings, path: Path, *, key_is_kept: bool) -> None:
             fragment = urlencode({"host_key": settings.host_key})
             lines.append(f"Host key:   {home() / HOST_KEY}")
             lines.append(f"Host link:  {settings.public_url or address}/#{fragment}")
+        lines.append(f"Foundry:    {settings.public_url or address}/foundry/module.json")
         is_default = address == web_address(DEFAULT_HOST, DEFAULT_PORT)
         url_flag = "" if is_default else f" --url {address}"
         lines.append(f"Make a room in a browser, or with: tablewire rooms create{url_flag}")

@@ -1,0 +1,80 @@
+/**
+ * Bars, status icons and the defeated mark.
+ *
+ * @import { Character, View } from "../client.js"
+ */
+
+import { titled } from "../panel/words.js";
+import { actorOf, barOf } from "./characters.js";
+import { isWriter } from "./connection.js";
+import { barPath } from "./settings.js";
+import { ID, t, warn } from "./text.js";
+
+const OWN_STATUS_ICON = "icons/svg/falling.svg";
+
+let warnedOfPath = "";
+
+/** @param {View} publicView */
+export async function updateActors(publicView) {
+  for (const who of Object.values(publicView.characters)) {
+    const actor = actorOf(who);
+    if (!actor || !isWriter()) continue;
+    try {
+      await updateBar(actor, who);
+      await updateStatuses(actor, who);
+    } catch (error) {
+      console.warn(`Tablewire cannot update ${actor.uuid}:`, error);
+    }
+  }
+}
+
+/** @type {(actor: Actor.Implementation, who: Character) => Promise<void>} */
+async function updateBar(actor, { bar, name }) {
+  const [shown, path] = [barOf(actor), barPath()];
+  if (bar && !shown && warnedOfPath !== path) {
+    warnedOfPath = path;
+    warn(t("Link.NoBar", { name, path }));
+  }
+  if (!bar || !shown || (shown.value === bar.value && shown.max === bar.max)) return;
+  const changes = { [`system.${path}.value`]: bar.value, [`system.${path}.max`]: bar.max };
+  // The mark keeps our own write from being taken for damage.
+  await actor.update(changes, /** @type {any} */ ({ [ID]: true }));
+}
+
+/** @type {(actor: Actor.Implementation, who: Character) => Promise<void>} */
+async function updateStatuses(actor, who) {
+  const defeated = CONFIG.specialStatusEffects.DEFEATED;
+  const isDead = who.health_word === "dead";
+  const wanted = who.conditions.flatMap(({ name }) => knownStatus(name.toLowerCase()) ?? []);
+  if (who.status !== "up") wanted.push(isDead ? defeated : statusFor(who.status));
+  // Only the icons that we put on are ours to take off.
+  const ours = actor.getFlag(ID, "statuses") ?? [];
+  for (const id of new Set([...ours, ...wanted])) {
+    const active = wanted.includes(id);
+    if (actor.statuses.has(id) === active) continue;
+    if (id.startsWith(`${ID}-`)) statusFor(id.slice(ID.length + 1));
+    await actor.toggleStatusEffect(id, { active, overlay: id === defeated });
+  }
+  if (String(ours) !== String(wanted)) await actor.setFlag(ID, "statuses", wanted);
+
+  if (!isDead && !ours.includes(defeated)) return;
+  for (const combatant of game.combats.contents.flatMap((combat) => combat.combatants.contents)) {
+    if (combatant.actor?.uuid === actor.uuid && combatant.defeated !== isDead) {
+      await combatant.update({ defeated: isDead });
+    }
+  }
+}
+
+/** @type {(id: string) => string | undefined} They are a list in v13, and keyed by id in v14. */
+const knownStatus = (id) => Object.values(CONFIG.statusEffects).find((e) => e.id === id)?.id;
+
+/** @param {string} status Foundry's own of that name if it has one, and otherwise a new one. */
+function statusFor(status) {
+  const id = knownStatus(status) ?? `${ID}-${status}`;
+  if (!knownStatus(id)) {
+    const effect = { id, name: titled(status), img: OWN_STATUS_ICON, hud: false };
+    if (Array.isArray(CONFIG.statusEffects)) CONFIG.statusEffects.push(effect);
+    else Object.assign(CONFIG.statusEffects, { [id]: effect });
+  }
+  return id;
+}

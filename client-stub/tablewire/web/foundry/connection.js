@@ -1,0 +1,114 @@
+/**
+ * This tab's connection. `tablewire.change` fires when it, or anything on it, changes.
+ *
+ * @import { Json, Table } from "../client.js"
+ */
+
+import { connect, parseLink, TablewireError } from "../client.js";
+import { askForm, formRow } from "./dialogs.js";
+import { savedLink, saveLink } from "./settings.js";
+import { escaped, ID, t, warn } from "./text.js";
+
+const RETRY_MS = 5000;
+const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
+
+/** @type {{table: Table, system: Json} | null} */
+export let current = null;
+// Of several connections that are being opened at once, the last asked for wins.
+let attempts = 0;
+
+/** Only this tab writes to Foundry: `activeGM` would pass for each of a GM's tabs. */
+export const isWriter = () => Boolean(current?.table.holdsLease);
+
+export function connected() {
+  if (!current) throw new Error(t("Connect.Missing"));
+  return current;
+}
+
+/** @type {(link: string) => boolean} */
+export function isForThisWorld(link) {
+  const [{ server, room }, place] = [parseLink(link), game.settings.get(ID, "place")];
+  return server === place.server && room === place.room;
+}
+
+/** Connect with the saved link, and keep trying for as long as the server is only away. */
+export async function resume() {
+  const [link, attempt] = [savedLink(), ++attempts];
+  if (current && current.table.link === link) return;
+  adopt(null);
+  if (!link) return;
+  try {
+    const opened = await open(link);
+    if (attempt === attempts) adopt(opened);
+    else opened.table.close();
+  } catch (error) {
+    if (attempt !== attempts) return;
+    const code = error instanceof TablewireError ? error.code : "disconnected";
+    if (code === "unauthorized") await saveLink(undefined);
+    else if (code === "bad_link") warn(error);
+    else setTimeout(() => attempt === attempts && resume(), RETRY_MS);
+  }
+}
+
+export async function askForLink() {
+  const hint = t(game.user.isGM ? "Connect.HintGm" : "Connect.HintPlayer");
+  const input = '<input name="link" type="password" autocomplete="off" required autofocus>';
+  const content = `${formRow(t("Connect.Label"), input)}<p class="hint">${escaped(hint)}</p>`;
+  const form = await askForm(t("Title"), content, t("Connect.Button"));
+  if (!form) return;
+  const link = String(form.get("link"));
+  const moving = !isForThisWorld(link);
+  if (moving && !game.user.isGM) throw new Error(t("Connect.OtherRoom"));
+  // Without a name, an invite pasted by a GM makes no seat.
+  const { table } = await open(link, game.user.isGM ? undefined : game.user.name).catch((error) => {
+    throw error.code === "name_required" ? new Error(t("Connect.NeedsGmLink")) : error;
+  });
+  table.close();
+  if (game.user.isGM && table.seat.role !== "gm") throw new Error(t("Connect.NeedsGmLink"));
+  if (moving) {
+    const { server, room } = parseLink(link);
+    adopt(null);
+    await game.settings.set(ID, "seats", {});
+    await game.settings.set(ID, "posted", table.seq);
+    await game.settings.set(ID, "place", { server, room });
+  }
+  await saveLink(table.link);
+  await resume();
+  ui.notifications?.info(escaped(t("Connect.Done", { room: table.state.room.name })));
+}
+
+/** @type {(link: string, name?: string) => Promise<{table: Table, system: Json}>} */
+async function open(link, name) {
+  const { server } = parseLink(link);
+  if (location.protocol === "https:" && server.startsWith("http:") && !LOOPBACK.test(server)) {
+    throw new TablewireError({ code: "bad_link", message: t("Connect.Insecure", { server }) });
+  }
+  const lease = game.user.isGM ? `foundry ${game.world.id}`.slice(0, 80) : undefined;
+  const table = await connect(link, { name, lease });
+  try {
+    const systems = await (await fetch(`${server}/systems`)).json();
+    return { table, system: systems[table.state.room.system] };
+  } catch (error) {
+    table.close();
+    throw error;
+  }
+}
+
+/** @param {typeof current} next */
+function adopt(next) {
+  const old = current;
+  current = next;
+  old?.table.close();
+  const changed = () => {
+    if (current !== next) return;
+    const why = next?.table.closed;
+    if (why) {
+      current = null;
+      warn(t("Connect.Lost", { why: why.message }));
+    }
+    Hooks.callAll("tablewire.change");
+  };
+  next?.table.on("event", (event) => Hooks.callAll("tablewire.event", event));
+  next?.table.on("change", changed);
+  changed();
+}

@@ -1,0 +1,83 @@
+/**
+ * Damage and healing that begin in Foundry: in the token HUD, a bar, a sheet or a macro.
+ *
+ * @import { Json } from "../client.js"
+ */
+
+import { titled } from "../panel/words.js";
+import { barOf, characterOf, selectedTokens } from "./characters.js";
+import { connected } from "./connection.js";
+import { askForm, chosenIn, formRow, selectOf } from "./dialogs.js";
+import { barPath } from "./settings.js";
+import { ID, t, warn } from "./text.js";
+
+const ICONS = { damage: "fa-solid fa-heart-crack", heal: "fa-solid fa-kit-medical" };
+
+export function watchHealth() {
+  Hooks.on("renderTokenHUD", (hud, element) => {
+    const token = hud.document;
+    if (!characterOf(token.actor)) return;
+    for (const [action, icon] of Object.entries(ICONS)) {
+      const button = Object.assign(document.createElement("button"), { type: "button" });
+      button.className = "control-icon";
+      button.ariaLabel = button.dataset.tooltip = t(`Action.${action}`);
+      button.append(Object.assign(document.createElement("i"), { className: icon }));
+      const actors = () => [token, ...selectedTokens()].map(({ actor }) => actor);
+      button.onclick = () => changeHealth(action, actors()).catch(warn);
+      (element.querySelector(".col.right") ?? element).append(button);
+    }
+  });
+
+  // The actor comes third, though the typings lack it. The HUD's token stands in if it does not.
+  Hooks.on("modifyTokenAttribute", ({ attribute, value, isDelta }, _, ...[given]) => {
+    const actor = given ?? canvas.tokens?.hud?.document?.actor;
+    const isOurs = [barPath(), `${barPath()}.value`].includes(attribute) && characterOf(actor);
+    if (!actor || !isOurs) return true;
+    changeBy(actor, isDelta ? value : value - Number(barOf(actor)?.value));
+    return false;
+  });
+
+  // A sheet, or a game system with its own bars, changes the actor without that hook.
+  Hooks.on("preUpdateActor", (actor, changed, options) => {
+    const bar = /** @type {Json} */ (foundry.utils.getProperty(changed, `system.${barPath()}`));
+    if (ID in options || bar?.value === undefined || !characterOf(actor)) return;
+    changeBy(actor, Number(bar.value) - Number(barOf(actor)?.value));
+    delete bar.value;
+  });
+}
+
+/** @type {(actor: Actor.Implementation, change: number) => void} */
+function changeBy(actor, change) {
+  if (!change) return;
+  changeHealth(change < 0 ? "damage" : "heal", [actor], { amount: Math.abs(change) }).catch(warn);
+}
+
+/**
+ * Send `damage` or `heal`, asking first for whatever the game needs and `args` lack.
+ * @param {string} action
+ * @param {(Actor.Implementation | null)[]} actors
+ * @param {Json} [args]
+ */
+export async function changeHealth(action, actors, args = {}) {
+  const { table, system } = connected();
+  const targets = [...new Set(actors.flatMap((actor) => characterOf(actor) ?? []))];
+  if (!targets.length) throw new Error(t("Link.NotLinked"));
+  const { properties, required } = system.actions[action].args;
+  /** @type {string[]} */
+  const choices = required.filter((/** @type {string} */ n) => properties[n].enum && !args[n]);
+  const all = { ...args, targets };
+  if (args.amount === undefined || choices.length) {
+    const amount = `<input name="amount" type="number" min="0" step="1" required autofocus
+      value="${args.amount === undefined ? "" : Number(args.amount)}">`;
+    const rows = choices.map((name) => {
+      const values = properties[name].enum.map((/** @type {string} */ v) => [v, titled(v)]);
+      return formRow(titled(name), selectOf(name, values));
+    });
+    const content = formRow(t("Action.Amount"), amount) + rows.join("");
+    const form = await askForm(t(`Action.${action}`), content, t(`Action.${action}`));
+    if (!form) return null;
+    const chosen = Object.fromEntries(choices.map((name) => [name, chosenIn(form, name)]));
+    Object.assign(all, chosen, { amount: Number(form.get("amount")) });
+  }
+  return table.act(action, all);
+}

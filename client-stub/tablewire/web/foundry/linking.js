@@ -1,0 +1,77 @@
+/**
+ * Linking the selected tokens to new or existing characters, in one dialog.
+ *
+ * @import { Json } from "../client.js"
+ * @typedef {{token: TokenDocument.Implementation, actor: Actor.Implementation}} Unlinked
+ */
+
+import { actorOf, barOf, characterOf, selectedTokens } from "./characters.js";
+import { connected } from "./connection.js";
+import { askForm, chosenIn, formRow, selectOf } from "./dialogs.js";
+import { seatsOwning } from "./seating.js";
+import { t, warn } from "./text.js";
+
+export async function linkSelected() {
+  const { table, system } = connected();
+  /** @type {Map<string, Unlinked>} */
+  const byActor = new Map();
+  for (const token of selectedTokens()) {
+    const { actor } = token;
+    if (actor && !characterOf(actor)) byActor.set(actor.uuid, { token, actor });
+  }
+  const unlinked = [...byActor.values()];
+  if (!unlinked.length) throw new Error(t("Link.Nothing"));
+
+  /** @type {[string, string][]} */
+  const free = Object.entries(table.state.characters)
+    .filter(([, who]) => !actorOf(who))
+    .map(([id, { name }]) => [id, name]);
+  const offered = new Set();
+  const rows = unlinked.map((one, row) => {
+    const namesake = free.find(([id, name]) => name === one.token.name && !offered.has(id))?.[0];
+    offered.add(namesake);
+    const select = selectOf(`character${row}`, [["", t("Link.New")], ...free], namesake);
+    const needsMax = !healthOf(one) && system.sheet.required.length > 0;
+    const max = `<input name="max${row}" type="number" min="1" step="1">`;
+    return formRow(one.token.name, select) + (needsMax ? formRow(t("Link.MaxHealth"), max) : "");
+  });
+  const form = await askForm(t("Link.Title"), rows.join(""), t("Link.Button"));
+  for (const [row, one] of form ? unlinked.entries() : []) {
+    const max = Number(form?.get(`max${row}`));
+    await link(one, form ? chosenIn(form, `character${row}`) : "", max).catch(warn);
+  }
+}
+
+/** @type {(one: Unlinked, target: string, typedMax: number) => Promise<unknown>} */
+function link(one, target, typedMax) {
+  const { token, actor } = one;
+  const { table, system } = connected();
+  const [owner] = seatsOwning(actor);
+  if (target) return table.act("edit_character", { target, external_id: actor.uuid, owner });
+  const health = healthOf(one) ?? (typedMax ? { value: typedMax, max: typedMax } : null);
+  const seen = actor.hasPlayerOwner ? "full" : "summary";
+  return table.act("add_character", {
+    name: token.name,
+    external_id: actor.uuid,
+    owner,
+    visibility: token.hidden ? "hidden" : seen,
+    sheet: health ? sheetWith(system.sheet, health) : {},
+  });
+}
+
+/** @type {(one: Unlinked) => {value: number, max: number} | null} */
+function healthOf({ token, actor }) {
+  const shown = token.getBarAttribute("bar1");
+  const bar = shown?.type === "bar" ? shown : barOf(actor);
+  const max = Math.floor(Number(bar?.max));
+  if (!bar || !(max >= 1)) return null;
+  return { max, value: Math.min(Math.max(Math.floor(Number(bar.value)) || 0, 0), max) };
+}
+
+/** @type {(schema: Json, health: {value: number, max: number}) => Json} */
+function sheetWith(schema, { value, max }) {
+  /** @type {Json} */
+  const figures = { value, max, lost: max - value };
+  const fields = Object.entries(schema.properties).filter(([, field]) => field["x-bar"]);
+  return Object.fromEntries(fields.map(([name, field]) => [name, figures[field["x-bar"]]]));
+}

@@ -1,0 +1,92 @@
+/**
+ * The Foundry VTT module: what it hooks into, and what it offers to macros.
+ *
+ * @import { Json } from "../client.js"
+ */
+
+import { characterOf, selectedTokens } from "./characters.js";
+import { offerUndoOnCards } from "./chat.js";
+import { watchCombat } from "./combat.js";
+import { askForLink, connected, current } from "./connection.js";
+import { changeHealth, watchHealth } from "./health.js";
+import { linkSelected } from "./linking.js";
+import { startPublishing } from "./publishing.js";
+import { report, startSeating, takeSeat } from "./seating.js";
+import { registerSettings } from "./settings.js";
+import { ID, warn } from "./text.js";
+import { TableWindow } from "./window.js";
+
+/** @type {TableWindow | undefined} */
+let tableWindow;
+
+async function pasteLink() {
+  await askForLink();
+  report();
+}
+
+async function open() {
+  if (!current) await pasteLink();
+  if (!current) return;
+  tableWindow ??= new TableWindow();
+  await tableWindow.render({ force: true });
+}
+
+/** @param {string} action */
+const onTokens =
+  (action) =>
+  /** @type {(args?: Json, tokens?: {actor: Actor.Implementation | null}[]) => Promise<unknown>} */
+  (args = {}, tokens = selectedTokens()) =>
+    changeHealth(
+      action,
+      tokens.map(({ actor }) => actor),
+      args,
+    );
+
+const api = {
+  get table() {
+    return current?.table ?? null;
+  },
+  /** @type {(action: string, args?: Json, options?: {id?: string}) => Promise<unknown>} */
+  act: async (action, args, options) => connected().table.act(action, args, options),
+  damage: onTokens("damage"),
+  heal: onTokens("heal"),
+  characterOf,
+  open,
+};
+
+Hooks.once("init", () => {
+  registerSettings(takeSeat);
+  Object.assign(game.modules.get(ID), { api });
+  offerUndoOnCards();
+});
+
+Hooks.once("ready", () => {
+  startSeating();
+  startPublishing();
+  watchHealth();
+  watchCombat();
+  Hooks.on("tablewire.change", () => tableWindow?.followConnection());
+  takeSeat();
+});
+
+Hooks.on("getSceneControlButtons", (controls) => {
+  const tools = controls.tokens?.tools;
+  if (!tools) return;
+  /** @type {[string, string, boolean, () => Promise<unknown>][]} */
+  const ours = [
+    ["Open", "fa-heart-pulse", true, open],
+    ["Link", "fa-link", game.user.isGM, linkSelected],
+    ["Connect", "fa-plug", true, pasteLink],
+  ];
+  for (const [key, icon, visible, run] of ours) {
+    tools[ID + key] = {
+      name: ID + key,
+      title: `TABLEWIRE.Tool.${key}`,
+      icon: `fa-solid ${icon}`,
+      order: Object.keys(tools).length,
+      button: true,
+      visible,
+      onChange: () => void run().catch(warn),
+    };
+  }
+});

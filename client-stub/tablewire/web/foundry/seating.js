@@ -1,0 +1,123 @@
+/**
+ * Players get seats without typing. A request is broadcast and holds no secret; the answer goes to
+ * that one user. Foundry's server stamps who sent each.
+ *
+ * @import { Json } from "../client.js"
+ */
+
+import { formatLink, parseLink } from "../client.js";
+import { actorOf } from "./characters.js";
+import { chore } from "./chores.js";
+import { connected, current, isForThisWorld, isWriter, resume } from "./connection.js";
+import { savedLink, saveLink } from "./settings.js";
+import { ID } from "./text.js";
+
+const CHANNEL = `module.${ID}`;
+
+/** @type {Map<string, string | undefined>} Users to see to, with the seat that they have, if any. */
+const waiting = new Map();
+let wasWriter = false;
+
+export function startSeating() {
+  game.socket.on(CHANNEL, hear);
+  Hooks.on("tablewire.change", () => {
+    if (isWriter() && !wasWriter) {
+      game.socket.emit(CHANNEL, { type: "roll call" });
+      assignOwners();
+    }
+    wasWriter = isWriter();
+  });
+  Hooks.on("updateActor", (_, changed) => void ("ownership" in changed && assignOwners()));
+}
+
+/** Connect if this browser has a link, and tell the writer either way. */
+export async function takeSeat() {
+  await resume();
+  report();
+}
+
+export function report() {
+  if (current) game.socket.emit(CHANNEL, { type: "seated", seat: current.table.seat.id });
+  else if (!savedLink()) game.socket.emit(CHANNEL, { type: "seat wanted" });
+}
+
+/** @type {(message: Json, sender: string) => Promise<unknown>} */
+async function hear(message, sender) {
+  const user = game.users.get(sender);
+  if (!user) return;
+  if (message.type === "roll call" && user.isGM) return takeSeat();
+  if (message.type === "your seat" && user.isGM && message.user === game.user.id) {
+    if (isForThisWorld(message.link)) await saveLink(message.link);
+    return resume();
+  }
+  if (isWriter() && (message.type === "seated" || message.type === "seat wanted")) {
+    waiting.set(sender, message.type === "seated" ? String(message.seat) : undefined);
+    return seatTheWaiting();
+  }
+}
+
+const seatTheWaiting = chore(async () => {
+  for (const [userId, seat] of waiting) {
+    waiting.delete(userId);
+    const user = game.users.get(userId);
+    if (user && seat) await noteSeat(user, seat);
+    else if (user) await giveSeat(user);
+  }
+  await assignOwners();
+});
+
+/**
+ * A player who pasted a link says which seat is theirs. That decides only who is given their
+ * characters: a seat that we did not make is never reset on anybody's word.
+ * @type {(user: User.Stored, seat: string) => Promise<void>}
+ */
+async function noteSeat(user, seat) {
+  const seats = game.settings.get(ID, "seats");
+  const known = Object.values(seats).some((entry) => entry.seat === seat);
+  if (!known && !user.isGM && connected().table.state.seats[seat]?.role === "player") {
+    await game.settings.set(ID, "seats", { ...seats, [user.id]: { seat, made: false } });
+  }
+}
+
+/** @param {User.Stored} user */
+async function giveSeat(user) {
+  const { table } = connected();
+  const [role, old] = [user.isGM ? "gm" : "player", game.settings.get(ID, "seats")[user.id]];
+  const reusable = old?.made && table.state.seats[old.seat]?.role === role;
+  const { result } = reusable
+    ? await table.act("reset_seat", { seat: old.seat })
+    : await table.act("add_seat", { name: user.name, role });
+  const seats = { ...game.settings.get(ID, "seats"), [user.id]: { seat: result.seat, made: true } };
+  await game.settings.set(ID, "seats", seats);
+  // An ack that was resent has no token.
+  if (!result.token) return void waiting.set(user.id, undefined);
+  const link = formatLink({ ...parseLink(table.link), token: result.token });
+  game.socket.emit(CHANNEL, { type: "your seat", user: user.id, link }, { recipients: [user.id] });
+}
+
+/**
+ * The seats of the players who own an actor, the one whose own character it is first.
+ * @param {Actor.Implementation} actor
+ * @returns {string[]}
+ */
+export function seatsOwning(actor) {
+  const seats = game.settings.get(ID, "seats");
+  return game.users
+    .filter((user) => !user.isGM && actor.testUserPermission(user, "OWNER"))
+    .sort((a, b) => Number(b.character === actor) - Number(a.character === actor))
+    .map((user) => seats[user.id]?.seat)
+    .filter((seat) => seat in connected().table.state.seats);
+}
+
+const assignOwners = chore(async () => {
+  const { table } = connected();
+  const ours = Object.values(game.settings.get(ID, "seats")).map(({ seat }) => seat);
+  for (const [target, who] of Object.entries(table.state.characters)) {
+    const actor = actorOf(who);
+    // A character that the GM gave to a seat from outside Foundry stays there.
+    if (!actor || (who.owner && !ours.includes(who.owner))) continue;
+    const owners = seatsOwning(actor);
+    const owner = owners.find((seat) => seat === who.owner) ?? owners[0] ?? null;
+    if (owner !== who.owner) await table.act("edit_character", { target, owner });
+  }
+});

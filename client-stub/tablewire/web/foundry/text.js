@@ -1,0 +1,19 @@
+/** Interface text, and making other people's text safe for Foundry. */
+
+export const ID = "tablewire";
+
+/** @type {(key: string, values?: Record<string, string>) => string} */
+export const t = (key, values = {}) => game.i18n.format(`TABLEWIRE.${key}`, values);
+
+/**
+ * Escape for HTML. Foundry would still roll [[1d6]] and link @UUID[…], so an invisible
+ * joiner breaks those up.
+ * @param {string} text
+ */
+export const escaped = (text) =>
+  text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[[@]/g, "$&\u2060");
+
+/** @param {unknown} error */
+export function warn(error) {
+  ui.notifications?.warn(escaped(error instanceof Error ? error.message : String(error)));
+}
