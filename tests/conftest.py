@@ -5,9 +5,16 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite(
-    "tests.tabletop", "tests.sockets", "tests.improviser", "tests.web.browser"
+    "tests.command",
+    "tests.improviser",
+    "tests.secrecy",
+    "tests.simulation",
+    "tests.sockets",
+    "tests.tabletop",
+    "tests.web.browser",
 )
 
+from tests.programs import Postgres  # noqa: E402
 from tests.sockets import Host  # noqa: E402
 
 settings.register_profile(
@@ -25,13 +32,30 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_place(request, tmp_path):
+    """Where to make a store, of each kind in turn."""
+    if request.param == "sqlite":
+        return tmp_path / "rooms.sqlite3"
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
-async def start_host(tmp_path):
-    """Starts servers in this process, all on one store file."""
+async def start_host(request, tmp_path):
+    """Starts servers in this process, all on one store: `either_place`, if the test takes it."""
+    place = tmp_path / "rooms.sqlite3"
+    if "either_place" in request.fixturenames:
+        place = request.getfixturevalue("either_place")
     async with AsyncExitStack() as hosts:
 
         async def start(**settings):
-            host = Host(tmp_path / "rooms.sqlite3", **settings)
+            host = Host(place, **settings)
             hosts.push_async_callback(host.close)
             await host.start()
             return host

@@ -97,10 +97,14 @@ class Improviser:
             # Unlike any other text, so that a leak can be searched for.
             args["name"] = f"Zq{next(self._names)}"
         if args and self._chance(0.03):
-            args[self.random.choice(list(args))] = self.random.choice(
-                ["3", 1.5, True, None, [], {}]
-            )
+            key = self.random.choice(list(args))
+            args[key] = self.random.choice([3 if key == "name" else "3", 1.5, True, None, [], {}])
         return action, args
+
+    def args_for(self, action, state, seq):
+        """Give args that fit the action's schema."""
+        self._state, self._seat, self._seq = state, None, seq
+        return self._value(self.actions[action]["args"], action)
 
     def _chance(self, probability):
         return self.random.random() < probability

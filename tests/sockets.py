@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tablewire.server.app import running
 from tablewire.server.settings import Settings
-from tablewire.server.store.sqlite import SqliteStore
+from tablewire.server.store.places import opened
 
 # Only a failing test waits this long.
 PATIENCE = 20
@@ -29,6 +29,8 @@ async def until(condition):
 
 
 class Host:
+    """`path` is a SQLite file or a PostgreSQL address."""
+
     def __init__(self, path, **settings):
         self.path = path
         self.port = 0
@@ -37,8 +39,7 @@ class Host:
         self._clients = []
 
     async def start(self):
-        self.store = SqliteStore(self.path)
-        self._running.push_async_callback(self.store.close)
+        self.store = await self._running.enter_async_context(opened(self.path))
         settings = Settings(host_key=HOST_KEY, port=self.port, **self._settings)
         self.server = await self._running.enter_async_context(running(self.store, settings))
         self.port = self.server.port

@@ -6,8 +6,6 @@ import os
 import re
 import signal
 import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from websockets.asyncio.client import connect
@@ -15,42 +13,8 @@ from websockets.asyncio.client import connect
 from tablewire.protocol import Link
 from tablewire.rules.registry import installed_games
 from tablewire.server import VERSION
+from tests.command import COMMAND, failure, serving, tablewire
 from tests.sockets import PATIENCE, Bare
-
-COMMAND = [sys.executable, "-m", "tablewire.server"]
-
-
-def tablewire(*args, stdin="", **variables):
-    env = os.environ | {"PYTHONIOENCODING": "utf-8", "COLUMNS": "200"} | variables
-    return subprocess.run(
-        [*COMMAND, *args], input=stdin, env=env, capture_output=True, encoding="utf-8", timeout=60
-    )
-
-
-def failure(*args, **options):
-    """Give the one line that a command fails with."""
-    result = tablewire(*args, **options)
-    assert result.returncode == 1
-    (line,) = result.stderr.splitlines()
-    return line
-
-
-@contextmanager
-def serving(*flags, **variables):
-    env = os.environ | {"TABLEWIRE_PORT": "0"} | variables
-    command = [*COMMAND, "serve", *flags]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
-        try:
-            process.banner = ""
-            while "Make a room" not in process.banner:
-                line = process.stdout.readline()
-                assert line, process.stderr.read()
-                process.banner += line
-            process.port = re.search(r"http://\S+:(\d+)", process.banner)[1]
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.fixture
@@ -63,8 +27,11 @@ def links(tablewire_server, monkeypatch):
 def test_help_and_version():
     assert tablewire("--version").stdout == f"tablewire {VERSION}\n"
     assert re.findall(r"^  (\w[\w-]*)  ", tablewire("--help").stdout, re.M) == [
+        "backup",
         "demo",
+        "export",
         "foundry-module",
+        "import",
         "play",
         "rooms",
         "serve",
@@ -127,7 +94,7 @@ async def test_a_signal_closes_with_1012_and_exits_cleanly(number):
         server.send_signal(number)
         assert await gm.farewell() == ("restarting", 1012)
         assert await asyncio.to_thread(server.wait, PATIENCE) == 0
-        assert server.stderr.read() == ""
+        assert [line.split()[2] for line in server.stderr] == ["INFO", "INFO"]
 
 
 def test_rooms_says_what_is_wrong(links):

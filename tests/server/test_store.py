@@ -1,12 +1,9 @@
 import asyncio
 import os
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from tablewire.server.store import FORMAT, StoreError
-from tablewire.server.store.sqlite import SqliteStore
 from tests.sockets import hit, until
 
 
@@ -141,22 +138,6 @@ async def test_a_room_loads_from_its_state_and_not_from_its_log(host, room, gm):
     assert (await room.gm()).state == gm.state
 
 
-@pytest.mark.parametrize(
-    ("damage", "cause"),
-    [
-        ("UPDATE rooms SET system = 'chess'", "chess, is not installed"),
-        ("UPDATE parts SET value = x'7b'", "cannot be read"),
-    ],
-)
-async def test_a_room_that_cannot_be_loaded_says_why_and_stays_as_it_is(host, room, damage, cause):
-    host.sql(damage)
-    parts = host.sql("SELECT * FROM parts")
-    client = await room.hello(room.made["gm_token"])
-    assert await client.farewell() == ("unavailable", 1013)
-    assert cause in client.frames[0]["message"]
-    assert host.sql("SELECT * FROM parts") == parts
-
-
 async def test_the_file_is_durable_versioned_and_private(host):
     def settings(db):
         names = ("journal_mode", "synchronous", "user_version")
@@ -164,22 +145,3 @@ async def test_the_file_is_durable_versioned_and_private(host):
 
     assert await host.store._writer.run(settings) == ["wal", 2, FORMAT]
     assert os.name != "posix" or host.path.stat().st_mode & 0o077 == 0
-
-
-async def test_a_store_of_a_newer_format_is_refused_unharmed(host):
-    await host.stop()
-    host.sql(f"PRAGMA user_version = {FORMAT + 1}")
-    before = host.path.read_bytes()
-    with pytest.raises(StoreError, match="upgrade Tablewire"):
-        SqliteStore(host.path)
-    assert host.path.read_bytes() == before
-
-
-async def test_another_programs_database_is_refused_unharmed(tmp_path):
-    path = tmp_path / "other.db"
-    with closing(sqlite3.connect(path)) as db:
-        db.execute("CREATE TABLE recipes (name)")
-    before = path.read_bytes()
-    with pytest.raises(StoreError, match="other program"):
-        SqliteStore(path)
-    assert path.read_bytes() == before

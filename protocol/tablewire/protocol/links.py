@@ -50,3 +50,10 @@ def split_address(text: str) -> tuple[str, dict[str, str]]:
 
 def socket_address(server: str, route: str) -> str:
     return f"ws{server.removeprefix('http')}/{route}"
+
+
+def origin_of(address: str) -> str:
+    """Give an address as browsers write it in the Origin header."""
+    parts = urlsplit(address.lower())
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"

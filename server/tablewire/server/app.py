@@ -10,15 +10,20 @@ from websockets.asyncio.server import ServerConnection, serve
 from tablewire.protocol import Restarting, limits
 from tablewire.server import http
 from tablewire.server.connection import attend, play
+from tablewire.server.doorway import CLOSE_SECONDS, Doorway, Socket
+from tablewire.server.health import Health
 from tablewire.server.lobby import Lobby
-from tablewire.server.peer import CLOSE_SECONDS, Peer
+from tablewire.server.peer import Peer
 from tablewire.server.rate import RateLimit
 from tablewire.server.rooms import RESTARTING, Rooms
 from tablewire.server.settings import Settings
+from tablewire.server.stats import Stats
 from tablewire.server.store import Store
 
 # Websocket pings, which find a dead lease holder, and which a throttled browser tab still answers.
 KEEPALIVE_SECONDS = 10.0
+# With this many waiting their turn, a connection is not read from.
+QUEUED_FRAMES = 4
 
 # The library logs whole frames at debug level, tokens and all, and each stray request as an error.
 _socket_logger = logging.getLogger("tablewire.sockets")
@@ -32,7 +37,10 @@ class Server:
     port: int
 
     def __init__(self, store: Store, settings: Settings):
-        self.rooms = Rooms(store, settings)
+        self.stats = Stats()
+        self.doorway = Doorway(settings, self.stats)
+        self.health = Health(store)
+        self.rooms = Rooms(store, settings, self.stats)
         self._settings = settings
         self._lobby = Lobby(store, self.rooms, settings)
         self._rate = RateLimit(settings.rate_limit)
@@ -40,6 +48,7 @@ class Server:
         self._stopped = False
 
     async def handle(self, socket: ServerConnection) -> None:
+        assert isinstance(socket, Socket)
         assert socket.request
         path = http.path_of(socket.request)
         peer = Peer(socket, self._settings.hello_seconds)
@@ -59,6 +68,7 @@ class Server:
         while True:
             await asyncio.sleep(self._settings.sweep_seconds)
             self._rate.forget_the_full()
+            self.doorway.frames.forget_the_full()
             await self.rooms.check_all()
 
     async def stop(self) -> None:
@@ -76,10 +86,14 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         server.handle,
         settings.host,
         settings.port,
-        process_request=lambda _, request: http.respond(request, store, settings.public_url),
+        process_request=lambda _, request: http.respond(request, server.health, settings),
+        create_connection=server.doorway.sockets(),
+        ssl=settings.tls,
+        open_timeout=settings.hello_seconds,
         # Compression halves throughput and more than triples a connection's memory.
         compression=None,
         max_size=limits.FRAME_BYTES,
+        max_queue=QUEUED_FRAMES,
         ping_interval=KEEPALIVE_SECONDS,
         ping_timeout=KEEPALIVE_SECONDS,
         close_timeout=CLOSE_SECONDS,
@@ -95,6 +109,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         listener.close(close_connections=False)
         await server.stop()
         sweeper.cancel()
+        server.health.stop()
         # A socket that never sent its HTTP request would otherwise hold up the exit.
         with suppress(TimeoutError):
             await asyncio.wait_for(listener.wait_closed(), CLOSE_SECONDS + 1)

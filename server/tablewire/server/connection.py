@@ -35,6 +35,8 @@ from tablewire.server.store import StoreError
 
 logger = logging.getLogger(__name__)
 
+BUG = "The server hit a bug and changed nothing; its log has the details."
+
 
 async def attend(peer: Peer, conversation: Awaitable[None]) -> None:
     """See a conversation out, and close as its ending requires."""
@@ -43,7 +45,7 @@ async def attend(peer: Peer, conversation: Awaitable[None]) -> None:
     except Farewell as why:
         peer.dismiss(why)
     except StoreError as error:
-        logger.error("The store failed: %s", error)
+        logger.error("The store failed: %s.", error)
         peer.dismiss(Unavailable(STORE_DOWN))
     finally:
         await peer.finish()
@@ -64,13 +66,17 @@ async def answer_each(
             # These carry no id, so the request stays unanswered and the client sends it again.
             raise
         except Refusal as refusal:
-            peer.send(refusal.frame(request_id(message)))
+            _refuse(peer, refusal, message)
         except Exception:
             logger.exception("A request failed.")
-            bug = InternalError(
-                "The server hit a bug and changed nothing; its log has the details."
-            )
-            peer.send(bug.frame(request_id(message)))
+            _refuse(peer, InternalError(BUG), message)
+        # Frames that have queued are read without waiting, and would keep everyone else out.
+        await asyncio.sleep(0)
+
+
+def _refuse(peer: Peer, refusal: Refusal, message: JsonObject) -> None:
+    peer.stats.refusals[refusal.code] += 1
+    peer.send(refusal.frame(request_id(message)))
 
 
 async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
@@ -78,7 +84,7 @@ async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
     if frame is None:
         return
     hello = read_hello(frame)
-    peer.identified()
+    peer.said_hello()
     if not re.fullmatch(ID_PATTERN, room_id):
         raise Unauthorized(NO_WAY_IN)
     async with rooms.visit(room_id, peer, hello) as (room, member):

@@ -1,6 +1,6 @@
 """The plain HTTP routes."""
 
-import asyncio
+import logging
 from functools import cache
 from http import HTTPStatus
 
@@ -9,13 +9,16 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from tablewire.protocol.asyncapi import asyncapi
+from tablewire.protocol.fields import quoted
+from tablewire.protocol.links import origin_of
 from tablewire.rules.catalog import describe
 from tablewire.rules.registry import installed_games
 from tablewire.server import VERSION, foundry
+from tablewire.server.health import Health
 from tablewire.server.pages import pages
-from tablewire.server.store import Store, StoreError
+from tablewire.server.settings import Settings
 
-HEALTH_SECONDS = 2.0
+logger = logging.getLogger(__name__)
 
 # The page loads nothing from elsewhere, runs no inline script, and cannot turn text into markup.
 CONTENT_SECURITY_POLICY = (
@@ -33,19 +36,19 @@ def is_socket_route(path: str) -> bool:
     return path == "/lobby" or path.startswith("/rooms/")
 
 
-async def respond(request: Request, store: Store, public_url: str | None) -> Response | None:
+async def respond(request: Request, health: Health, settings: Settings) -> Response | None:
     """Answer a request, or give None to let the websocket handshake go on."""
-    path = path_of(request)
+    path, public_url = path_of(request), settings.public_url
     if is_socket_route(path):
-        return None
+        return _check_origin(request, settings) if settings.origins else None
     if request.method not in ("GET", "HEAD"):
         response = _response(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n")
         response.headers["Allow"] = "GET, HEAD"
     elif path == "/healthz":
-        response = await _health(store)
+        response = await _health(health)
     elif path == f"/foundry/{foundry.MANIFEST}":
         # Failing all else, the address by which it was asked for serves for the download too.
-        address = public_url or f"http://{next(iter(request.headers.get_all('Host')), '')}"
+        address = public_url or _address_asked(request, settings)
         response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
     elif path == f"/foundry/{foundry.ARCHIVE}":
         response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
@@ -60,13 +63,26 @@ async def respond(request: Request, store: Store, public_url: str | None) -> Res
     return response
 
 
-async def _health(store: Store) -> Response:
-    try:
-        async with asyncio.timeout(HEALTH_SECONDS):
-            await store.ping()
-    except (StoreError, TimeoutError):
-        return _response(HTTPStatus.SERVICE_UNAVAILABLE, b"The store is not answering.\n")
-    return _response(HTTPStatus.OK, b"ok\n")
+def _address_asked(request: Request, settings: Settings) -> str:
+    host = next(iter(request.headers.get_all("Host")), "")
+    return f"{'https' if settings.tls else 'http'}://{host}"
+
+
+def _check_origin(request: Request, settings: Settings) -> Response | None:
+    """The server's own page is always let in, and so is a program, which names no origin."""
+    own = {_address_asked(request, settings), origin_of(settings.public_url or "")}
+    for origin in request.headers.get_all("Origin"):
+        if origin not in settings.origins and origin not in own:
+            logger.warning("A page from %s was refused; see --allow-origin.", quoted(origin))
+            return _response(HTTPStatus.FORBIDDEN, b"Pages from this origin may not connect.\n")
+    return None
+
+
+async def _health(health: Health) -> Response:
+    if await health.check():
+        return _response(HTTPStatus.OK, b"ok\n")
+    body = b"The store is not taking writes; the server's log says why.\n"
+    return _response(HTTPStatus.SERVICE_UNAVAILABLE, body)
 
 
 @cache

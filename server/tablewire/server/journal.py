@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
 import orjson
 from attrs import frozen
@@ -11,11 +11,12 @@ from tablewire.protocol import IdReused, limits
 from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import Act, History
 from tablewire.rules import codec
-from tablewire.rules.changes import Change
+from tablewire.rules.changes import Change, Part
 from tablewire.rules.events import Event
 from tablewire.rules.game import Game
 from tablewire.rules.resolve import Outcome
 from tablewire.rules.sight import PUBLIC, Viewer
+from tablewire.rules.table import Table
 from tablewire.rules.undo import Deed
 from tablewire.rules.views import owners_concerned
 from tablewire.server.store import EVERYONE, LogRecord, Page, PartRecord, Store
@@ -44,6 +45,11 @@ def part_records(changes: Iterable[Change]) -> list[PartRecord]:
     return _part_records(map(codec.dump_change, changes))
 
 
+def table_of(game: Game[Any], parts: Iterable[PartRecord]) -> Table:
+    loaded = ((cast(Part, p.part), p.key, orjson.loads(p.value or b"")) for p in parts)
+    return codec.load_table(game, loaded)
+
+
 def records_of(seq: int, cause: Cause, outcome: Outcome) -> tuple[LogRecord, list[PartRecord]]:
     changes = [codec.dump_change(change) for change in outcome.changes]
     effect: JsonObject = {"changes": changes, "undoable": cause.undoable, "rolled": outcome.rolled}
@@ -55,7 +61,7 @@ def records_of(seq: int, cause: Cause, outcome: Outcome) -> tuple[LogRecord, lis
         seat=cause.seat,
         action_id=cause.action_id,
         action=cause.action,
-        args=_canonical(cause.args),
+        args=canonical(cause.args),
         result=orjson.dumps(outcome.result),
         events=orjson.dumps(codec.dump_events(outcome.events)),
         audience=_audience(outcome.events),
@@ -66,7 +72,7 @@ def records_of(seq: int, cause: Cause, outcome: Outcome) -> tuple[LogRecord, lis
 
 
 def repeated_ack(request: Act, earlier: LogRecord) -> AckFrame:
-    if (earlier.action, earlier.args) != (request.action, _canonical(request.args)):
+    if (earlier.action, earlier.args) != (request.action, canonical(request.args)):
         raise IdReused(
             f"This seat used that id for another action, at seq {earlier.seq}; use a new id.",
             field="id",
@@ -83,8 +89,8 @@ def told(
 
 
 async def recall(store: Store, room: str, game: Game[Any], seq: int) -> Deed | None:
-    entry = await store.entry(room, seq)
-    if entry is None:
+    entry = next(iter(await store.entries(room, seq - 1, 1)), None)
+    if entry is None or entry.seq != seq:
         return None
     effect = orjson.loads(entry.effect)
     first = effect.get("began_as") or {"action": entry.action, "args": orjson.loads(entry.args)}
@@ -122,7 +128,7 @@ async def history(store: Store, room: str, latest: int, viewer: Viewer, ask: His
             return {"events": found, "more": False}
 
 
-def _canonical(args: JsonObject) -> bytes:
+def canonical(args: JsonObject) -> bytes:
     return orjson.dumps(args, option=orjson.OPT_SORT_KEYS)
 
 

@@ -28,7 +28,7 @@ def same_secret(one: str, other: str) -> bool:
 
 
 def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="surrogateescape")).hexdigest()
 
 
 def _token_from(join_key: str, salt: str) -> str:
@@ -44,8 +44,8 @@ class SeatKey:
     # Set where the token was made from a join key.
     salt: str | None = None
 
-    def fits(self, token: str) -> bool:
-        return hmac.compare_digest(self.token_hash or "", _hashed(token))
+    def fits(self, hashed: str) -> bool:
+        return hmac.compare_digest(self.token_hash or "", hashed)
 
 
 @frozen
@@ -71,7 +71,8 @@ class Keys:
         """Tell whose token this is, if it is a seat's or the watchers'."""
         if same_secret(token, self.watch_token):
             return PUBLIC
-        found = (Viewer(seat, key.role) for seat, key in self.seats.items() if key.fits(token))
+        hashed = _hashed(token)
+        found = (Viewer(seat, key.role) for seat, key in self.seats.items() if key.fits(hashed))
         return next(found, None)
 
     def invites(self, token: str) -> bool:
@@ -83,7 +84,7 @@ class Keys:
     def token_for(self, join_key: str) -> str | None:
         """Give the token of the seat that was made with this join key, if it still stands."""
         for key in self.seats.values():
-            if key.salt and key.fits(token := _token_from(join_key, key.salt)):
+            if key.salt and key.fits(_hashed(token := _token_from(join_key, key.salt))):
                 return token
         return None
 

@@ -1,6 +1,7 @@
 """Making and managing rooms, with the host key."""
 
 import asyncio
+import logging
 
 import attrs
 
@@ -27,7 +28,9 @@ from tablewire.server.peer import PONG, Peer
 from tablewire.server.rate import RateLimit
 from tablewire.server.rooms import RESTARTING, Rooms
 from tablewire.server.settings import Settings
-from tablewire.server.store import RoomRecord, Store
+from tablewire.server.store import RoomRecord, Store, StoredRoom
+
+logger = logging.getLogger(__name__)
 
 
 class Lobby:
@@ -53,7 +56,7 @@ class Lobby:
                 return
             if not same_secret(request.host_key, self._settings.host_key):
                 raise Unauthorized("The host key is wrong; `tablewire serve` says where it is.")
-            peer.identified()
+            peer.identified(as_host=True)
             stranger = None
             async with self._order:
                 if self._stopping:
@@ -74,6 +77,7 @@ class Lobby:
             case DeleteRoom():
                 if not await self._store.delete(request.room):
                     raise _no_such_room(request.room)
+                logger.info("The host deleted the room.", extra={"room": request.room})
                 await self._rooms.check([request.room])
                 return {}
             case ResetGm():
@@ -94,7 +98,9 @@ class Lobby:
         table = Table(options, game.clock(), {gm: Seat("GM", "gm")})
         keys, token = Keys().with_seat(gm, "gm")
         record = RoomRecord(chance.new_id(), name, game.id, journal.now(), seq=0)
-        await self._store.create(record, keys.dump(), journal.part_records(creation_of(table)))
+        parts = journal.part_records(creation_of(table))
+        await self._store.create(StoredRoom(record, keys.dump(), parts))
+        logger.info("The host made the room, for %s.", game.id, extra={"room": record.id})
         return self._ways_in(record.id, token, keys)
 
     async def _reset_gm(self, room: str) -> JsonObject:
@@ -102,6 +108,7 @@ class Lobby:
         keys = await self._store.rekey(room, lambda old: Keys.load(old).with_new_gm(token).dump())
         if keys is None:
             raise _no_such_room(room)
+        logger.info("The host reset the GM and the links.", extra={"room": room})
         await self._rooms.check([room])
         return self._ways_in(room, token, Keys.load(keys))
 

@@ -6,21 +6,21 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed
 
-from tablewire.protocol import Farewell, limits
+from tablewire.protocol import Farewell
 from tablewire.protocol.errors import LateHello
+from tablewire.server.doorway import CLOSE_SECONDS, Socket
 
-CLOSE_SECONDS = 2.0
 PONG = orjson.dumps({"type": "pong"})
 
 
 class Peer:
-    def __init__(self, socket: ServerConnection, hello_seconds: float):
+    def __init__(self, socket: Socket, hello_seconds: float):
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
-        self._since_welcome = 0
+        self.stats = socket.doorway.stats
         late = LateHello(f"Nothing valid came within {hello_seconds:g} seconds of connecting.")
         self._deadline = asyncio.get_running_loop().call_later(hello_seconds, self.dismiss, late)
 
@@ -28,9 +28,13 @@ class Peer:
     def dismissed(self) -> bool:
         return self._closing is not None
 
-    def identified(self) -> None:
-        """Lift the time limit for saying hello."""
+    def said_hello(self) -> None:
         self._deadline.cancel()
+
+    def identified(self, *, as_host: bool = False) -> None:
+        """Count it as a stranger no more, or raise if the server is full."""
+        self._deadline.cancel()
+        self._socket.doorway.admit(self._socket, always=as_host)
 
     async def receive(self) -> str | bytes | None:
         """Give the next frame, or None once the connection is over."""
@@ -44,20 +48,15 @@ class Peer:
         if self.dismissed:
             return
         data = frame if isinstance(frame, bytes) else orjson.dumps(frame)
+        if welcome:
+            self._socket.may_lag_by += len(data)
         broadcast((self._socket,), data, text=True)
-        # The welcome is first in the buffer, and may be bigger than the limit by itself.
-        self._since_welcome += 0 if welcome else len(data)
-        transport = self._socket.transport
-        if (
-            self._since_welcome > limits.UNSENT_BYTES
-            and not transport.is_closing()
-            and transport.get_write_buffer_size() > limits.UNSENT_BYTES
-        ):
-            transport.abort()
+        self._socket.drop_if_behind()
 
     def dismiss(self, why: Farewell, request_id: str | None = None) -> None:
         """Send the error and close. Nothing that arrives from now on is applied."""
         if not self.dismissed:
+            self.stats.closes[why.code] += 1
             self.send(why.frame(request_id))
             self._closing = asyncio.create_task(self._close(why))
 

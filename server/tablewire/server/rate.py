@@ -9,9 +9,9 @@ from tablewire.protocol import RateLimited, limits
 class RateLimit:
     """A bucket outlives its connections and its room's stay in memory, until it is full again."""
 
-    def __init__(self, a_second: int):
-        self._rate = a_second
-        self._burst = max(limits.REQUEST_BURST, a_second)
+    def __init__(self, a_second: int, *, times: int = 1):
+        self._rate = a_second * times
+        self._burst = max(limits.REQUEST_BURST, a_second) * times
         self._full_at: dict[Hashable, int] = {}
 
     def spend(self, sender: Hashable) -> None:

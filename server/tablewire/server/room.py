@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, cast
+from time import perf_counter
+from typing import Any
 
 import orjson
 
@@ -21,8 +22,6 @@ from tablewire.protocol import (
 from tablewire.protocol.diff import diff
 from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import Act, Hello, History
-from tablewire.rules import codec
-from tablewire.rules.changes import Part
 from tablewire.rules.common.clock import pass_time, stop_clock
 from tablewire.rules.common.room import AccessAction, AddSeat
 from tablewire.rules.game import Game
@@ -37,37 +36,41 @@ from tablewire.server.keys import Keys
 from tablewire.server.members import Member, Members
 from tablewire.server.peer import Peer
 from tablewire.server.settings import Settings
-from tablewire.server.store import Fenced, Loaded, LogRecord, Store, StoreError
+from tablewire.server.stats import Stats
+from tablewire.server.store import Claim, Fenced, LogRecord, Store, StoredRoom, StoreError
 from tablewire.server.ticker import Ticker
 
 logger = logging.getLogger(__name__)
 
 NO_WAY_IN = "The link is wrong or has been reset, or the room is gone; ask the GM for a new one."
-REVOKED = "This link has been reset; ask the GM or the host for a new one."
+REVOKED = "This link has been reset, or its seat removed; ask the GM or the host for a new one."
 STORE_DOWN = "The server's store is not answering. Reconnect and resend what is unanswered."
 
 
 class Room:
     def __init__(
         self,
-        loaded: Loaded,
+        claim: Claim,
+        stored: StoredRoom,
         game: Game[Any],
         store: Store,
         settings: Settings,
+        stats: Stats,
         on_close: Callable[["Room"], None],
     ):
-        self.claim = loaded.claim
+        self.claim = claim
         self.closed: Farewell | None = None
-        record = loaded.record
-        parts = ((cast(Part, p.part), p.key, orjson.loads(p.value or b"")) for p in loaded.parts)
-        self._table = codec.load_table(game, parts)
+        record = stored.record
+        self._log = logging.LoggerAdapter(logger, {"room": record.id})
+        self._table = journal.table_of(game, stored.parts)
         self._about = {"id": record.id, "name": record.name, "system": record.system}
         if settings.public_url:
             self._about["public_url"] = settings.public_url
         self._seq = record.seq
-        self._keys = Keys.load(loaded.keys)
+        self._keys = Keys.load(stored.keys)
         self._game = game
         self._store = store
+        self._stats = stats
         self._chance = settings.chance
         self._on_close = on_close
         self._members = Members()
@@ -86,21 +89,25 @@ class Room:
         self._guests -= 1
         if member:
             self._members.remove(member)
+            self._log.debug("A %s left, seat %s.", member.viewer.role, member.viewer.seat)
         self._mind_the_clock()
 
     async def admit(self, peer: Peer, hello: Hello) -> Member:
         """Send the whole view and subscribe, as one step in the room's order."""
         async with self._turn():
             token = hello.token
+            if not self._keys.admits(token):
+                raise Unauthorized(NO_WAY_IN)
+            peer.identified()
             if self._keys.invites(token):
                 token = await self._seat_for(hello)
             viewer = self._keys.viewer(token)
-            if viewer is None:
-                raise Unauthorized(NO_WAY_IN)
+            assert viewer
             self._members.check_room(watcher=viewer.seat is None)
             peer.send(self._welcome(viewer, token), welcome=True)
             member = Member(peer, viewer, token, hello.lease)
             self._members.add(member)
+            self._log.debug("A %s came, seat %s.", viewer.role, viewer.seat)
             self._mind_the_clock()
             return member
 
@@ -148,10 +155,10 @@ class Room:
                     self._dismiss_the_revoked(self._keys)
 
     async def history(self, member: Member, request: History) -> None:
-        async with self._turn():
-            room, viewer = self.claim.room, member.viewer
-            result = await journal.history(self._store, room, self._seq, viewer, request)
-            member.peer.send(AckFrame(type="ack", id=request.id, seq=self._seq, result=result))
+        """The log only grows, so reading it takes no turn, and readers hold up no hit."""
+        seq = self._seq
+        result = await journal.history(self._store, self.claim.room, seq, member.viewer, request)
+        member.peer.send(AckFrame(type="ack", id=request.id, seq=seq, result=result))
 
     async def _answer(self, by: Viewer, request: Act) -> AckFrame:
         """A new id costs no read: the store finds a repeated one as it commits."""
@@ -164,16 +171,21 @@ class Room:
             if by.seat and not request.preview:
                 earlier = await self._store.earlier(self.claim, by.seat, request.id)
                 if earlier:
-                    return journal.repeated_ack(request, earlier)
+                    return self._repeat(request, earlier)
             raise
         if request.preview:
             patch = self._patch(by, outcome, self._keys, self._seq + 1, journal.now(), by.seat)
             result = {"ops": patch["ops"], "events": patch["events"]}
         elif earlier := await self._commit(cause, outcome, keys):
-            return journal.repeated_ack(request, earlier)
+            return self._repeat(request, earlier)
         else:
             result = outcome.result | {"token": token} if token else outcome.result
         return AckFrame(type="ack", id=request.id, seq=self._seq, result=result)
+
+    def _repeat(self, request: Act, earlier: LogRecord) -> AckFrame:
+        ack = journal.repeated_ack(request, earlier)
+        self._stats.duplicates += 1
+        return ack
 
     async def _attempt(self, by: Viewer, request: Act) -> tuple[Cause, Outcome, Keys, str | None]:
         game = self._game
@@ -200,8 +212,10 @@ class Room:
             for viewer in (GM, PUBLIC, *(Viewer(seat, "player") for seat in owners))
         }
         new_keys = None if keys is self._keys else keys.dump()
+        began = perf_counter()
         if earlier := await self._store.commit(self.claim, entry, parts, new_keys):
             return earlier
+        self._stats.committed(perf_counter() - began)
         clock = self._table.clock
         self._table, self._keys, self._seq = outcome.table, keys, entry.seq
         self._members.broadcast(frames)
@@ -241,7 +255,7 @@ class Room:
                 except (StoreError, Fenced):
                     raise
                 except Exception:
-                    logger.exception("The clock failed in room %s.", self.claim.room)
+                    self._log.exception("The clock failed.")
                     await self._advance(0, "after an error in the server")
                 self._mind_the_clock()
 
@@ -272,9 +286,8 @@ class Room:
                 except Fenced:
                     await self._stand_down()
                 except StoreError as error:
-                    logger.error(
-                        "Room %s is closed, as the store failed: %s", self.claim.room, error
-                    )
+                    self._log.error("The store failed, so the room is closed: %s.", error)
+                    self._stats.store_failures += 1
                     self._close(Unavailable(STORE_DOWN))
             assert self.closed
             raise type(self.closed)(self.closed.message)
@@ -290,7 +303,8 @@ class Room:
             await self._stand_down()
 
     async def _stand_down(self) -> None:
-        with suppress(StoreError):
+        # Without readable keys nobody is told why; each finds out on reconnecting.
+        with suppress(Exception):
             keys = await self._store.keys(self.claim.room)
             if keys is None:
                 self._close(RoomDeleted("The host has deleted this room."))

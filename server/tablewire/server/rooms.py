@@ -14,6 +14,7 @@ from tablewire.server.members import Member
 from tablewire.server.peer import Peer
 from tablewire.server.room import NO_WAY_IN, Room
 from tablewire.server.settings import Settings
+from tablewire.server.stats import Stats
 from tablewire.server.store import Store, StoreError
 
 logger = logging.getLogger(__name__)
@@ -22,10 +23,11 @@ RESTARTING = "The server is stopping. Reconnect and resend what is unanswered."
 
 
 class Rooms:
-    def __init__(self, store: Store, settings: Settings):
+    def __init__(self, store: Store, settings: Settings, stats: Stats):
         self.live: dict[str, Room] = {}
         self._store = store
         self._settings = settings
+        self._stats = stats
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._stopping = False
 
@@ -55,7 +57,7 @@ class Rooms:
     async def check_all(self) -> None:
         # A store that is down shows itself at the next commit.
         with suppress(StoreError):
-            await self.check(self.live)
+            await self.check(list(self.live))
 
     async def stop(self) -> None:
         self._stopping = True
@@ -66,19 +68,26 @@ class Rooms:
             loaded = await self._store.claim(room_id, lambda keys: Keys.load(keys).admits(token))
             if loaded is None:
                 raise Unauthorized(NO_WAY_IN)
-            game = installed_games().get(loaded.record.system)
+            claim, stored = loaded
+            game = installed_games().get(stored.record.system)
             if game is None:
                 raise Unavailable(
-                    f"This room's game, {loaded.record.system}, is not installed on the server. "
+                    f"This room's game, {stored.record.system}, is not installed on the server. "
                     "The room is intact, and opens once the host installs it."
                 )
             if self._stopping:
                 raise Restarting(RESTARTING)
-            room = Room(loaded, game, self._store, self._settings, self._forget)
-        except (Farewell, StoreError):
+            room = Room(claim, stored, game, self._store, self._settings, self._stats, self._forget)
+        except StoreError:
+            self._stats.store_failures += 1
+            raise
+        except Farewell:
             raise
         except Exception:
-            logger.exception("Room %s cannot be read from the store.", room_id)
+            logger.exception(
+                "The stored room is damaged; import an export of it, or restore a backup.",
+                extra={"room": room_id},
+            )
             raise Unavailable("This room cannot be read; the server's log says why.") from None
         self.live[room_id] = room
         return room

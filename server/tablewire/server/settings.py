@@ -1,6 +1,7 @@
 """What a server is started with."""
 
 from random import Random, SystemRandom
+from ssl import SSLContext
 
 from attrs import field, frozen
 
@@ -31,6 +32,10 @@ class Settings:
     port: int = DEFAULT_PORT
     public_url: str | None = None
     rate_limit: int = limits.REQUESTS_A_SECOND
+    max_connections: int = limits.SERVER_CONNECTIONS
+    tls: SSLContext | None = None
+    # Empty lets a page from anywhere connect.
+    origins: frozenset[str] = frozenset()
 
     # Only tests change these.
     chance: Chance = field(factory=ServerChance)

@@ -28,6 +28,11 @@ class ThrowawayServer:
         self._port = "0"
         self._process: subprocess.Popen[str] | None = None
 
+    @property
+    def pid(self) -> int | None:
+        """The process's id, while it runs."""
+        return self._process.pid if self._process else None
+
     def __enter__(self) -> Self:
         self._start()
         return self
@@ -55,7 +60,7 @@ class ThrowawayServer:
         command = [sys.executable, "-P", "-m", "tablewire.server", "serve"]
         process = self._process = subprocess.Popen(
             [*command, "--port", self._port, "--store", str(self.store), *self._flags],
-            env=own | {"TABLEWIRE_HOST_KEY": self.host_key},
+            env=own | {"TABLEWIRE_HOST_KEY": self.host_key, "TABLEWIRE_LOG_LEVEL": "warning"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,
@@ -63,7 +68,7 @@ class ThrowawayServer:
         assert process.stdout
         watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
         watchdog.start()
-        listening = re.search(r"http://\S+:(\d+)", process.stdout.readline())
+        listening = re.search(r"https?://\S+:(\d+)", process.stdout.readline())
         watchdog.cancel()
         if not listening:
             self._stop(kill=True)

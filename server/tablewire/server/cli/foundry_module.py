@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tablewire.server.cli.serve import public_url_option
+from tablewire.server.cli.options import public_url_option
 
 
 @click.command("foundry-module")

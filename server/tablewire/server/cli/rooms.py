@@ -13,7 +13,7 @@ from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.links import split_address
 from tablewire.server.cli.home import HOST_KEY, read_secret
-from tablewire.server.cli.serve import web_address
+from tablewire.server.cli.options import web_address
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT
 
 if TYPE_CHECKING:
@@ -62,7 +62,8 @@ def _with_lobby(command: Callable[..., Any]) -> Callable[..., None]:
 
 def _local_address() -> str:
     port = click.IntRange(1, 65535)(os.environ.get("TABLEWIRE_PORT") or DEFAULT_PORT)
-    return web_address(os.environ.get("TABLEWIRE_HOST") or DEFAULT_HOST, port)
+    host = os.environ.get("TABLEWIRE_HOST") or DEFAULT_HOST
+    return web_address(host, port, tls=bool(os.environ.get("TABLEWIRE_TLS_CERT")))
 
 
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -122,7 +123,7 @@ async def list_(lobby: "Lobby", as_json: bool) -> None:
 @_with_lobby
 async def delete(lobby: "Lobby", room: str, yes: bool) -> None:
     """Delete ROOM, named by its id or its name, with all its history."""
-    found = await _find(lobby, room)
+    found = find_room(await lobby.list_rooms(), room)
     if not yes:
         click.confirm(f"Delete “{found['name']}” and all its history for good?", abort=True)
     await lobby.delete_room(found["room"])
@@ -135,12 +136,11 @@ async def delete(lobby: "Lobby", room: str, yes: bool) -> None:
 @_with_lobby
 async def reset_gm(lobby: "Lobby", room: str, as_json: bool) -> None:
     """Revoke ROOM's GM, invite and watch links, and print new ones. Players keep their seats."""
-    found = await _find(lobby, room)
+    found = find_room(await lobby.list_rooms(), room)
     _show(await lobby.reset_gm(found["room"]), f"“{found['name']}” has new links.", as_json)
 
 
-async def _find(lobby: "Lobby", room: str) -> JsonObject:
-    every = await lobby.list_rooms()
+def find_room(every: list[JsonObject], room: str) -> JsonObject:
     found = [r for r in every if r["room"] == room]
     found = found or [r for r in every if r["name"].casefold() == room.casefold()]
     if len(found) > 1:

@@ -1,94 +1,105 @@
 """`tablewire serve`."""
 
 import asyncio
-import errno
 import logging
 import signal
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import click
 
-from tablewire.protocol import BadLink, limits
-from tablewire.protocol.links import split_address
+from tablewire.protocol import limits
+from tablewire.protocol.links import origin_of
 from tablewire.server import VERSION
-from tablewire.server.cli.home import HOST_KEY, STORE, home, kept_secret
+from tablewire.server.cli import listening
+from tablewire.server.cli.home import HOST_KEY, home, kept_secret
+from tablewire.server.cli.options import (
+    checked_address,
+    public_url_option,
+    setting,
+    store_option,
+    web_address,
+)
+from tablewire.server.logs import start_logging
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
+if TYPE_CHECKING:
+    from tablewire.server.store.places import Place
 
-def web_address(host: str, port: int) -> str:
-    """Give the address by which this machine reaches a server that listens on `host`."""
-    host = {"": DEFAULT_HOST, "0.0.0.0": DEFAULT_HOST, "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+logger = logging.getLogger(__name__)
 
-
-def _public_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
-    try:
-        return url and split_address(url)[0]
-    except BadLink as error:
-        raise click.BadParameter(str(error)) from None
+_PORT = click.IntRange(0, 65535)
+_FILE = click.Path(path_type=Path, readable=False)
 
 
-public_url_option = click.option(
-    "--public-url",
-    metavar="URL",
-    callback=_public_url,
-    envvar="TABLEWIRE_PUBLIC_URL",
-    show_envvar=True,
-    help="The address that players use, for links.",
-)
+def _origins(_context: click.Context, _option: click.Parameter, given: list[str]) -> frozenset[str]:
+    addresses = " ".join(given).replace(",", " ").split()
+    if any("*" in address for address in addresses):
+        raise click.BadParameter("Name each origin in full; to allow all, leave this out.")
+    return frozenset(origin_of(checked_address(address)) for address in addresses)
 
 
-@click.command(context_settings={"auto_envvar_prefix": "TABLEWIRE", "show_default": True})
-@click.option("--host", default=DEFAULT_HOST, show_envvar=True, help="The address to listen on.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=DEFAULT_PORT,
-    show_envvar=True,
-    help="0 takes any free port.",
-)
-@click.option(
-    "--store", metavar="FILE", show_envvar=True, help="The SQLite file; else in your data folder."
-)
-@click.option(
+@click.command(context_settings={"show_default": True})
+@setting("--host", default=DEFAULT_HOST, help="The address to listen on.")
+@setting("--port", type=_PORT, default=DEFAULT_PORT, help="0 takes any free port.")
+@store_option
+@setting(
     "--host-key",
     metavar="KEY",
-    show_envvar=True,
     help="The secret for making rooms; else one is kept in your data folder.",
 )
 @public_url_option
-@click.option(
+@setting("--tls-cert", type=_FILE, metavar="FILE", help="A PEM certificate chain, for wss://.")
+@setting("--tls-key", type=_FILE, metavar="FILE", help="Its key, unless that file holds it too.")
+@setting(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    callback=_origins,
+    help="Let only pages from here, and our own, connect; repeatable. Else any may.",
+)
+@setting(
     "--rate-limit",
     type=click.IntRange(0),
     default=limits.REQUESTS_A_SECOND,
-    show_envvar=True,
     help="Requests a second for each seat; 0 lifts the limit.",
 )
+@setting(
+    "--max-connections",
+    type=click.IntRange(1),
+    default=limits.SERVER_CONNECTIONS,
+    help="For all rooms together.",
+)
+@setting("--metrics-port", type=_PORT, help="Serve Prometheus metrics on this port.")
+@setting("--metrics-host", default=DEFAULT_HOST, help="The address for metrics to listen on.")
+@setting("--log-format", type=click.Choice(["text", "json"], case_sensitive=False), default="text")
+@setting(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+)
 def serve(
-    host: str,
-    port: int,
-    store: str | None,
+    place: "Place",
     host_key: str | None,
-    public_url: str | None,
-    rate_limit: int,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    metrics_host: str,
+    metrics_port: int | None,
+    log_format: str,
+    log_level: str,
+    **plain_settings: Any,
 ) -> None:
     """Run the server, until Ctrl-C or SIGTERM."""
-    if store and "://" in store:
-        raise click.ClickException("--store takes a SQLite file; this version has no other store.")
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    settings = Settings(
-        host_key=host_key or kept_secret(HOST_KEY),
-        host=host,
-        port=port,
-        public_url=public_url,
-        rate_limit=rate_limit,
-    )
-    path = Path(store).expanduser().absolute() if store else home() / STORE
+    start_logging(log_level, as_json=log_format == "json")
+    tls = listening.tls_context(tls_cert, tls_key)
+    settings = Settings(host_key=host_key or kept_secret(HOST_KEY), tls=tls, **plain_settings)
+    metrics = None if metrics_port is None else (metrics_host, metrics_port)
     with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-        runner.run(_serve(settings, path, key_is_kept=not host_key))
+        runner.run(_serve(settings, place, metrics, key_is_kept=not host_key))
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
@@ -99,44 +110,58 @@ def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     return uvloop.new_event_loop
 
 
-async def _serve(settings: Settings, path: Path, *, key_is_kept: bool) -> None:
+async def _serve(
+    settings: Settings, place: "Place", metrics: tuple[str, int] | None, *, key_is_kept: bool
+) -> None:
     from tablewire.rules.registry import installed_games
     from tablewire.server.app import running
-    from tablewire.server.store.sqlite import SqliteStore
+    from tablewire.server.store.places import opened, shown
 
+    stop = _on_a_signal()
+    facts = {"Games": ", ".join(installed_games()), "Store": shown(place)}
+    async with AsyncExitStack() as stack:
+        store = await stack.enter_async_context(opened(place))
+        with listening.listening_on(settings.host, settings.port, "--port"):
+            server = await stack.enter_async_context(running(store, settings))
+        if metrics:
+            from tablewire.server.metrics import publishing
+
+            with listening.listening_on(*metrics, "--metrics-port"):
+                port = stack.enter_context(publishing(server, *metrics))
+            facts["Metrics"] = f"{web_address(metrics[0], port)}/metrics"
+        listening.allow_open_files(settings.max_connections)
+        listening.warn_if_in_the_clear(settings)
+        click.echo(_banner(settings, server.port, facts, key_is_kept))
+        await stop.wait()
+        logger.info("Stopping: finishing the commits in hand, and closing every connection.")
+
+
+def _on_a_signal() -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    games = ", ".join(installed_games())
-    async with AsyncExitStack() as stack:
-        store = SqliteStore(path)
-        stack.push_async_callback(store.close)
-        try:
-            server = await stack.enter_async_context(running(store, settings))
-        except (OSError, UnicodeError) as error:
-            raise _cannot_listen(settings, error) from None
-        address = web_address(settings.host, server.port)
-        lines = [f"Tablewire {VERSION} is listening on {address}", f"Games:      {games}"]
-        lines.append(f"Store:      {path}")
-        # A key that the host supplied stays out of the output, which may be going to a log.
-        if key_is_kept:
-            fragment = urlencode({"host_key": settings.host_key})
-            lines.append(f"Host key:   {home() / HOST_KEY}")
-            lines.append(f"Host link:  {settings.public_url or address}/#{fragment}")
-        lines.append(f"Foundry:    {settings.public_url or address}/foundry/module.json")
-        is_default = address == web_address(DEFAULT_HOST, DEFAULT_PORT)
-        url_flag = "" if is_default else f" --url {address}"
-        lines.append(f"Make a room in a browser, or with: tablewire rooms create{url_flag}")
-        click.echo("\n".join(lines))
-        await stop.wait()
+    return stop
 
 
-def _cannot_listen(settings: Settings, error: Exception) -> click.ClickException:
-    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-        cause = "the port is in use; stop what is using it, or choose another with --port"
+def _banner(settings: Settings, port: int, facts: dict[str, str], key_is_kept: bool) -> str:
+    address = web_address(settings.host, port, tls=bool(settings.tls))
+    public = settings.public_url or address
+    # A key that the host supplied stays out of the output, which may be going to a log.
+    if key_is_kept:
+        facts["Host key"] = str(home() / HOST_KEY)
+        facts["Host link"] = f"{public}/#{urlencode({'host_key': settings.host_key})}"
     else:
-        cause = str(getattr(error, "strerror", None) or error).rpartition("): ")[2]
-    return click.ClickException(f"Cannot listen on {settings.host}:{settings.port}: {cause}.")
+        facts["Page"] = f"{public}/"
+    facts["Foundry"] = f"{public}/foundry/module.json"
+    reachable = public if settings.tls else address
+    url_flag = "" if reachable == web_address(DEFAULT_HOST, DEFAULT_PORT) else f" --url {reachable}"
+    return "\n".join(
+        [
+            f"Tablewire {VERSION} is listening on {address}",
+            *(f"{name + ':':<12}{fact}" for name, fact in facts.items()),
+            f"Make a room in a browser, or with: tablewire rooms create{url_flag}",
+        ]
+    )

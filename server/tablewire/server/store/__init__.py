@@ -1,6 +1,7 @@
 """What the server needs of a store. A store knows no game: it keeps JSON as bytes."""
 
-from collections.abc import Callable, Collection, Sequence
+import secrets
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Protocol
 
 from attrs import frozen
@@ -17,6 +18,16 @@ class StoreError(TablewireError):
 
 class Fenced(TablewireError):
     """The room has a new epoch, or is gone. Nothing was written."""
+
+
+class RoomExists(TablewireError):
+    """The store has a room with that id. Nothing was written."""
+
+
+def newer_format(version: int) -> StoreError:
+    return StoreError(
+        f"it has format {version} and this Tablewire reads up to {FORMAT}; upgrade Tablewire"
+    )
 
 
 @frozen
@@ -44,10 +55,15 @@ class Claim:
     room: str
     epoch: str
 
+    @classmethod
+    def new(cls, room: str) -> "Claim":
+        return cls(room, secrets.token_hex(8))
+
 
 @frozen
-class Loaded:
-    claim: Claim
+class StoredRoom:
+    """A room as it stands, without its log."""
+
     record: RoomRecord
     keys: bytes
     # In the order in which they were added.
@@ -96,8 +112,12 @@ class Store(Protocol):
     """Each method is atomic, returns only once its writes are durable, and may raise StoreError."""
 
     async def create(
-        self, record: RoomRecord, keys: bytes, parts: Sequence[PartRecord]
-    ) -> None: ...
+        self, room: StoredRoom, log: Iterable[LogRecord] = (), *, replace: bool = False
+    ) -> None:
+        """Store a room with all of its log, or raise RoomExists."""
+
+    async def read(self, room: str) -> StoredRoom | None:
+        """Read a room, and leave it with whoever has it."""
 
     async def rooms(self) -> list[RoomRecord]: ...
 
@@ -109,7 +129,9 @@ class Store(Protocol):
     async def rekey(self, room: str, change: Callable[[bytes], bytes]) -> bytes | None:
         """Change a room's keys and its epoch. Give the new keys, or None for no such room."""
 
-    async def claim(self, room: str, admits: Callable[[bytes], bool]) -> Loaded | None:
+    async def claim(
+        self, room: str, admits: Callable[[bytes], bool]
+    ) -> tuple[Claim, StoredRoom] | None:
         """Take a room from whoever had it and read it, if there is one and `admits` its keys."""
 
     async def lost(self, claims: Collection[Claim]) -> list[Claim]:
@@ -126,14 +148,16 @@ class Store(Protocol):
     async def earlier(self, claim: Claim, seat: str, action_id: str) -> LogRecord | None:
         """Find the entry with this action id, or raise Fenced."""
 
-    async def entry(self, room: str, seq: int) -> LogRecord | None: ...
+    async def entries(self, room: str, after: int, most: int) -> list[LogRecord]:
+        """Give the entries that follow a seq, oldest first."""
 
     async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
         """Give the seq and `undoes` of the next actions that seats sent, oldest first."""
 
     async def events(self, room: str, page: Page) -> list[EventsRecord]: ...
 
-    async def ping(self) -> None: ...
+    async def ping(self) -> None:
+        """Raise StoreError unless a commit could succeed now."""
 
     async def close(self) -> None:
         """Finish all that was asked, and let go of the store."""

@@ -1,7 +1,7 @@
 """The SQLite store."""
 
-import secrets
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -13,11 +13,12 @@ from tablewire.server.store import (
     Claim,
     EventsRecord,
     Fenced,
-    Loaded,
     LogRecord,
     Page,
     PartRecord,
+    RoomExists,
     RoomRecord,
+    StoredRoom,
 )
 from tablewire.server.store.sqlite_file import open_file
 from tablewire.server.store.writer import Writer
@@ -25,22 +26,40 @@ from tablewire.server.store.writer import Writer
 _ROOM = ", ".join(attrs.fields_dict(RoomRecord))
 _LOG = ", ".join(attrs.fields_dict(LogRecord))
 _APPEND = f"INSERT INTO log (room, {_LOG}) VALUES (?{', ?' * len(attrs.fields(LogRecord))})"
+_log_values = attrgetter(*attrs.fields_dict(LogRecord))
+
+# On a full disk a small write can still fit where an action's does not.
+_PROBE_BYTES_AFTER_A_FAILURE = 64 * 1024
 
 
 class SqliteStore:
     """A `Store` in one file. Make it inside the running event loop."""
 
-    def __init__(self, path: Path):
-        self._writer = Writer(open_file(path))
+    def __init__(self, path: Path, *, writing: bool = True):
+        self._writer = Writer(open_file(path, writing=writing), path)
 
-    async def create(self, record: RoomRecord, keys: bytes, parts: Sequence[PartRecord]) -> None:
+    async def create(
+        self, room: StoredRoom, log: Iterable[LogRecord] = (), *, replace: bool = False
+    ) -> None:
+        key = room.record.id
+
         def work(db: Connection) -> None:
-            values = attrs.astuple(record)
-            db.execute(f"INSERT INTO rooms ({_ROOM}, epoch) VALUES (?, ?, ?, ?, ?, '')", values)
-            _put_keys(db, record.id, keys)
-            _put_parts(db, record.id, parts)
+            if replace:
+                db.execute("DELETE FROM rooms WHERE id = ?", (key,))
+            made = db.execute(
+                f"INSERT OR IGNORE INTO rooms ({_ROOM}, epoch) VALUES (?, ?, ?, ?, ?, '')",
+                attrs.astuple(room.record),
+            )
+            if not made.rowcount:
+                raise RoomExists(key)
+            _put_keys(db, key, room.keys)
+            _put_parts(db, key, room.parts)
+            db.executemany(_APPEND, ((key, *_log_values(entry)) for entry in log))
 
         await self._writer.run(work, writes=True)
+
+    async def read(self, room: str) -> StoredRoom | None:
+        return await self._writer.run(lambda db: _read(db, room))
 
     async def rooms(self) -> list[RoomRecord]:
         query = f"SELECT {_ROOM} FROM rooms ORDER BY created, id"
@@ -64,17 +83,13 @@ class SqliteStore:
 
         return await self._writer.run(work, writes=True)
 
-    async def claim(self, room: str, admits: Callable[[bytes], bool]) -> Loaded | None:
-        def work(db: Connection) -> Loaded | None:
+    async def claim(
+        self, room: str, admits: Callable[[bytes], bool]
+    ) -> tuple[Claim, StoredRoom] | None:
+        def work(db: Connection) -> tuple[Claim, StoredRoom] | None:
             keys = _keys(db, room)
-            if keys is None or not admits(keys):
-                return None
-            record = db.execute(f"SELECT {_ROOM} FROM rooms WHERE id = ?", (room,)).fetchone()
-            rows = db.execute(
-                "SELECT part, key, value FROM parts WHERE room = ? ORDER BY position", (room,)
-            )
-            parts = [PartRecord(*row) for row in rows]
-            return Loaded(_new_epoch(db, room), RoomRecord(*record), keys, parts)
+            stored = _read(db, room) if keys is not None and admits(keys) else None
+            return (_new_epoch(db, room), stored) if stored else None
 
         return await self._writer.run(work, writes=True)
 
@@ -100,7 +115,7 @@ class SqliteStore:
             )
             if not moved.rowcount:
                 raise Fenced(claim.room)
-            db.execute(_APPEND, (claim.room, *attrs.astuple(entry, recurse=False)))
+            db.execute(_APPEND, (claim.room, *_log_values(entry)))
             _put_parts(db, claim.room, parts)
             if keys is not None:
                 _put_keys(db, claim.room, keys)
@@ -115,10 +130,10 @@ class SqliteStore:
 
         return await self._writer.run(work)
 
-    async def entry(self, room: str, seq: int) -> LogRecord | None:
-        query = f"SELECT {_LOG} FROM log WHERE room = ? AND seq = ?"
-        row = await self._writer.run(lambda db: db.execute(query, (room, seq)).fetchone())
-        return LogRecord(*row) if row else None
+    async def entries(self, room: str, after: int, most: int) -> list[LogRecord]:
+        query = f"SELECT {_LOG} FROM log WHERE room = ? AND seq > ? ORDER BY seq LIMIT ?"
+        rows = await self._writer.run(lambda db: db.execute(query, (room, after, most)).fetchall())
+        return [LogRecord(*row) for row in rows]
 
     async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
         query = (
@@ -141,14 +156,31 @@ class SqliteStore:
         return [EventsRecord(*row) for row in rows]
 
     async def ping(self) -> None:
-        await self._writer.run(lambda db: db.execute("SELECT 1 FROM rooms LIMIT 1").fetchall())
+        size = _PROBE_BYTES_AFTER_A_FAILURE if self._writer.last_write_failed else 16
+
+        def work(db: Connection) -> None:
+            db.execute("SELECT 1 FROM rooms LIMIT 1").fetchall()
+            db.execute("INSERT OR REPLACE INTO probe VALUES (1, randomblob(?))", (size,))
+
+        await self._writer.run(work, writes=True)
 
     async def close(self) -> None:
         await self._writer.close()
 
 
+def _read(db: Connection, room: str) -> StoredRoom | None:
+    record = db.execute(f"SELECT {_ROOM} FROM rooms WHERE id = ?", (room,)).fetchone()
+    keys = _keys(db, room)
+    if record is None or keys is None:
+        return None
+    rows = db.execute(
+        "SELECT part, key, value FROM parts WHERE room = ? ORDER BY position", (room,)
+    )
+    return StoredRoom(RoomRecord(*record), keys, [PartRecord(*row) for row in rows])
+
+
 def _new_epoch(db: Connection, room: str) -> Claim:
-    claim = Claim(room, secrets.token_hex(8))
+    claim = Claim.new(room)
     db.execute("UPDATE rooms SET epoch = ? WHERE id = ?", (claim.epoch, room))
     return claim
 

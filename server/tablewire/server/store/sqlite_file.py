@@ -1,10 +1,11 @@
-"""Opening a SQLite file: its format, schema and settings."""
+"""A SQLite file: its format, schema and settings, what can go wrong with it, and copying it."""
 
 import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
-from tablewire.server.store import FORMAT, StoreError
+from tablewire.server.store import FORMAT, StoreError, newer_format
 
 APPLICATION_ID = int.from_bytes(b"TblW")
 BUSY_SECONDS = 5.0
@@ -31,45 +32,87 @@ _SCHEMA = (
         PRIMARY KEY (room, seq),
         UNIQUE (room, seat, action_id)
     )""",
+    "CREATE TABLE probe (id INTEGER PRIMARY KEY, noise BLOB NOT NULL)",
 )
 
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "the disk is full; free some space",
+    sqlite3.SQLITE_IOERR: "a read or a write failed; the disk may be full, read-only or failing",
+    sqlite3.SQLITE_BUSY: "another program has locked the file; close that program",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only; let this user write to both",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; this user needs the file and its folder",
+    sqlite3.SQLITE_CORRUPT: "the file is damaged; export the rooms that open, or restore a backup",
+    sqlite3.SQLITE_NOTADB: "the file is not a Tablewire store, or its start is damaged",
+}
 
-def open_file(path: Path) -> sqlite3.Connection:
-    """Open a store for writing, making it if it is new. A file that is refused is left as it is."""
+
+def trouble(error: Exception) -> str:
+    """Name the cause of a failure, and the way out where there is one."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    # The low byte is the family of SQLite's extended code.
+    return _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
+
+
+def open_file(path: Path, *, writing: bool) -> sqlite3.Connection:
+    """Open a store; for `writing`, make it if it is new. A refused file is left as it is."""
     db = None
     try:
         if not path.exists():
+            if not writing:
+                raise StoreError("there is no such file")
             path.parent.mkdir(parents=True, exist_ok=True)
             # It holds the rooms' secrets, and SQLite gives its side files the same mode.
             path.touch(mode=0o600)
         db = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        _prepare(db)
+        if writing:
+            _prepare(db)
+        elif _is_new(db):
+            raise StoreError("it is empty")
     except (OSError, sqlite3.Error, StoreError) as error:
         if db:
             db.close()
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise StoreError(f"Cannot use the store {path}: {cause}.") from None
+        raise StoreError(f"Cannot use the store {path}: {trouble(error)}.") from None
     return db
+
+
+def copy_file(path: Path, target: Path) -> int:
+    """Copy a store as it is at one moment, holding up no writer. Give its number of rooms."""
+    with closing(open_file(path, writing=False)) as db, closing(sqlite3.connect(target)) as copy:
+        try:
+            db.backup(copy)
+            # So that the copy is one file, which opens on a read-only disk too.
+            copy.execute("PRAGMA journal_mode = DELETE")
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise StoreError(_TROUBLES[sqlite3.SQLITE_CORRUPT])
+            return int(copy.execute("SELECT count(*) FROM rooms").fetchone()[0])
+        except (sqlite3.Error, StoreError) as error:
+            raise StoreError(f"Cannot back up {path}: {trouble(error)}.") from None
+
+
+def _is_new(db: sqlite3.Connection) -> bool:
+    """Tell an empty file from a store that this version reads, and refuse anything else."""
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application == version == tables == 0:
+        return True
+    if application != APPLICATION_ID:
+        raise StoreError("it is some other program's database")
+    if version > FORMAT:
+        raise newer_format(version)
+    return False
 
 
 def _prepare(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("BEGIN IMMEDIATE")
-    application, version, tables = db.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_master)"
-        " FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if application == version == tables == 0:
+    if _is_new(db):
         for statement in _SCHEMA:
             db.execute(statement)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    elif application != APPLICATION_ID:
-        raise StoreError("it is some other program's database")
-    elif version > FORMAT:
-        raise StoreError(
-            f"it has format {version} and this Tablewire reads up to {FORMAT}; upgrade Tablewire"
-        )
     # Also finds out now, and not in mid-game, that the file cannot be written.
     db.execute(f"PRAGMA user_version = {FORMAT}")
     db.execute("COMMIT")

@@ -1,16 +1,19 @@
 """The one thread that talks to SQLite. Whatever has queued shares a transaction, and so a sync."""
 
 import asyncio
+import os
 import queue
 import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from attrs import define
 
-from tablewire.server.store import StoreError
+from tablewire.server.store import Fenced, StoreError
+from tablewire.server.store.sqlite_file import trouble
 
 T = TypeVar("T")
 
@@ -25,8 +28,11 @@ class _Job:
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection):
+    def __init__(self, db: sqlite3.Connection, path: Path):
+        self.last_write_failed = False
         self._db = db
+        self._path = path
+        self._file = path.stat()
         self._loop = asyncio.get_running_loop()
         self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
@@ -34,7 +40,10 @@ class Writer:
         self._thread.start()
 
     async def run(self, work: Callable[[sqlite3.Connection], T], *, writes: bool = False) -> T:
-        """Run `work` in the thread, all or nothing, and give its result once that is committed."""
+        """Run `work` in the thread, all or nothing, and give its result once that is committed.
+
+        It may be rolled back and run again. It must raise Fenced only before it has written.
+        """
         if self._closed:
             raise StoreError("the store is closed")
         done: asyncio.Future[T] = self._loop.create_future()
@@ -59,28 +68,40 @@ class Writer:
                 return
 
     def _transact(self, batch: list[_Job]) -> None:
+        writes = any(job.writes for job in batch)
         try:
-            self._db.execute("BEGIN IMMEDIATE" if any(job.writes for job in batch) else "BEGIN")
-            for job in batch:
-                self._attempt(job)
-            self._db.execute("COMMIT")
-        except sqlite3.Error as error:
+            self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if all(map(self._attempt, batch)):
+                self._db.commit()
+                self._check_the_file_is_there()
+            else:
+                self._db.rollback()
+                # One room's failure is its own, so each job gets a transaction to itself.
+                for job in batch if len(batch) > 1 else ():
+                    self._transact([job])
+        except (sqlite3.Error, StoreError) as error:
             with suppress(sqlite3.Error):
-                self._db.execute("ROLLBACK")
+                self._db.rollback()
             for job in batch:
-                job.error = StoreError(str(error))
+                job.error = StoreError(trouble(error))
+        if writes:
+            self.last_write_failed = any(isinstance(job.error, StoreError) for job in batch)
 
-    def _attempt(self, job: _Job) -> None:
-        """One job's failure is its own, unless SQLite has given up the whole transaction."""
-        self._db.execute("SAVEPOINT job")
+    def _attempt(self, job: _Job) -> bool:
+        """Give False if the transaction is spoilt."""
         try:
-            job.result = job.work(self._db)
+            job.result, job.error = job.work(self._db), None
         except Exception as error:
-            if not self._db.in_transaction:
-                raise sqlite3.OperationalError(str(error)) from error
-            job.error = StoreError(str(error)) if isinstance(error, sqlite3.Error) else error
-            self._db.execute("ROLLBACK TO job")
-        self._db.execute("RELEASE job")
+            job.error = StoreError(trouble(error)) if isinstance(error, sqlite3.Error) else error
+            return isinstance(error, Fenced)
+        return True
+
+    def _check_the_file_is_there(self) -> None:
+        # SQLite goes on writing to a deleted file, and all of that is gone at the next start.
+        with suppress(OSError):
+            if os.path.samestat(self._file, self._path.stat()):
+                return
+        raise StoreError("the file has been moved, replaced or deleted; put it back, or restart")
 
 
 def _deliver(batch: list[_Job]) -> None:

@@ -1,0 +1,57 @@
+"""What a player or a watcher may be sent, worked out from the GM's view and the contract."""
+
+import json
+import re
+
+
+def sight(client, who):
+    return "full" if client.seat and who["owner"] == client.seat else who["visibility"]
+
+
+def allowed_view(client, whole):
+    """What the contract lets a player or a watcher see, worked out from the GM's view."""
+    characters = {}
+    for key, who in whole["characters"].items():
+        if sight(client, who) == "full":
+            characters[key] = who
+        elif sight(client, who) == "summary":
+            characters[key] = {k: v for k, v in who.items() if k not in ("bar", "sheet", "prompts")}
+            characters[key]["conditions"] = [{"name": c["name"]} for c in who["conditions"]]
+    room = {key: value for key, value in whole["room"].items() if not key.endswith("_token")}
+    return whole | {"room": room, "characters": characters}
+
+
+def check_secrecy(client, frames, before, after, asked):
+    forms = {}
+    for state in (before, after):
+        for key, who in state["characters"].items():
+            forms.setdefault(key, []).append(who)
+    text = json.dumps(frames, ensure_ascii=False)
+    known_names = {w["name"] for ws in forms.values() for w in ws if sight(client, w) != "hidden"}
+    veiled = {}
+    for key, versions in forms.items():
+        sights = {sight(client, who) for who in versions}
+        assert sights != {"hidden"} or key in asked or key not in text
+        for name in {who["name"] for who in versions} - known_names:
+            assert not re.search(rf"{name}\b(?! \d)", text)
+        if "full" not in sights:
+            veiled[key] = versions
+
+    def has_figures(sentence):
+        words = [*known_names, *re.findall(r'"([^"]*)"', asked)]
+        for word in sorted(words, key=len, reverse=True):
+            sentence = sentence.replace(word, "") if len(word) > 2 else sentence
+        return re.search(r"\d", sentence)
+
+    for frame in frames:
+        for event in frame.get("events", ()):
+            if veiled.keys() & set(event["characters"]):
+                assert event["data"].keys() <= {"undoes"}, event
+                assert not has_figures(event["text"]), event
+        about_veiled = any(
+            w["name"] in frame.get("message", "") for ws in veiled.values() for w in ws
+        )
+        if about_veiled:
+            assert not has_figures(frame["message"]), frame
+        if frame["type"] == "ack" and any(key in asked for key in veiled):
+            assert all(isinstance(value, bool) for value in frame["result"].values())

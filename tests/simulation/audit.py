@@ -1,0 +1,88 @@
+"""Checks a party's ledger, and every frame that its clients got, against the stored room."""
+
+import json
+from types import SimpleNamespace
+
+import jsonpatch
+
+from tablewire.rules import codec
+from tablewire.rules.sight import GM
+from tablewire.rules.views import table_view
+from tablewire.server.keys import Keys
+from tests.secrecy import allowed_view, check_secrecy
+
+
+async def audit(party, store):
+    stored = await store.read(party.id)
+    log = await store.entries(party.id, 0, stored.record.seq + 1)
+    assert [entry.seq for entry in log] == list(range(1, stored.record.seq + 1))
+    check_once_each(party.ledger, log)
+    views = views_at_each_seq(party.game, stored, log)
+    keys = Keys.load(stored.keys)
+    tokens = [keys.invite_token, keys.watch_token, *(c.link.token for c in party.clients)]
+    for client in party.clients:
+        assert client.seq == stored.record.seq, "a client has not converged"
+        assert without_links(client.state) == seen_by(client.seat, views[client.seq])
+        check_frames(client, party.ledger, views)
+        if client.seat["role"] != "gm":
+            text = json.dumps(client.frames)
+            assert {token for token in tokens if token in text} <= {client.link.token}
+
+
+def check_once_each(ledger, log):
+    acked = {}
+    for action_id, sent in ledger.items():
+        assert len(set(sent.seqs)) <= 1, f"{action_id} took effect twice, at {sent.seqs}"
+        if sent.seqs:
+            assert sent.seqs[0] not in acked, f"seq {sent.seqs[0]} was acknowledged for two actions"
+            acked[sent.seqs[0]] = (sent.seat, sent.action, sent.args)
+    logged = {e.seq: (e.seat, e.action, json.loads(e.args)) for e in log if e.action_id}
+    assert not acked.keys() - logged.keys(), "an acknowledged action is lost"
+    assert not logged.keys() - acked.keys(), "an action took effect twice, or though refused"
+    assert acked == logged
+
+
+def views_at_each_seq(game, stored, log):
+    """Walk back from the stored state. Each entry must have begun where the one before ended."""
+    parts = {(part.part, part.key): json.loads(part.value) for part in stored.parts}
+    about = {name: getattr(stored.record, name) for name in ("id", "name", "system")}
+    views = {}
+    for entry in [*reversed(log), None]:
+        table = codec.load_table(game, [(*place, value) for place, value in parts.items()])
+        views[entry.seq if entry else 0] = table_view(game, table, GM, about)
+        for change in json.loads(entry.effect)["changes"] if entry else ():
+            place = (change["part"], change["key"])
+            assert parts.pop(place, ...) == change.get("after", ...), f"seq {entry.seq} is lost"
+            if "before" in change:
+                parts[place] = change["before"]
+    assert not views[0]["characters"]
+    return views
+
+
+def without_links(state):
+    room = {key: state["room"][key] for key in ("id", "name", "system", "options")}
+    return state | {"room": room}
+
+
+def seen_by(seat, view):
+    return view if seat["role"] == "gm" else allowed_view(SimpleNamespace(seat=seat["id"]), view)
+
+
+def check_frames(client, ledger, views):
+    """At every seq that it passed through, its copy was the stored one, less the secrets."""
+    reader, seq = SimpleNamespace(seat=client.seat["id"]), 0
+    for frame in json.loads(json.dumps(client.frames)):
+        if frame["type"] == "welcome":
+            assert frame["seq"] >= seq, "the room has gone back in time"
+            state, seq = frame["state"], frame["seq"]
+        elif frame["type"] == "patch":
+            assert frame["seq"] == seq + 1
+            ops = json.loads(json.dumps(frame["ops"]))
+            state, seq = jsonpatch.apply_patch(state, ops, in_place=True), frame["seq"]
+        elif frame.get("id") not in ledger:
+            continue
+        assert without_links(state) == seen_by(client.seat, views[seq]), f"it differs at seq {seq}"
+        if client.seat["role"] != "gm" and frame["type"] != "welcome":
+            asked = json.dumps(ledger[frame["id"]].args) if "id" in frame else ""
+            at = frame.get("seq", seq)
+            check_secrecy(reader, [frame], views[at - ("seq" in frame)], views[at], asked)
