@@ -1,6 +1,7 @@
 """People at the table page, who only click and type."""
 
 import asyncio
+import json
 import re
 from contextlib import asynccontextmanager, suppress
 
@@ -42,6 +43,8 @@ class Visitor:
     def __init__(self, page, axe, errors):
         self.page, self._axe = page, axe
         self.urls, self.frames, self.sockets = [], [], []
+        #: The names of the actions that the page has sent, previews aside.
+        self.actions = []
         self.dialog = page.get_by_role("dialog")
         self.log = page.get_by_role("region", name="Log").get_by_role("list")
         self.amount = page.get_by_role("textbox", name="Amount", exact=True)
@@ -53,10 +56,16 @@ class Visitor:
             if message.type == "error" and not expected:
                 errors.append(message.text)
 
+        def on_sent(frame):
+            message = json.loads(frame)
+            if message.get("type") == "action" and not message.get("preview"):
+                self.actions.append(message["action"])
+
         def on_socket(socket):
             self.sockets.append(socket)
             self.urls.append(socket.url)
             socket.on("framereceived", lambda frame: self.frames.append(frame))
+            socket.on("framesent", on_sent)
 
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", on_console)
@@ -124,6 +133,11 @@ class Visitor:
         overflowing = "e => e.scrollWidth > e.clientWidth"
         for part in await self.page.locator("html, .body, dialog[open]").all():
             assert not await part.evaluate(overflowing)
+
+
+async def stop_timers(page):
+    await page.clock.install(time=0)
+    await page.clock.pause_at(1)
 
 
 @asynccontextmanager

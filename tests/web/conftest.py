@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
+from tablewire.client.testing import Wire
 from tests.web.browser import Visitors
 
 HERE = Path(__file__).parent
@@ -44,3 +45,24 @@ async def visit(chromium, node_modules):
         yield visitors
         await browser.close()
     assert visitors.errors == []
+
+
+@pytest.fixture
+async def room(tablewire_room):
+    return tablewire_room
+
+
+@pytest.fixture
+async def other(room):
+    """Another connection of the GM's, at a table with Ada and Bram."""
+    other = await room.gm()
+    for name in ("Ada", "Bram"):
+        sheet = {"max_health": 50, "skills": {"Lore": 1}}
+        await other.act("add_character", name=name, id=name.lower(), visibility="full", sheet=sheet)
+    return other
+
+
+@pytest.fixture
+async def wire(room):
+    async with Wire(room.links.gm.server)._open() as wire:
+        yield wire

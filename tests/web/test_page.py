@@ -5,36 +5,9 @@ import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
-from tablewire.client.testing import Wire
 from tablewire.rules.registry import installed_games
 from tests.sockets import until
-from tests.web.browser import under_prefix
-
-
-@pytest.fixture
-async def room(tablewire_room):
-    return tablewire_room
-
-
-@pytest.fixture
-async def other(room):
-    """Another connection of the GM's, at a table with Ada and Bram."""
-    other = await room.gm()
-    for name in ("Ada", "Bram"):
-        sheet = {"max_health": 50, "skills": {"Lore": 1}}
-        await other.act("add_character", name=name, id=name.lower(), visibility="full", sheet=sheet)
-    return other
-
-
-@pytest.fixture
-async def wire(room):
-    async with Wire(room.links.gm.server)._open() as wire:
-        yield wire
-
-
-async def stop_timers(page):
-    await page.clock.install(time=0)
-    await page.clock.pause_at(1)
+from tests.web.browser import stop_timers, under_prefix
 
 
 def health(table, key="ada"):

@@ -137,6 +137,7 @@ async def test_covenant(seat_everyone):
     await ben.form("Treat", kind="Chapter", spend=30)
     await ann.form("Add condition", name="Demoralized")
     await check_accessible(gm, ben)
+    await ben.pick("Ada")
     await ben.form("Cure", condition="demoralized", spend=10)
     await expect(gm.card("Ada")).not_to_contain_text("Demoralized")
     await gm.click("End scene")

@@ -27,9 +27,10 @@ export async function sitDown(page, room, fragment) {
   table.on("change", () => showTitle(table));
   showTitle(table);
   const place = document.createElement("div");
-  await mountPanel(place, table);
+  const panel = await mountPanel(place, table);
   render(page, null);
   page.append(place);
+  await panel.focus();
 }
 
 /** @param {Table} table */

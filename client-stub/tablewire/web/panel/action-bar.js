@@ -2,7 +2,7 @@
 
 import { startAction } from "./actions.js";
 import { h } from "./dom.js";
-import { titled } from "./words.js";
+import { PICK_IS_GONE, titled } from "./words.js";
 
 /** @import { Session } from "./session.js" */
 
@@ -29,7 +29,7 @@ export class ActionBar {
    */
   onKey = ({ key, target, ctrlKey, metaKey, altKey }) => {
     const isDigit = /^\d$/.test(key) && !ctrlKey && !metaKey && !altKey;
-    if (isDigit && !target.closest("dialog, select, input:not([type=checkbox])")) {
+    if (isDigit && !target.closest("dialog, input:not([type=checkbox])")) {
       /** @type {HTMLElement} */ (this.#frame.querySelector(".amount")).focus();
     }
   };
@@ -41,6 +41,9 @@ export class ActionBar {
       session.picked.clear();
       session.redraw();
     };
+    const hint = session.lostPicks
+      ? "Your pick has gone."
+      : "Pick one or several, type a number, Enter.";
     const buttons = [...(session.drawing.characterButtons ?? []), "add_condition"]
       .filter((action) => session.may(action))
       .map((action) =>
@@ -48,11 +51,11 @@ export class ActionBar {
       );
     return h(
       "section",
-      { class: "bar", "aria-label": "Act" },
+      { class: "bar", tabindex: -1, "aria-label": "Act" },
       h(
         "p",
         { class: "chosen" },
-        h("span", {}, names ? h("b", {}, names) : "Pick one or several, type a number, Enter."),
+        h("span", {}, names ? h("b", {}, names) : hint),
         session.picked.size > 0 && h("button", { class: "quiet", onclick: clear }, "Clear"),
       ),
       this.#form(),
@@ -112,17 +115,17 @@ export class ActionBar {
   /** @param {string} action */
   async #send(action) {
     const session = this.#session;
-    const [targets, typed, picked] = [session.chosen, this.#amount.trim(), [...session.picked]];
+    const [targets, typed] = [session.chosen, this.#amount.trim()];
     session.problems = [];
+    if (session.lostPicks) return session.report(PICK_IS_GONE);
     if (!targets.length) return session.report("Pick a character first.");
     if (!/^\d+$/.test(typed)) return session.report("Type the amount as a whole number.");
     const choices = this.#needed(action).map(([name]) => [name, this.#choices[name]]);
-    // Cleared at once, so that a second Enter, or the next pick, cannot hit the same ones again.
-    session.picked.clear();
+    const restorePicks = session.spendPicks();
     this.#type("");
     const args = { targets, amount: Number(typed), ...Object.fromEntries(choices) };
     if (!(await session.send(action, args)) && !this.#amount && !session.picked.size) {
-      session.picked = new Set(picked);
+      restorePicks();
       this.#type(typed);
     }
   }

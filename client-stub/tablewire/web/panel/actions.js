@@ -3,12 +3,14 @@
 import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { ActionForm } from "./form.js";
-import { plainly, titled } from "./words.js";
+import { PICK_IS_GONE, plainly, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
  * @import { Session } from "./session.js"
  */
+
+const ROLES = ["actor", "target", "targets"];
 
 /**
  * @param {Session} session
@@ -18,21 +20,26 @@ import { plainly, titled } from "./words.js";
  */
 export function openForm(session, action, args = {}, { fixed = false } = {}) {
   const initial = { ...cast(session, action), ...args };
-  session.show(new ActionForm(session, action, initial, fixed ? args : {}));
+  const spendsPicks = !fixed && takesPicks(session, action, args);
+  session.show(new ActionForm(session, action, { initial, fixed: fixed ? args : {}, spendsPicks }));
 }
 
 /** @type {(session: Session, action: string) => Promise<unknown>} */
 export async function startAction(session, action) {
+  const spendsPicks = takesPicks(session, action);
+  session.problems = [];
+  if (spendsPicks && session.lostPicks) return session.report(PICK_IS_GONE);
   const { properties, required } = session.system.actions[action].args;
   const args = { ...cast(session, action), ...session.guards(action) };
   const hasTwoSides = "actor" in properties && ("target" in properties || "targets" in properties);
   if (hasTwoSides || required.some((/** @type {string} */ name) => args[name] === undefined)) {
     return openForm(session, action);
   }
-  session.problems = [];
+  const restorePicks = spendsPicks ? session.spendPicks() : null;
   try {
     return await session.table.act(action, args);
   } catch (error) {
+    restorePicks?.();
     // An arg can be optional in general and needed in this room.
     const wantsMore = error instanceof TablewireError && error.code === "bad_args";
     return wantsMore && !session.dialog ? openForm(session, action) : session.report(error);
@@ -52,6 +59,15 @@ export function allActions(session) {
       ),
     );
   session.show({ title: "All actions", view: () => h("ul", { class: "menu" }, rows) });
+}
+
+/**
+ * Whether the action has a role that `args` leave to the picks.
+ * @type {(session: Session, action: string, args?: Json) => boolean}
+ */
+function takesPicks(session, action, args = {}) {
+  const { properties } = session.system.actions[action].args;
+  return ROLES.some((role) => role in properties && !(role in args));
 }
 
 /**

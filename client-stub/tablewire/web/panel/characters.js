@@ -62,7 +62,7 @@ function card(session, id, who) {
   const classes = ["character", who.health_word, `seen-${who.visibility}`, picked ? "picked" : ""];
   return h(
     "article",
-    { key: id, class: classes.join(" "), "aria-label": who.name },
+    { key: id, class: classes.join(" "), tabindex: -1, "aria-label": who.name },
     h(
       "div",
       { class: "row spread top" },

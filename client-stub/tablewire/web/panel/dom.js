@@ -58,9 +58,16 @@ function patchChildren(parent, children) {
   for (const node of spare.values()) node.remove();
   let next = parent.firstChild;
   for (const node of nodes) {
-    if (node === next) next = node.nextSibling;
+    // Moving an element takes its focus away, so the others move around it.
+    if (node === next || holdsFocus(node)) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
+}
+
+/** @param {Node} node */
+function holdsFocus(node) {
+  const root = /** @type {Document | ShadowRoot} */ (node.getRootNode());
+  return node.isConnected && node.contains(root.activeElement);
 }
 
 /**

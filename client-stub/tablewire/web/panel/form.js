@@ -23,6 +23,7 @@ export class ActionForm {
   #session;
   #action;
   #fixed;
+  #spendsPicks;
   /** @type {[string, Field][]} */
   #fields = [];
   /** @type {string[]} */
@@ -34,13 +35,16 @@ export class ActionForm {
   /**
    * @param {Session} session
    * @param {string} action
-   * @param {Json} initial What the fields start with.
-   * @param {Json} fixed Args that are sent, and not shown.
+   * @param {object} setup
+   * @param {Json} setup.initial What the fields start with.
+   * @param {Json} setup.fixed Args that are sent, and not shown.
+   * @param {boolean} setup.spendsPicks Whether sending it clears the picks.
    */
-  constructor(session, action, initial, fixed) {
+  constructor(session, action, { initial, fixed, spendsPicks }) {
     this.#session = session;
     this.#action = action;
     this.#fixed = { ...session.guards(action), ...fixed };
+    this.#spendsPicks = spendsPicks;
     this.title = titled(action);
     this.#build(initial);
     this.#previewSoon();
@@ -169,6 +173,7 @@ export class ActionForm {
     const session = this.#session;
     this.#busy = true;
     this.#edits += 1;
+    const restorePicks = this.#spendsPicks ? session.spendPicks() : null;
     try {
       const answer = session.table.act(this.#action, this.#args());
       // Offline, the banner lists it as unsent, and play goes on.
@@ -177,6 +182,7 @@ export class ActionForm {
       if (result.token) showSeatLink(session, result);
       else if (session.dialog === this) session.show(null);
     } catch (error) {
+      restorePicks?.();
       if (session.dialog !== this) session.report(error);
       [this.#problem, this.#preview] = [messageOf(error), []];
     }

@@ -4,8 +4,10 @@ import { parseLink } from "../client.js";
 import { ActionBar } from "./action-bar.js";
 import { characterCards } from "./characters.js";
 import { h, render } from "./dom.js";
+import { focusFirstBlank, hasFocus, keepingFocus } from "./focus.js";
 import { connectionBanner, header } from "./header.js";
 import { Log } from "./log.js";
+import { ignoreRepeatedPresses } from "./presses.js";
 import { promptCards } from "./prompts.js";
 import { Session } from "./session.js";
 
@@ -19,7 +21,8 @@ import { Session } from "./session.js";
  * element's height if it has one, and lays itself out by the element's width.
  * @param {HTMLElement} element
  * @param {Table} table
- * @returns {Promise<{unmount: () => void}>} Unmounting leaves the table connected.
+ * @returns {Promise<{focus: () => Promise<void>, unmount: () => void}>} `focus` waits until the
+ *   panel is on the screen. Unmounting leaves the table connected.
  */
 export async function mountPanel(element, table) {
   const { server } = parseLink(table.link);
@@ -32,9 +35,12 @@ export async function mountPanel(element, table) {
   const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
   const frame = Object.assign(document.createElement("div"), { className: "frame", hidden: true });
   root.replaceChildren(...["base.css", "panel.css", "characters.css"].map(stylesheet), frame);
-  root.querySelector("link:last-of-type")?.addEventListener("load", () => {
+  const styled = new Promise((resolve) => {
+    root.querySelector("link:last-of-type")?.addEventListener("load", resolve);
+  }).then(() => {
     frame.hidden = false;
   });
+  ignoreRepeatedPresses(frame);
 
   let due = false;
   const session = new Session(table, system, drawing, () => {
@@ -47,19 +53,34 @@ export async function mountPanel(element, table) {
 
   function draw() {
     due = false;
-    render(frame, view(session, log, bar));
+    keepingFocus(root, () => {
+      render(frame, view(session, log, bar));
+      followDialog();
+    });
+  }
+
+  function followDialog() {
     const dialog = /** @type {HTMLDialogElement} */ (frame.querySelector("dialog"));
-    if (session.dialog !== shown && dialog.isConnected) {
-      shown = session.dialog;
-      if (!shown) return dialog.close();
+    if (session.dialog === shown || !dialog.isConnected) return;
+    shown = session.dialog;
+    if (shown) {
       if (!dialog.open) dialog.showModal();
       focusFirstBlank(dialog);
+    } else {
+      dialog.close();
+      // The button that opened it may have gone meanwhile.
+      if (!hasFocus(root)) focus();
     }
+  }
+
+  function focus() {
+    /** @type {HTMLElement} */ (frame.querySelector(".play")).focus({ preventScroll: true });
   }
 
   const stops = [table.on("change", session.redraw), table.on("event", (event) => log.add(event))];
   draw();
   return {
+    focus: () => styled.then(focus),
     unmount() {
       for (const stop of stops) stop();
       root.replaceChildren();
@@ -82,12 +103,22 @@ function view(session, log, bar) {
   const { isWatcher } = session;
   return h(
     "div",
-    { class: isWatcher ? "panel watching" : "panel", onkeydown: isWatcher ? null : bar.onKey },
+    {
+      class: isWatcher ? "panel watching" : "panel",
+      tabindex: -1,
+      onkeydown: isWatcher ? null : bar.onKey,
+    },
     connectionBanner(session),
     h(
       "div",
       { class: "body" },
-      h("div", { class: "play" }, header(session), promptCards(session), characterCards(session)),
+      h(
+        "div",
+        { class: "play", tabindex: -1 },
+        header(session),
+        promptCards(session),
+        characterCards(session),
+      ),
       log.view(),
     ),
     h("div", { class: "problems", role: "alert" }, problems(session)),
@@ -128,12 +159,4 @@ function dialogFrame(session) {
         dialog.view(),
       ),
   );
-}
-
-/** @param {HTMLDialogElement} dialog */
-function focusFirstBlank(dialog) {
-  const controls = /** @type {HTMLInputElement[]} */ ([
-    ...dialog.querySelectorAll("input, select, button:not(.close)"),
-  ]);
-  (controls.find((control) => control.required && !control.value) ?? controls[0])?.focus();
 }

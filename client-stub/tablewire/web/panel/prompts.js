@@ -20,7 +20,7 @@ export function promptCards(session) {
       session.may(prompt.action) ? answers(session, prompt) : h("p", {}, "The GM decides."),
     ),
   );
-  return h("div", { class: "prompts", "aria-live": "polite" }, cards);
+  return h("div", { class: "prompts", tabindex: -1, "aria-live": "polite" }, cards);
 }
 
 /** @type {(session: Session, prompt: Prompt) => Child} */

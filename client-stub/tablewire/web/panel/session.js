@@ -60,8 +60,27 @@ export class Session {
 
   /** Those picked who are still here. A player with one character need not pick it. */
   get chosen() {
-    const picked = [...this.picked].filter((id) => id in this.state.characters);
-    return picked.length || this.isGm || this.own.length !== 1 ? picked : this.own;
+    if (!this.picked.size && !this.isGm && this.own.length === 1) return this.own;
+    return [...this.picked].filter((id) => id in this.state.characters);
+  }
+
+  /** Whether all those picked have since been removed or hidden. */
+  get lostPicks() {
+    return this.picked.size > 0 && !this.chosen.length;
+  }
+
+  /**
+   * Clear the picks as an action is sent, so that the next one cannot hit the same ones again.
+   * @returns {() => void} For a refusal: puts them back, unless there are new ones.
+   */
+  spendPicks() {
+    const spent = this.picked;
+    this.picked = new Set();
+    this.redraw();
+    return () => {
+      if (!this.picked.size) this.picked = spent;
+      this.redraw();
+    };
   }
 
   /** @param {Character} who */

@@ -1,5 +1,7 @@
 /** Names from the protocol, as words for people. */
 
+export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, or Clear.";
+
 /** @param {string} name */
 export const spoken = (name) => name.replaceAll("_", " ");
 
