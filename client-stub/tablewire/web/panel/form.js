@@ -28,6 +28,8 @@ export class ActionForm {
   #fields = [];
   /** @type {string[]} */
   #preview = [];
+  /** @type {string | undefined} The character of an edit. */
+  #editing;
   #problem = "";
   #busy = false;
   #edits = 0;
@@ -97,18 +99,22 @@ export class ActionForm {
       sheet: () => session.state.characters[this.#target()]?.sheet,
       changed: (name) => this.#changed(name),
     };
-    /** @type {Json} What an edit starts from, so that only what is changed gets sent. */
-    const current =
-      { set_options: session.state.room, edit_character: session.state.characters[initial.target] }[
-        this.#action
-      ] ?? {};
+    this.#editing = initial.target;
     this.#fields = Object.entries(properties)
       .filter(([name, schema]) => this.#shows(name, schema))
       .map(([name, schema]) => {
         const needed = required.includes(name) || (name === "actor" && !session.isGm);
-        const setup = { required: needed, initial: initial[name], current: current[name] };
+        const current = () => this.#edited()?.[name];
+        const setup = { required: needed, initial: initial[name], current };
         return [name, makeField(name, schema, place, { ...setup, unfolded: name === "options" })];
       });
+  }
+
+  /** @returns {Json | undefined} What this form edits, as it is now. */
+  #edited() {
+    const { room, characters } = this.#session.state;
+    if (this.#action === "set_options") return room;
+    return this.#action === "edit_character" ? characters[this.#editing ?? ""] : undefined;
   }
 
   /** @type {(name: string, schema: Json) => boolean} */
@@ -131,9 +137,8 @@ export class ActionForm {
   /** @param {string} name */
   #changed(name) {
     if (name === "target" && this.#action === "edit_character") {
-      const [target] = this.#fields;
-      this.#build({ target: this.#target() });
-      this.#fields[0] = target;
+      this.#editing = this.#target();
+      for (const [, field] of this.#fields) field.restart();
     }
     this.#problem = "";
     this.#previewSoon();
@@ -179,11 +184,11 @@ export class ActionForm {
       // Offline, the banner lists it as unsent, and play goes on.
       if (!session.table.online) session.show(null);
       const { result } = await answer;
+      if (session.dialog === this) session.show(null);
       if (result.token) showSeatLink(session, result);
-      else if (session.dialog === this) session.show(null);
     } catch (error) {
       restorePicks?.();
-      if (session.dialog !== this) session.report(error);
+      if (session.dialog !== this && !session.table.closed) session.showInTurn(this);
       [this.#problem, this.#preview] = [messageOf(error), []];
     }
     this.#busy = false;

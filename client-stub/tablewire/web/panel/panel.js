@@ -143,9 +143,14 @@ function problems(session) {
 function dialogFrame(session) {
   const { dialog } = session;
   const close = () => session.show(null);
+  // Escape closes the element itself, and by the time of the event it may be open again.
+  /** @param {{target: HTMLDialogElement}} event */
+  const onclose = ({ target }) => {
+    if (!target.open) close();
+  };
   return h(
     "dialog",
-    { "aria-labelledby": "dialog-title", oncancel: close },
+    { "aria-labelledby": "dialog-title", onclose },
     dialog &&
       h(
         "div",

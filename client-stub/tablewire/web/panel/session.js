@@ -26,6 +26,8 @@ export class Session {
   dialog = null;
   /** @type {{text: string}[]} Refusals, until they are dismissed or the next action is sent. */
   problems = [];
+  /** @type {Dialog[]} */
+  #waiting = [];
 
   /**
    * @param {Table} table
@@ -130,7 +132,16 @@ export class Session {
 
   /** @param {Dialog | null} dialog */
   show(dialog) {
-    this.dialog = dialog;
+    this.dialog = dialog ?? this.#waiting.shift() ?? null;
     this.redraw();
+  }
+
+  /**
+   * For a late answer, which must not replace a form that is being filled in.
+   * @param {Dialog} dialog
+   */
+  showInTurn(dialog) {
+    if (this.dialog) this.#waiting.push(dialog);
+    else this.show(dialog);
   }
 }
