@@ -33,9 +33,7 @@ class Visitors:
 
     async def player(self, invite, name, **options):
         visitor = await self(invite, phone=True, **options)
-        await visitor.page.get_by_label("Your name").fill(name)
-        await visitor.page.keyboard.press("Enter")
-        await expect(visitor.page.get_by_text(f"you are {name}")).to_be_visible()
+        await visitor.take_seat(name)
         return visitor
 
 
@@ -71,6 +69,11 @@ class Visitor:
         page.on("console", on_console)
         page.on("request", lambda request: self.urls.append(request.url))
         page.on("websocket", on_socket)
+
+    async def take_seat(self, name):
+        await self.page.get_by_label("Your name").fill(name)
+        await self.page.keyboard.press("Enter")
+        await expect(self.page.get_by_text(f"you are {name}")).to_be_visible()
 
     def card(self, name):
         return self.page.get_by_role("article", name=name, exact=True)

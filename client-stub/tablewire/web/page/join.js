@@ -4,10 +4,20 @@ import { connect, formatLink, parseLink, TablewireError } from "../client.js";
 import { h, render } from "../panel/dom.js";
 import { mountPanel } from "../panel/panel.js";
 import { messageOf } from "../panel/words.js";
-import { addressOf, joinKey, savedSeats, saveSeat, server } from "./memory.js";
+import { addressOf, forgetSeat, joinKey, savedSeats, saveSeat, server } from "./memory.js";
 import { screen } from "./screen.js";
 
-/** @import { Table } from "../client.js" */
+/**
+ * @import { Table } from "../client.js"
+ * @import { SavedSeat } from "./memory.js"
+ * @typedef {object} Entrance
+ * @property {Table} table
+ * @property {string} [invite] The token of the invite that led there.
+ * @property {SavedSeat[]} [dead] The remembered seats whose links were refused on the way.
+ */
+
+const NO_WAY_IN =
+  "This link is wrong or has been reset, or its seat or room is gone; ask the GM for a new one.";
 
 /**
  * @param {HTMLElement} page
@@ -16,10 +26,12 @@ import { screen } from "./screen.js";
  */
 export async function sitDown(page, room, fragment) {
   render(page, screen("Joining…"));
-  const table = await enter(page, room, fragment);
+  const { table, invite, dead = [] } = await enter(page, room, fragment);
   if (table.seat.id) {
+    const removed = seatsAt(room).filter(({ seat }) => !(seat in table.state.seats));
+    for (const saved of [...dead, ...removed]) forgetSeat(saved);
     // The token leaves the address bar where it can, so that sharing a screen does not share a seat.
-    const saved = saveSeat(table, parseLink(table.link).token);
+    const saved = saveSeat(table, parseLink(table.link).token, invite);
     const address = saved ? addressOf({ room, seat: table.seat.id }) : new URL(table.link).hash;
     history.replaceState(null, "", address);
   }
@@ -42,36 +54,71 @@ function showTitle({ prompts, state }) {
  * @param {HTMLElement} page
  * @param {string} room
  * @param {URLSearchParams} fragment
- * @returns {Promise<Table>}
+ * @returns {Promise<Entrance>}
  */
 async function enter(page, room, fragment) {
-  const seats = savedSeats().filter((saved) => saved.room === room);
+  const seats = seatsAt(room);
   const token =
     fragment.get("token") ?? seats.find((saved) => saved.seat === fragment.get("seat"))?.token;
   if (!token) throw new Error("This browser has no seat at that table. Ask the GM for the invite.");
   const link = formatLink({ server, room, token });
+  const answer = await knock(link);
+  if (typeof answer !== "string") return { table: answer };
+
+  // A player's seat outlives the invite, but a refused token does not say that it was one.
+  const isInvite = answer === "name_required";
+  const own = seats.filter(
+    ({ role, invites }) => role === "player" && (isInvite || invites?.includes(token)),
+  );
+  const dead = [];
+  for (const saved of own) {
+    const table = await knock(formatLink({ server, ...saved }));
+    if (typeof table !== "string") return { table, invite: token, dead };
+    dead.push(saved);
+  }
+  if (!isInvite) throw new Error(NO_WAY_IN);
+  return { table: await askName(page, room, link, dead), invite: token, dead };
+}
+
+/** @param {string} room */
+const seatsAt = (room) => savedSeats().filter((saved) => saved.room === room);
+
+/**
+ * Any other failure is thrown, since it says nothing about the link.
+ * @param {string} link
+ * @returns {Promise<Table | "name_required" | "unauthorized">}
+ */
+async function knock(link) {
   try {
     return await connect(link);
   } catch (error) {
     const code = error instanceof TablewireError ? error.code : "";
-    if (code !== "name_required" && code !== "unauthorized") throw error;
-    // The invite again, or one that has been reset: a player's own seat outlives both.
-    for (const saved of seats.filter(({ role }) => role === "player" && fragment.has("token"))) {
-      const table = await connect(formatLink({ server, ...saved })).catch(() => null);
-      if (table) return table;
-    }
-    if (code === "unauthorized") throw error;
-    return askName(page, room, link);
+    if (code === "name_required" || code === "unauthorized") return code;
+    throw error;
   }
+}
+
+/** @param {SavedSeat[]} dead */
+function secondSeatWarning(dead) {
+  const names = [...new Set(dead.map(({ name }) => name))].join(" and ");
+  return h(
+    "p",
+    { class: "notice", id: "warning" },
+    `You had a seat here as ${names}, but its link was reset or the seat was removed. `,
+    "To get your characters back, ask the GM for a new link. ",
+    "Going on here makes a new seat, without them.",
+  );
 }
 
 /**
  * @param {HTMLElement} page
  * @param {string} room
  * @param {string} invite
+ * @param {SavedSeat[]} dead
  * @returns {Promise<Table>}
  */
-function askName(page, room, invite) {
+function askName(page, room, invite, dead) {
+  const wasSeated = dead.length > 0;
   return new Promise((resolve) => {
     let busy = false;
     /** @param {SubmitEvent & {target: HTMLFormElement}} event */
@@ -85,16 +132,24 @@ function askName(page, room, invite) {
         show(messageOf(error));
       });
     };
-    const input = h("input", { name: "name", required: true, autocomplete: "nickname" });
+    const input = h("input", {
+      name: "name",
+      required: true,
+      autocomplete: "nickname",
+      "aria-describedby": wasSeated && "warning",
+    });
     const show = (problem = "") => {
       const form = h(
         "form",
         { class: "stack", onsubmit: submit },
         h("label", { class: "field" }, h("span", {}, "Your name"), input),
         h("p", { class: "problem", role: "alert" }, problem),
-        h("button", { class: "primary" }, "Take a seat"),
+        h("button", { class: "primary" }, wasSeated ? "Take a new seat" : "Take a seat"),
       );
-      render(page, screen("You are invited to a table", form));
+      render(
+        page,
+        screen("You are invited to a table", wasSeated && secondSeatWarning(dead), form),
+      );
     };
     show();
     page.querySelector("input")?.focus();

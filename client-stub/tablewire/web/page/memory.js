@@ -9,6 +9,7 @@
  * @property {string} name
  * @property {string} role
  * @property {string} token
+ * @property {string[]} [invites] The invite tokens that have led to it.
  */
 
 import { randomKey } from "../client.js";
@@ -18,6 +19,7 @@ export const server = new URL(".", location.href).href.replace(/\/$/, "");
 
 // One key a seat, so that two tabs never overwrite each other's.
 const SEAT = `tablewire ${server} seat `;
+const JOIN = `tablewire ${server} join `;
 
 /** @type {<T>(use: () => T) => T | undefined} */
 const ifPossible = (use) => {
@@ -39,21 +41,42 @@ export function savedSeats() {
 /**
  * @param {import("../client.js").Table} table
  * @param {string} token
+ * @param {string} [invite] The invite that led here, if one did.
  * @returns {boolean} Whether it could be saved.
  */
-export function saveSeat({ state, seat }, token) {
+export function saveSeat({ state, seat }, token, invite) {
   const { id, name, role } = seat;
-  const saved = { room: state.room.id, roomName: state.room.name, seat: id, name, role, token };
+  const room = state.room.id;
+  const before = savedSeats().find((saved) => saved.room === room && saved.seat === id);
+  const invites = new Set(before?.invites);
+  if (invite) invites.add(invite);
+  const saved = {
+    room,
+    roomName: state.room.name,
+    seat: id,
+    name,
+    role,
+    token,
+    invites: [...invites],
+  };
   const stored = ifPossible(() => {
-    localStorage.setItem(`${SEAT}${saved.room} ${id}`, JSON.stringify(saved));
+    localStorage.setItem(`${SEAT}${room} ${id}`, JSON.stringify(saved));
     return true;
   });
   return stored ?? false;
 }
 
-/** @param {SavedSeat} saved */
+/**
+ * The room's join keys go too, since with the invite one would reopen the seat.
+ * @param {SavedSeat} saved
+ */
 export function forgetSeat({ room, seat }) {
-  ifPossible(() => localStorage.removeItem(`${SEAT}${room} ${seat}`));
+  ifPossible(() => {
+    localStorage.removeItem(`${SEAT}${room} ${seat}`);
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(`${JOIN}${room} `)) localStorage.removeItem(key);
+    }
+  });
 }
 
 /** @param {{room: string, seat: string | null}} saved */
@@ -67,7 +90,7 @@ export function addressOf({ room, seat }) {
  * @param {string} name
  */
 export function joinKey(room, name) {
-  const place = `tablewire ${server} join ${room} ${name.toLowerCase()}`;
+  const place = `${JOIN}${room} ${name.toLowerCase()}`;
   const key = ifPossible(() => localStorage.getItem(place)) ?? randomKey();
   ifPossible(() => localStorage.setItem(place, key));
   return key;

@@ -1,5 +1,6 @@
 /** The room's name and clock, the GM's toolbar, and the state of the connection. */
 
+import { TablewireError } from "../client.js";
 import { allActions, openForm, startAction } from "./actions.js";
 import { h } from "./dom.js";
 import { showSeats } from "./seats.js";
@@ -91,6 +92,15 @@ function endRound(session) {
   });
 }
 
+/**
+ * The server sends one code for a link that is reset and a seat that is removed.
+ * @param {Error} why
+ */
+function farewell(why) {
+  if (!(why instanceof TablewireError && why.code === "revoked")) return why.message;
+  return "This link has been reset, or its seat removed; ask the GM or the host for a new one.";
+}
+
 /** @param {Session} session */
 export function connectionBanner(session) {
   const { online, closed, unsent } = session.table;
@@ -104,6 +114,6 @@ export function connectionBanner(session) {
     waiting.length ? "Reconnecting. These are unsent, and will go then:" : "Reconnecting…",
     h("ul", {}, waiting),
   ];
-  const text = closed ? [h("b", {}, "Disconnected. "), closed.message] : offline;
+  const text = closed ? [h("b", {}, "Disconnected. "), farewell(closed)] : offline;
   return h("div", { role: "status" }, !online && h("div", { class: "banner" }, text));
 }
