@@ -66,3 +66,14 @@ async def other(room):
 async def wire(room):
     async with Wire(room.links.gm.server)._open() as wire:
         yield wire
+
+
+@pytest.fixture
+async def two_prompts(tablewire_new_room):
+    """A room of Ask Again Later and its GM. Ada and Bram must choose whether to stay conscious."""
+    room = await tablewire_new_room("aal")
+    other = await room.gm()
+    for name in ("Ada", "Bram"):
+        await other.act("add_character", name=name, id=name.lower())
+    await other.act("damage", targets=["ada", "bram"], amount=6, kind="lethal")
+    return room, other

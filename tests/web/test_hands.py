@@ -26,16 +26,6 @@ async def double_click(visitor, button, between):
     await visitor.page.mouse.up(click_count=2)
 
 
-async def both_are_asked(tablewire_new_room):
-    """A table at which Ada and Bram must each choose whether to stay conscious."""
-    room = await tablewire_new_room("aal")
-    other = await room.gm()
-    for name in ("Ada", "Bram"):
-        await other.act("add_character", name=name, id=name.lower())
-    await other.act("damage", targets=["ada", "bram"], amount=6, kind="lethal")
-    return room, other
-
-
 async def test_a_double_click_or_a_held_enter_acts_once(room, other, visit):
     gm = await visit(room.links.gm)
     await double_click(gm, gm.button("End round"), gm.button("Undo: Round 1 ends."))
@@ -52,12 +42,12 @@ async def test_a_double_click_or_a_held_enter_acts_once(room, other, visit):
     assert gm.actions == ["end_round", "start_combat", "undo", "add_character", "end_round"]
 
 
-async def test_a_double_tap_answers_one_prompt(tablewire_new_room, visit):
+async def test_a_double_tap_answers_one_prompt(two_prompts, visit):
     async def before(page):
         await stop_timers(page)
         await page.add_init_script(UNCOUNTED_TAPS)
 
-    room, _ = await both_are_asked(tablewire_new_room)
+    room, _ = two_prompts
     gm = await visit(room.links.gm, has_touch=True, before=before)
     spot = await centre(gm.button("No", gm.prompt("Ada")))
     await gm.page.touchscreen.tap(*spot)
@@ -107,13 +97,13 @@ async def test_picks_clear_after_any_action_that_takes_them(room, other, visit):
     await expect(picked).to_have_count(0)
 
 
-async def test_digits_reach_the_amount_whatever_had_the_focus(tablewire_new_room, visit):
+async def test_digits_reach_the_amount_whatever_had_the_focus(two_prompts, visit):
     async def a_digit_arrives():
         await gm.page.keyboard.type("7")
         await expect(gm.amount).to_have_value("7")
         await gm.page.keyboard.press("Backspace")
 
-    room, other = await both_are_asked(tablewire_new_room)
+    room, other = two_prompts
     gm = await visit(room.links.gm)
     await expect(gm.card("Ada")).to_be_visible()
     await a_digit_arrives()

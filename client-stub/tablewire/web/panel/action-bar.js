@@ -79,21 +79,43 @@ export class ActionBar {
       value: this.#amount,
       oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => this.#type(target.value),
     });
-    const selects = this.#needed("damage").map(([name, values]) => {
-      /** @param {{target: HTMLSelectElement}} event */
-      const onchange = ({ target }) => {
-        this.#choices[name] = target.value;
-      };
-      const options = values.map((value) => h("option", { value }, titled(value)));
-      return h(
-        "select",
-        { "aria-label": titled(name), value: this.#choices[name], onchange },
-        options,
-      );
-    });
-    const heal = h("button", { type: "button", onclick: () => this.#send("heal") }, "Heal");
-    const damage = h("button", { class: "harm" }, "Damage");
-    return h("form", { onsubmit }, amount, selects, damage, this.#session.may("heal") && heal);
+    const mayHeal = this.#session.may("heal");
+    const ofHeal = mayHeal ? this.#needed("heal").map(([name]) => name) : [];
+    const choices = this.#needed("damage");
+    const shared = choices.filter(([name]) => ofHeal.includes(name));
+    const damageOnly = choices.filter(([name]) => !ofHeal.includes(name));
+    return h(
+      "form",
+      { onsubmit },
+      amount,
+      shared.map(([name, values]) => this.#select(name, values, false)),
+      h(
+        "div",
+        { class: "joined" },
+        damageOnly.map(([name, values]) => this.#select(name, values, true)),
+        h("button", { class: "harm" }, "Damage"),
+      ),
+      mayHeal && h("button", { type: "button", onclick: () => this.#send("heal") }, "Heal"),
+    );
+  }
+
+  /**
+   * @param {string} name
+   * @param {string[]} values
+   * @param {boolean} damageOnly
+   */
+  #select(name, values, damageOnly) {
+    /** @param {{target: HTMLSelectElement}} event */
+    const onchange = ({ target }) => {
+      this.#choices[name] = target.value;
+    };
+    const label = damageOnly ? `${titled(name)}, for Damage only` : titled(name);
+    const options = values.map((value) => h("option", { value }, titled(value)));
+    return h(
+      "select",
+      { "aria-label": label, title: label, value: this.#choices[name], onchange },
+      damageOnly ? h("optgroup", { label: "For Damage only" }, options) : options,
+    );
   }
 
   /** @param {string} text */

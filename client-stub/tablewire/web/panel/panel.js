@@ -34,10 +34,10 @@ export async function mountPanel(element, table) {
 
   const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
   const frame = Object.assign(document.createElement("div"), { className: "frame", hidden: true });
-  root.replaceChildren(...["base.css", "panel.css", "characters.css"].map(stylesheet), frame);
-  const styled = new Promise((resolve) => {
-    root.querySelector("link:last-of-type")?.addEventListener("load", resolve);
-  }).then(() => {
+  const sheets = ["base.css", "panel.css", "short.css", "characters.css"].map(stylesheet);
+  root.replaceChildren(...sheets, frame);
+  const loads = sheets.map((sheet) => new Promise((done) => sheet.addEventListener("load", done)));
+  const styled = Promise.all(loads).then(() => {
     frame.hidden = false;
   });
   ignoreRepeatedPresses(frame);
