@@ -12,7 +12,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+import trustme
 
+from tests.reference import DOCS
 from tests.sockets import PATIENCE
 
 
@@ -122,3 +124,26 @@ class Postgres:
     def sql(self, address, query):
         command = [self._psql, "-XAt", "-c", query, address]
         return subprocess.check_output(command, text=True, timeout=PATIENCE).strip()
+
+
+def documented(name, changes):
+    """Give a file of the hosting guide, with the changes that a host would make in it."""
+    text = (DOCS / "hosting" / name).read_text()
+    for old, new in changes.items():
+        assert old in text, old
+        text = text.replace(old, str(new))
+    return text
+
+
+class Certificate:
+    """For 127.0.0.1 and localhost, from an authority that is made on the spot."""
+
+    def __init__(self, folder):
+        authority = trustme.CA()
+        issued = authority.issue_cert("127.0.0.1", "localhost")
+        names = ("authority", "chain", "key", "both")
+        self.authority, self.chain, self.key, self.both = (folder / f"{n}.pem" for n in names)
+        authority.cert_pem.write_to_path(self.authority)
+        issued.cert_chain_pems[0].write_to_path(self.chain)
+        issued.private_key_pem.write_to_path(self.key)
+        issued.private_key_and_cert_chain_pem.write_to_path(self.both)

@@ -10,6 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tablewire.protocol.errors import REFUSALS
+from tablewire.rules.catalog import describe
 from tablewire.rules.registry import installed_games
 from tablewire.server import keys
 from tests.improviser import Improviser

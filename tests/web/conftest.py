@@ -7,14 +7,10 @@ import pytest
 from playwright.async_api import async_playwright
 
 from tablewire.client.testing import Wire
+from tests.programs import lacking
 from tests.web.browser import Visitors
 
 HERE = Path(__file__).parent
-
-
-def lacking(what):
-    """Skip on a machine that has not got it, but never in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}.")
 
 
 @pytest.fixture(scope="session")
