@@ -28,6 +28,7 @@ def test_help_and_version():
     assert tablewire("--version").stdout == f"tablewire {VERSION}\n"
     assert re.findall(r"^  (\w[\w-]*)  ", tablewire("--help").stdout, re.M) == [
         "backup",
+        "bench",
         "demo",
         "export",
         "foundry-module",

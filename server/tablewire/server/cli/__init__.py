@@ -8,6 +8,7 @@ import click
 
 from tablewire.protocol import TablewireError
 from tablewire.server import VERSION
+from tablewire.server.cli.bench import bench
 from tablewire.server.cli.campaigns import backup, export, import_
 from tablewire.server.cli.demo import demo
 from tablewire.server.cli.foundry_module import foundry_module
@@ -31,7 +32,7 @@ class _Tablewire(click.Group):
 
 @click.group(
     cls=_Tablewire,
-    commands=[serve, rooms, backup, export, import_, play, demo, foundry_module],
+    commands=[serve, rooms, backup, export, import_, play, demo, bench, foundry_module],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="tablewire", message="%(prog)s %(version)s")

@@ -1,0 +1,1 @@
+"""The load behind `tablewire bench`. It is not public API."""
