@@ -1,0 +1,13 @@
+"""Every section, by the name that chooses it."""
+
+from tests.benchmarks.big_rooms import characters, watchers
+from tests.benchmarks.big_stores import history, stored
+from tests.benchmarks.side_by_side import memory, speed
+
+SIDE_BY_SIDE = {"speed": speed, "memory": memory}
+SECTIONS = SIDE_BY_SIDE | {
+    "characters": characters,
+    "history": history,
+    "watchers": watchers,
+    "stored": stored,
+}
