@@ -12,7 +12,13 @@ export async function seat(address, shape, heard) {
     if (!room.state?.characters?.size) {
       await new Promise((resolve) => room.onStateChange.once(resolve));
     }
-    room.onStateChange((state) => heard.health(number, state.characters.get(TARGET).health));
+    let known = room.state.characters.get(TARGET).health;
+    room.onStateChange((state) => {
+      const { health } = state.characters.get(TARGET);
+      // A room's first patch may only repeat the state that came on joining.
+      if (health !== known) heard.health(number, health);
+      known = health;
+    });
     room.onMessage("refused", (name) => heard.failure(`${name} was refused`));
     room.onDrop((code) => heard.failure(`a connection dropped with ${code}`));
     room.onLeave((code) => heard.failure(`a connection closed with ${code}`));
