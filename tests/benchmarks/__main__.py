@@ -24,7 +24,7 @@ SECONDS = click.FloatRange(0.1, 60)
 @click.argument("names", nargs=-1, type=click.Choice(list(SECTIONS)))
 @click.option("--runs", type=click.IntRange(1, 25), default=3, help="Of each server and case.")
 @click.option("--seconds", type=SECONDS, default=3, help="The measured window of a run.")
-@click.option("--warm-up", type=SECONDS, default=3, help="Seconds of load before the window.")
+@click.option("--warm-up", type=SECONDS, default=2, help="Seconds of load before the window.")
 @click.option("--peers/--no-peers", default=True, help="Whether to run the servers from npm.")
 @click.option(
     "--store", metavar="URL", help="In speed and memory, also run Tablewire on this store."

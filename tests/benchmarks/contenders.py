@@ -36,6 +36,8 @@ def tablewire_on(store, rig):
         rig.server_core,
         TABLEWIRE_HOST_KEY=HOST_KEY,
         TABLEWIRE_STORE=str(store),
+        # Or making rooms would log thousands of lines. An action logs nothing either way.
+        TABLEWIRE_LOG_LEVEL="warning",
     )
 
 

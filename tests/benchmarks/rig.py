@@ -23,6 +23,8 @@ class Rig:
     # Only the test changes these.
     work: Shape = field(factory=Shape)
     crowd: Shape = field(factory=lambda: Shape(rooms=500))
+    #: Node compiles by count, not by time: a peer's first few thousand actions cost it double.
+    warm_up_actions: int = 5_000
     characters: tuple = (8, 500)
     watchers: tuple = (100, 300, 900)
     actions: tuple = (1_000, 100_000)
@@ -41,9 +43,11 @@ class Window:
         return 1e6 * self.cpu_seconds / self.tally.actions
 
 
-async def flat_out(rig, server, drive):
+async def flat_out(rig, server, drive, warm_up_actions=0):
     """Warm up, and then measure. No action is in flight when the window opens or closes."""
-    await drive(Pace(seconds=rig.warm_up))
+    warm = await drive(Pace(seconds=rig.warm_up))
+    if warm.actions < warm_up_actions:
+        await drive(Pace(seconds=60, actions=warm_up_actions - warm.actions))
     before = server.cpu_seconds()
     tally = await drive(Pace(seconds=rig.seconds))
     return Window(tally, server.cpu_seconds() - before)

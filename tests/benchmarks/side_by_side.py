@@ -17,7 +17,7 @@ from tests.benchmarks.rig import flat_out, interleaved
 async def speed(rig):
     async def measure(contender):
         async with contender.loaded(rig, rig.work) as (server, drive):
-            window = await flat_out(rig, server, drive)
+            window = await flat_out(rig, server, drive, rig.warm_up_actions)
             return window, await drive(_table_pace(rig))
 
     samples = await interleaved(rig.runs, rig.contenders, measure)
@@ -32,7 +32,8 @@ async def speed(rig):
         *_against(COLYSEUS, f"{at_table_pace} a room", latency, " ms", at_most=0.1),
     ]
     blocks = [
-        f"{_described(rig.work)}. Each room sends when all its clients have seen the last action.",
+        f"{_described(rig.work)}. Each room sends when all its clients have seen the last action."
+        f" The warm-up also lasts for at least {rig.warm_up_actions:,} actions.",
         _flat_out_table(windows),
         "The same rooms at 1 action a second each, from sending to the last client:",
         table(

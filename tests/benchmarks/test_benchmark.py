@@ -28,6 +28,7 @@ async def test_a_section_runs_and_reports(name, tmp_path):
         warm_up=0.1,
         work=Shape(rooms=2),
         crowd=Shape(rooms=3),
+        warm_up_actions=200,
         characters=(2, 9),
         watchers=(1, 3),
         actions=(2, 6),
