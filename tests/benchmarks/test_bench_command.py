@@ -6,26 +6,17 @@ import os
 import signal
 import socket
 import subprocess
-import sys
+from functools import partial
 
 import pytest
 
 from tablewire.client import Lobby
 from tablewire.client.testing import ThrowawayServer
+from tests import command
+from tests.command import COMMAND, tablewire
 
-COMMAND = [sys.executable, "-m", "tablewire.server", "bench"]
-
-
-def bench(*flags):
-    return subprocess.run([*COMMAND, *flags], capture_output=True, text=True, timeout=60)
-
-
-def failure(*flags):
-    """Give the one line that the command fails with."""
-    result = bench(*flags)
-    assert (result.returncode, result.stdout) == (1, "")
-    (line,) = result.stderr.splitlines()
-    return line
+bench = partial(tablewire, "bench")
+failure = partial(command.failure, "bench")
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +59,8 @@ def test_it_says_when_the_rate_limit_or_the_game_ends_a_run(server):
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals to a child")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_deletes_its_rooms(server, number):
-    command = [*COMMAND, "--url", server.link, "--rooms", "20", "--seconds", "30"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    line = [*COMMAND, "bench", "--url", server.link, "--rooms", "20", "--seconds", "30"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
         while len(rooms_of(server)) == 1:
             assert process.poll() is None
         process.send_signal(number)
@@ -78,8 +69,8 @@ def test_an_interrupted_run_deletes_its_rooms(server, number):
 
 
 def test_bad_input_gets_one_clear_line(server):
-    assert "--seconds" in failure("--seconds", "nan")
-    assert "1<=x<=1000" in failure("--rooms", "1001")
+    assert "--seconds" in bench("--seconds", "nan").stderr
+    assert "1<=x<=1000" in bench("--rooms", "1001").stderr
     assert "the most is 10,000" in failure("--rooms", "1000", "--clients", "11")
     assert "needs --url" in failure("--host-key", "key")
     assert "no host key" in failure("--url", server.address)

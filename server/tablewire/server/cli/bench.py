@@ -14,9 +14,7 @@ import orjson
 from click.core import ParameterSource
 
 from tablewire.protocol import RateLimited, limits
-from tablewire.protocol.links import split_address
-from tablewire.server.cli.home import HOST_KEY, read_secret
-from tablewire.server.cli.serve import _fastest_loop
+from tablewire.server.cli.options import fastest_loop, server_and_key
 
 if TYPE_CHECKING:
     from tablewire.client.load.driving import Pace, Tally
@@ -28,14 +26,6 @@ MOST_CHARACTERS = 50_000
 RATE_UNDER_THE_LIMIT = limits.REQUESTS_A_SECOND * 2 // 3
 
 
-class _OneLineErrors(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
-            return super().parse_args(ctx, args)
-        except click.BadParameter as error:
-            raise click.ClickException(error.format_message()) from None
-
-
 def _a_number(_context: click.Context, _option: click.Parameter, value: float) -> float:
     # NaN is outside no range.
     if value and math.isnan(value):
@@ -43,7 +33,7 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float) -
     return value
 
 
-@click.command(cls=_OneLineErrors, context_settings={"show_default": True})
+@click.command(context_settings={"show_default": True})
 @click.option("--url", help="Your own server's address or host link; else a throwaway server.")
 @click.option(
     "--host-key",
@@ -120,8 +110,8 @@ def bench(
             throwaway = stack.enter_context(ThrowawayServer(folder, "--rate-limit", "0"))
             server, host_key = throwaway.address, throwaway.host_key
         else:
-            server, host_key = _own_server(url, host_key)
-        runner = stack.enter_context(asyncio.Runner(loop_factory=_fastest_loop()))
+            server, host_key = server_and_key(url, host_key)
+        runner = stack.enter_context(asyncio.Runner(loop_factory=fastest_loop()))
         try:
             game, tally = runner.run(_run(server, host_key, game, shape, pace, url is not None))
         except asyncio.CancelledError:
@@ -143,19 +133,6 @@ def _check(shape: "Shape", url: str | None) -> None:
     ]:
         if total > most:
             raise click.ClickException(f"--rooms times {flag} is {total:,}; the most is {most:,}.")
-
-
-def _own_server(url: str, host_key: str | None) -> tuple[str, str]:
-    from tablewire.client.sockets import is_loopback
-
-    server, fragment = split_address(url)
-    host_key = host_key or fragment.get("host_key")
-    # This machine's own key is never sent to a server somewhere else.
-    if not host_key and is_loopback(server):
-        host_key = read_secret(HOST_KEY)
-    if not host_key:
-        raise click.ClickException("There is no host key. Give --host-key, or the host link.")
-    return server, host_key
 
 
 async def _run(

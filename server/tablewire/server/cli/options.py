@@ -1,5 +1,6 @@
-"""Options and addresses that several commands share."""
+"""What several commands share: options, addresses and the event loop."""
 
+import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -7,7 +8,7 @@ import click
 
 from tablewire.protocol import BadLink
 from tablewire.protocol.links import split_address
-from tablewire.server.cli.home import STORE, home
+from tablewire.server.cli.home import HOST_KEY, STORE, home, read_secret
 from tablewire.server.settings import DEFAULT_HOST
 
 if TYPE_CHECKING:
@@ -33,6 +34,30 @@ def checked_address(text: str) -> str:
         return split_address(text)[0]
     except BadLink as error:
         raise click.BadParameter(str(error)) from None
+
+
+def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop
+    return uvloop.new_event_loop
+
+
+def server_and_key(url: str, host_key: str | None, *, is_ours: bool = False) -> tuple[str, str]:
+    from tablewire.client.sockets import is_loopback
+
+    server, fragment = split_address(url)
+    host_key = host_key or fragment.get("host_key")
+    # This machine's own key is never sent to a server somewhere else.
+    if not host_key and (is_ours or is_loopback(server)):
+        host_key = read_secret(HOST_KEY)
+    if not host_key:
+        raise click.ClickException(
+            "There is no host key. Give --host-key or the host link, "
+            "or start a local server with `tablewire serve`."
+        )
+    return server, host_key
 
 
 def _place(text: str | None) -> "Place":

@@ -11,9 +11,7 @@ import orjson
 
 from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
-from tablewire.protocol.links import split_address
-from tablewire.server.cli.home import HOST_KEY, read_secret
-from tablewire.server.cli.options import web_address
+from tablewire.server.cli.options import server_and_key, web_address
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT
 
 if TYPE_CHECKING:
@@ -43,19 +41,9 @@ def _with_lobby(command: Callable[..., Any]) -> Callable[..., None]:
     @wraps(command)
     def run(url: str | None, host_key: str | None, **options: Any) -> None:
         from tablewire.client import Lobby
-        from tablewire.client.sockets import is_loopback
 
-        server, fragment = split_address(url or _local_address())
-        host_key = host_key or fragment.get("host_key")
-        # This machine's own key is never sent to a server somewhere else.
-        if not host_key and (not url or is_loopback(server)):
-            host_key = read_secret(HOST_KEY)
-        if not host_key:
-            raise click.ClickException(
-                "There is no host key. Start a local server with `tablewire serve`, "
-                "or give --host-key."
-            )
-        asyncio.run(command(Lobby(server, host_key), **options))
+        found = server_and_key(url or _local_address(), host_key, is_ours=not url)
+        asyncio.run(command(Lobby(*found), **options))
 
     return run
 

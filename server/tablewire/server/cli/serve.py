@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from tablewire.server.cli import listening
 from tablewire.server.cli.home import HOST_KEY, home, kept_secret
 from tablewire.server.cli.options import (
     checked_address,
+    fastest_loop,
     public_url_option,
     setting,
     store_option,
@@ -98,16 +98,8 @@ def serve(
     tls = listening.tls_context(tls_cert, tls_key)
     settings = Settings(host_key=host_key or kept_secret(HOST_KEY), tls=tls, **plain_settings)
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
-    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+    with asyncio.Runner(loop_factory=fastest_loop()) as runner:
         runner.run(_serve(settings, place, metrics, key_is_kept=not host_key))
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.new_event_loop
-    return uvloop.new_event_loop
 
 
 async def _serve(
