@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 from tablewire.rules.table import Clock
 from tablewire.server.ticker import Ticker
@@ -84,3 +85,20 @@ async def test_the_ticker_keeps_its_fractions_and_gives_up_after_exactly_an_hour
     assert ticker.take() == (120, True)
     ticker.stop()
     monkeypatch.undo()
+
+
+async def test_a_running_clock_moves_with_its_room_and_never_ticks_twice(start_host, either_place):
+    # Neither sweeps, so the old holder's clock goes on until a commit of its own is refused.
+    nodes = [await start_host(minute_seconds=0.02, sweep_seconds=3600) for _ in range(2)]
+    room = await nodes[0].room()
+    began = time.monotonic()
+    gm = await room.gm()
+    await gm.do("run_clock", running=True)
+    for node in (nodes[1], nodes[0], nodes[1]):
+        old, gm = gm, await room.through(node).gm()
+        assert await old.farewell() == ("unavailable", 1013)
+        reached = gm.state["clock"]["minutes"]
+        assert old.state["clock"]["minutes"] <= reached
+        while gm.state["clock"]["minutes"] < reached + 15:
+            await gm.receive()
+    assert gm.state["clock"]["minutes"] <= (time.monotonic() - began) / 0.02

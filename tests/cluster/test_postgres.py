@@ -1,0 +1,141 @@
+"""What is PostgreSQL's own: its schema, its address, and its ways of failing."""
+
+import asyncio
+import subprocess
+import sys
+
+import asyncpg
+import pytest
+from attrs import evolve
+
+from tablewire.client.testing import Wire
+from tablewire.server.store import FORMAT, Fenced, StoreError, postgres_database
+from tablewire.server.store.places import opened
+from tests.command import failure, serving
+from tests.programs import free_port
+from tests.server.test_store_contract import entry, stored, take
+from tests.sockets import Host, hit
+
+
+@pytest.fixture
+def address(postgres):
+    return postgres.new_database()
+
+
+async def test_nodes_that_start_at_once_make_one_schema(postgres):
+    async def start(address, number):
+        async with opened(address) as store:
+            await store.create(stored(f"r{number}"))
+
+    for address in [postgres.new_database() for _ in range(2)]:
+        await asyncio.gather(*(start(address, number) for number in range(8)))
+        assert postgres.sql(address, "SELECT count(*) FROM tablewire.rooms") == "8"
+        assert postgres.sql(address, "SELECT version FROM tablewire.format") == str(FORMAT)
+
+
+def test_a_database_that_cannot_be_used_gets_one_line_without_the_password(postgres, address):
+    hush, port = postgres.PASSWORD, f":{postgres.port}/"
+    for wrong, cause in (
+        (address.replace(port, f":{free_port()}/"), "cannot be reached (Connection refused)"),
+        (address.replace(hush, f"{hush}2"), "password authentication failed"),
+        (f"{address}x", "does not exist"),
+        (address.replace(hush, f"a/{hush}"), "%2F"),
+        (address.replace(hush, f"a@{hush}"), "%40"),
+        (address.replace(port, ":port/"), "settings cannot be read"),
+        (f"{address}x?password={hush}", "does not exist"),
+        (address.replace("postgresql", "mysql"), "begins postgresql://"),
+        (f"host=localhost password={hush}", "begins postgresql://"),
+    ):
+        line = failure("serve", "--port", "0", "--store", wrong)
+        assert (cause in line, hush in line) == (True, False), line
+    assert "it is empty" in failure("export", "Friday", "--store", address)
+    with serving("--store", address) as server:
+        assert f"postgresql://127.0.0.1{port}" in server.banner
+        assert hush not in server.banner
+    postgres.sql(address, "UPDATE tablewire.format SET version = version + 1")
+    assert "upgrade Tablewire" in failure("serve", "--port", "0", "--store", address)
+
+
+def test_a_missing_extra_is_named_and_backup_points_to_pg_dump():
+    address = "postgresql://me:hush@127.0.0.1:1/games"
+    code = "import sys; sys.modules['asyncpg'] = None; import tablewire.server.__main__"
+    command = [sys.executable, "-c", code, "serve", "--port", "0", "--store", address]
+    lines = subprocess.run(command, capture_output=True, text=True, timeout=60).stderr.splitlines()
+    lines.append(failure("backup", "copy", "--store", address))
+    assert ["[postgres]" in lines[0], "pg_dump" in lines[1], len(lines)] == [True, True, 2]
+    assert "hush" not in str(lines)
+
+
+async def test_a_database_that_stops_answering_times_out_and_is_used_again(
+    postgres, address, monkeypatch
+):
+    async with Wire(address)._open() as wire:
+        through = address.replace(
+            f"127.0.0.1:{postgres.port}", wire.address.removeprefix("http://")
+        )
+        monkeypatch.setattr(postgres_database, "QUERY_SECONDS", 1)
+        async with opened(through) as store:
+            await store.create(stored())
+            claim = await take(store)
+            wire.swallow()
+            calls = [store.commit(claim, entry(1), [], None), store.ping(), store.read("r")]
+            for error in await asyncio.gather(*calls, return_exceptions=True):
+                assert "did not answer" in str(error)
+            wire.mend()
+            assert await store.commit(claim, entry(1), [], None) is None
+
+
+async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
+    async with opened(address) as store:
+        for room in ("r", "other"):
+            await store.create(stored(room))
+        locked, other = await take(store), await take(store, "other")
+        frozen = await asyncpg.connect(address)
+        await frozen.execute("BEGIN; DELETE FROM tablewire.rooms WHERE id = 'r'")
+        commits = (store.commit(claim, entry(1), [], None) for claim in (locked, other))
+        first, second = await asyncio.gather(*commits, return_exceptions=True)
+        await frozen.close()
+        assert (type(first), second) == (Fenced, None)
+
+
+async def test_of_two_nodes_that_race_only_one_stores_each_seq(address):
+    async def race(store, name):
+        won = []
+        for _ in range(40):
+            claim, room = await store.claim("r", lambda _: True)
+            mine = evolve(entry(room.record.seq + 1), seat=name)
+            try:
+                await store.commit(claim, mine, [], None)
+                won.append(mine)
+            except Fenced:
+                await asyncio.sleep(0.001)
+        return won
+
+    async with opened(address) as one, opened(address) as other:
+        await one.create(stored())
+        first, second = await asyncio.gather(race(one, "one"), race(other, "other"))
+        assert sorted(first + second, key=lambda e: e.seq) == await one.entries("r", 0, 99) != []
+
+
+async def test_a_read_only_database_is_unhealthy_and_acknowledges_nothing(postgres, address):
+    def set_read_only(value):
+        name, others = address.rpartition("/")[2], postgres.address("postgres")
+        postgres.sql(others, f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
+        ending = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+        postgres.sql(others, f"{ending} WHERE datname = '{name}'")
+
+    host = Host(address)
+    await host.start()
+    room = await host.room()
+    gm = await room.gm()
+    await gm.do("add_character", name="Ada", id="ada")
+    await asyncio.to_thread(set_read_only, "on")
+    await gm.send(hit("k"))
+    assert await gm.farewell() == ("unavailable", 1013)
+    with pytest.raises(StoreError, match="read-only"):
+        await host.store.ping()
+    assert (await host.http("/healthz"))[0] == 503
+    await asyncio.to_thread(set_read_only, "off")
+    assert (await host.http("/healthz"))[0] == 200
+    assert (await (await room.gm()).ask(hit("k")))["seq"] == 2
+    await host.close()
