@@ -13,6 +13,7 @@ from tablewire.rules import codec
 from tablewire.rules.catalog import describe
 from tablewire.rules.changes import creation_of
 from tablewire.rules.registry import installed_games
+from tablewire.server import journal
 from tests.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
 from tests.tabletop import seeded
 
@@ -34,9 +35,8 @@ def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(game,
 @pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
 def test_a_table_and_its_events_come_back_from_json_unchanged(game, options):
     for table, _, _ in random_play(game, options, 400):
-        stored = orjson.loads(orjson.dumps([*map(codec.dump_change, creation_of(table.table))]))
-        parts = [(part["part"], part["key"], part["after"]) for part in stored]
-        assert codec.load_table(table.game, parts) == table.table
+        parts = journal.part_records(creation_of(table.table))
+        assert journal.table_of(table.game, parts) == table.table
         events = orjson.loads(orjson.dumps(codec.dump_events(table.outcome.events)))
         assert tuple(codec.load_events(events)) == table.outcome.events
 

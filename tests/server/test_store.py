@@ -42,7 +42,7 @@ async def test_an_action_queued_behind_its_seats_reset_is_not_applied(host, room
     resetting = asyncio.create_task(gm.do("reset_seat", seat=ann.seat))
     await reached.wait()
     await ann.send({"type": "action", "id": "k", "action": "add_character", "args": {"name": "X"}})
-    await until(lambda: host.server.rooms.live[room.id]._order._waiters)
+    await until(lambda: host.server.rooms.live[room.id]._turn.order._waiters)
     release.set()
     reset = await resetting
     assert await ann.farewell() == ("revoked", 4503)
@@ -97,7 +97,9 @@ async def test_a_failed_write_leaves_no_part_of_itself_and_spares_other_rooms(ho
 
 
 @pytest.mark.parametrize("request_", [hit("late"), hit("late", target="bram")])
-async def test_a_process_that_has_lost_a_room_neither_writes_nor_refuses(start_host, request_):
+async def test_a_process_that_has_lost_a_room_neither_writes_nor_refuses(
+    start_host, either_place, request_
+):
     first, second = await start_host(sweep_seconds=3600), await start_host()
     room = await first.room()
     stale = await room.gm()
@@ -108,7 +110,7 @@ async def test_a_process_that_has_lost_a_room_neither_writes_nor_refuses(start_h
     assert (await fresh.ask(hit("next", 1)))["seq"] == 2
 
 
-async def test_an_idle_process_notices_that_a_room_has_moved_or_gone(start_host):
+async def test_an_idle_process_notices_that_a_room_has_moved_or_gone(start_host, either_place):
     first, second = await start_host(sweep_seconds=0.01), await start_host()
     moved, deleted = await first.room(), await first.room()
     clients = [await moved.gm(), await deleted.gm()]
@@ -117,7 +119,7 @@ async def test_an_idle_process_notices_that_a_room_has_moved_or_gone(start_host)
     assert [await c.farewell() for c in clients] == [("unavailable", 1013), ("room_deleted", 4504)]
 
 
-async def test_a_token_made_by_another_process_is_honoured_at_once(start_host):
+async def test_a_token_made_by_another_process_is_honoured_at_once(start_host, either_place):
     first, second = await start_host(sweep_seconds=3600), await start_host()
     room = await first.room()
     await room.gm()

@@ -80,7 +80,13 @@ def _given_fields(cls: type, data: Any) -> dict[str, Any]:
         if name not in hooks:
             known = f"; the fields are {', '.join(hooks)}" if hooks else "; there are none"
             raise Invalid(f"is not a known field{suggestion(name, hooks) or known}", name)
-    return {name: _inside(name, hooks[name], value) for name, value in data.items()}
+    given = {}
+    try:
+        for name, value in data.items():
+            given[name] = hooks[name](value, None)
+    except Invalid as invalid:
+        raise invalid.within(name) from None
+    return given
 
 
 def _class_hook(cls: type) -> Hook:
@@ -137,6 +143,8 @@ def _tuple_hook(annotation: Any) -> Hook:
 
 
 def _mapping_hook(annotation: Any) -> Hook:
+    if get_args(annotation) == (str, Any):
+        return lambda data, _: _expect(data, dict, "an object")
     key, item = (_strict.get_structure_hook(part) for part in get_args(annotation))
     return lambda data, _: {
         _inside(name, key, name): _inside(name, item, value)

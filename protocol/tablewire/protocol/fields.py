@@ -141,7 +141,7 @@ class Distinct(Constraint):
         return {"uniqueItems": True}
 
 
-@frozen
+@frozen(cache_hash=True)
 class Tag(Constraint):
     """A hint for permissions and forms, published as the schema keyword `x-<key>`."""
 

@@ -172,9 +172,15 @@ class _Named:
     name: Name
 
 
-def _nests_deeper(value: Any, allowed: int) -> bool:
-    if isinstance(value, dict):
-        value = value.values()
-    elif not isinstance(value, list):
-        return False
-    return allowed == 0 or any(_nests_deeper(item, allowed - 1) for item in value)
+def _nests_deeper(message: JsonObject, allowed: int) -> bool:
+    level: list[Any] = [message]
+    for _ in range(allowed):
+        level = [
+            item
+            for holder in level
+            for item in (holder.values() if type(holder) is dict else holder)
+            if type(item) in (dict, list)
+        ]
+        if not level:
+            return False
+    return True

@@ -7,12 +7,13 @@ dropping one needs a migration.
 from collections.abc import Iterable
 from typing import Any
 
+import orjson
 from attrs import evolve
 from cattrs import Converter
 
 from tablewire.protocol.fields import UNSET, field_types, per_class
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.changes import Change, Part
+from tablewire.rules.changes import Change, Part, fields_of
 from tablewire.rules.events import Event
 from tablewire.rules.game import Game
 from tablewire.rules.table import Character, Seat, Table
@@ -20,12 +21,21 @@ from tablewire.rules.views import plain_json
 
 _stored = Converter(detailed_validation=False)
 _brief = Converter(omit_if_default=True, detailed_validation=False)
+_dump_event = _brief.get_unstructure_hook(Event)
 
 
-def dump_change(change: Change) -> JsonObject:
-    sides = {"before": change.before, "after": change.after}
-    values = {side: _dump(value) for side, value in sides.items() if value is not UNSET}
-    return {"part": change.part, "key": change.key, **values}
+def dump_part(value: Any) -> bytes | None:
+    return None if value is UNSET else orjson.dumps(value, default=_one_level)
+
+
+def dump_change(change: Change, after: bytes | None) -> JsonObject:
+    """`after` is the dump of that side, which the caller needs for the room's state as well."""
+    stored: JsonObject = {"part": change.part, "key": change.key}
+    if before := dump_part(change.before):
+        stored["before"] = orjson.Fragment(before)
+    if after:
+        stored["after"] = orjson.Fragment(after)
+    return stored
 
 
 def load_change(game: Game[Any], stored: JsonObject) -> Change:
@@ -46,19 +56,15 @@ def load_table(game: Game[Any], parts: Iterable[tuple[Part, str, Any]]) -> Table
 
 
 def dump_events(events: Iterable[Event]) -> list[JsonObject]:
-    return [_brief.unstructure(event) for event in events]
+    return list(map(_dump_event, events))
 
 
 def load_events(stored: list[JsonObject]) -> list[Event]:
     return _brief.structure(stored, list[Event])
 
 
-def _dump(value: Any) -> Any:
-    stored = plain_json(value)
-    if isinstance(value, Character):
-        # By each one's own class, which may be the game's.
-        stored["conditions"] = [plain_json(condition) for condition in value.conditions]
-    return stored
+def _one_level(value: Any) -> Any:
+    return fields_of(value) if hasattr(value, "__attrs_attrs__") else plain_json(value)
 
 
 def _load(game: Game[Any], part: Part, key: str, value: Any) -> Any:

@@ -50,22 +50,35 @@ class Event:
     def mentions(self) -> list[Mention]:
         return [mention for mention in (self.subject, self.on, self.toward) if mention]
 
+    @property
+    def has_an_aside(self) -> bool:
+        """In an event that names nobody, `full` and `figures` are for the GM alone."""
+        return not (self.subject or self.on) and bool(self.full or self.figures)
+
     def told_to(self, viewer: Viewer) -> JsonObject | None:
         """Give the kind, text, characters and data that this viewer gets, if any."""
-        if any(m and viewer.sight(m) == "hidden" for m in (self.on or self.subject, self.toward)):
+        subject, on, toward = self.subject, self.on, self.toward
+        named = on or subject
+        if named and viewer.sight(named) == "hidden":
             return None
-        named = [mention for mention in (self.subject, self.on) if mention]
-        in_full = all(viewer.sight(m) == "full" for m in named) if named else viewer.role == "gm"
+        if toward and viewer.sight(toward) == "hidden":
+            return None
+        in_full = viewer.sight(named) == "full" if named else viewer.role == "gm"
+        opening, characters = "", []
+        if subject:
+            sight = viewer.sight(subject)
+            in_full = in_full and sight == "full"
+            opening = "Someone " if sight == "hidden" else f"{subject.name} "
+            characters = [] if sight == "hidden" else [subject.id]
+        if on and on.id not in characters:
+            characters.append(on.id)
         text = (self.full if in_full else None) or self.plain
         if text is None:
             return None
-        known = [mention for mention in named if viewer.sight(mention) != "hidden"]
-        if self.subject:
-            text = f"{self.subject.name if self.subject in known else 'Someone'} {text}"
         return {
             "kind": self.kind,
-            "text": f"{text}.",
-            "characters": list(dict.fromkeys(mention.id for mention in known)),
+            "text": f"{opening}{text}.",
+            "characters": characters,
             "data": self.data | self.figures if in_full else self.data,
         }
 

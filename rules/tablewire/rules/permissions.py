@@ -20,11 +20,11 @@ def check_role(by: Viewer, action: type[Action]) -> None:
 
 def check_args(
     by: Viewer, action: Action, characters: Mapping[str, Character[Any]], options: Options
-) -> None:
-    """Check that the characters named are known to this seat, and within its reach."""
+) -> bool:
+    """Check that those named are known to this seat and in its reach. Are all seen in full?"""
     named = [(arg, _known(by, characters, arg, key)) for arg, key in characters_named(action)]
     if by.role == "gm":
-        return
+        return True
     if action.permission == "actor" and getattr(action, "actor", None) is None:
         raise Forbidden("Only the GM may leave out the actor.", field="actor")
     others = [(arg, who) for arg, who in named if not by.owns(who)]
@@ -36,6 +36,7 @@ def check_args(
         raise Forbidden(f"Only the owner of {others[0][1].name} or the GM gives {arg}.", field=arg)
     for arg, _ in given_with(action, TYPED) if options.typed_rolls == "gm" else ():
         raise Forbidden(f"Only the GM types in rolls here; leave out {arg}.", field=arg)
+    return all(who.visibility == "full" for _, who in others)
 
 
 def _known(

@@ -8,7 +8,7 @@ from attrs import frozen
 from tablewire.protocol import Forbidden, Refusal, RuleViolation
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.action import Action, characters_named
+from tablewire.rules.action import Action
 from tablewire.rules.chance import Chance, NoRolls
 from tablewire.rules.changes import Change, changes_between
 from tablewire.rules.common.clock import TooMuchFallsDue
@@ -51,8 +51,7 @@ def resolve(
     preview: bool = False,
 ) -> Outcome:
     """Apply a seat's action whole, or raise a refusal. `undoing` is what an undo names."""
-    check_args(by, action, table.characters, table.options)
-    in_full = all(by.sight(table.characters[key]) == "full" for _, key in characters_named(action))
+    in_full = check_args(by, action, table.characters, table.options)
     if preview and not in_full:
         raise _no_preview()
     play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
@@ -95,7 +94,7 @@ def _as_told_to(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
 
 def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
     everyone = (
-        play.options != before.options
+        (play.options is not before.options and play.options != before.options)
         or play.clock.combat != before.clock.combat
         or play.clock.minutes < before.clock.minutes
     )

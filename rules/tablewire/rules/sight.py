@@ -15,7 +15,7 @@ class Guarded(Protocol):
     def visibility(self) -> Visibility: ...
 
 
-@frozen
+@frozen(cache_hash=True)
 class Viewer:
     """Whoever looks or acts. A watcher has no seat."""
 

@@ -1,6 +1,6 @@
 """What each audience sees. Diffs are taken between views, and so inherit their secrecy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from cattrs import Converter
@@ -8,9 +8,9 @@ from cattrs import Converter
 from tablewire.protocol.diff import diff
 from tablewire.protocol.fields import UNSET
 from tablewire.protocol.frames import JsonObject, Op
-from tablewire.rules.changes import Change
+from tablewire.rules.changes import Change, fields_of
 from tablewire.rules.events import Event
-from tablewire.rules.sight import Viewer
+from tablewire.rules.sight import GM, PUBLIC, Viewer
 from tablewire.rules.table import Bar, Character, Table
 
 if TYPE_CHECKING:
@@ -33,26 +33,40 @@ def table_view(game: "Game[Any]", table: Table, viewer: Viewer, room: JsonObject
         "clock": plain_json(table.clock),
         "seats": {key: plain_json(seat) for key, seat in table.seats.items()},
         "characters": {
-            key: _character_view(game, who, viewer)
+            key: plain_json(_character_view(game, who, viewer))
             for key, who in table.characters.items()
             if viewer.sight(who) != "hidden"
         },
     }
 
 
-def ops_for(game: "Game[Any]", changes: Iterable[Change], viewer: Viewer) -> Iterator[Op]:
+def ops_for(game: "Game[Any]", changes: Iterable[Change], viewer: Viewer) -> list[Op]:
+    ops = []
     for change in changes:
-        before, after = (_part_view(game, v, viewer) for v in (change.before, change.after))
-        yield from diff(before, after, f"{_PATHS[change.part]}/{change.key}")
+        before = _part_view(game, change.before, viewer)
+        after = _part_view(game, change.after, viewer)
+        ops += diff(before, after, f"{_PATHS[change.part]}/{change.key}")
+    for op in ops:
+        if "value" in op and not isinstance(op["value"], int | str):
+            op["value"] = plain_json(op["value"])
+    return ops
 
 
-def owners_concerned(changes: Iterable[Change], events: Iterable[Event]) -> set[str]:
-    """Give the seats that may learn more of an outcome than the public does."""
-    characters = [
-        *(who for c in changes if c.part == "character" for who in (c.before, c.after)),
-        *(mention for event in events for mention in event.mentions),
-    ]
-    return {c.owner for c in characters if c is not UNSET and c.owner and c.visibility != "full"}
+def audiences(changes: Iterable[Change], events: Iterable[Event]) -> list[Viewer]:
+    """Give the public, and then whoever may learn more of an outcome: the GM, and some owners."""
+    characters: list[Any] = []
+    has_an_aside = False
+    for change in changes:
+        if change.part == "character":
+            characters += (change.before, change.after)
+    for event in events:
+        characters += event.mentions
+        has_an_aside |= event.has_an_aside
+    veiled = [who for who in characters if who is not UNSET and who.visibility != "full"]
+    if not veiled and not has_an_aside:
+        return [PUBLIC]
+    owners = sorted({who.owner for who in veiled if who.owner})
+    return [PUBLIC, GM, *(Viewer(seat, "player") for seat in owners)]
 
 
 def _part_view(game: "Game[Any]", value: Any, viewer: Viewer) -> Any:
@@ -62,6 +76,7 @@ def _part_view(game: "Game[Any]", value: Any, viewer: Viewer) -> Any:
 
 
 def _character_view(game: "Game[Any]", who: Character[Any], viewer: Viewer) -> JsonObject:
+    """The fields keep their own values, so that only those that change need be made JSON."""
     bar = game.bar(who.sheet)
     view: JsonObject = {
         "name": who.name,
@@ -74,9 +89,9 @@ def _character_view(game: "Game[Any]", who: Character[Any], viewer: Viewer) -> J
     if viewer.sight(who) != "full":
         return view | {"conditions": [{"name": held.name} for held in who.conditions]}
     return view | {
-        "conditions": [plain_json(held) for held in who.conditions],
-        "bar": plain_json(bar),
-        "sheet": plain_json(game.view_of(who)),
+        "conditions": who.conditions,
+        "bar": fields_of(bar),
+        "sheet": fields_of(game.view_of(who)),
         "prompts": [
             {"id": p.id, "action": p.action, "text": p.text, "args": p.args, **p.details}
             for p in who.prompts

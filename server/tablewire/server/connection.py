@@ -5,8 +5,6 @@ import logging
 import re
 from collections.abc import Awaitable, Callable
 
-import segno
-
 from tablewire.protocol import (
     Farewell,
     Forbidden,
@@ -70,8 +68,6 @@ async def answer_each(
         except Exception:
             logger.exception("A request failed.")
             _refuse(peer, InternalError(BUG), message)
-        # Frames that have queued are read without waiting, and would keep everyone else out.
-        await asyncio.sleep(0)
 
 
 def _refuse(peer: Peer, refusal: Refusal, message: JsonObject) -> None:
@@ -92,6 +88,9 @@ async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
         async def handle(message: JsonObject) -> None:
             match read_request(message, ROOM_REQUESTS):
                 case Act() as request:
+                    if request.preview:
+                        # It never waits for the store, so a run of them would keep all others out.
+                        await asyncio.sleep(0)
                     await room.act(member, request)
                 case History() as request:
                     await room.history(member, request)
@@ -109,4 +108,6 @@ async def play(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
 
 def _qr_rows(text: str) -> list[str]:
     """It comes over the socket because a link holds a token, which must never be in a URL."""
+    import segno
+
     return ["".join(map(str, row)) for row in segno.make_qr(text).matrix]

@@ -1,7 +1,8 @@
 """A room's log: outcomes become stored rows, and rows become history and undo."""
 
-from collections.abc import Iterable
-from datetime import UTC, datetime
+import time
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, cast
 
 import orjson
@@ -18,7 +19,6 @@ from tablewire.rules.resolve import Outcome
 from tablewire.rules.sight import PUBLIC, Viewer
 from tablewire.rules.table import Table
 from tablewire.rules.undo import Deed
-from tablewire.rules.views import owners_concerned
 from tablewire.server.store import EVERYONE, LogRecord, Page, PartRecord, Store
 
 # One row can hold a thousand events, so history reads a few rows at a time.
@@ -38,11 +38,17 @@ class Cause:
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_spelt(seconds)}.{milliseconds:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _spelt(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
 
 
 def part_records(changes: Iterable[Change]) -> list[PartRecord]:
-    return _part_records(map(codec.dump_change, changes))
+    return [PartRecord(c.part, c.key, codec.dump_part(c.after)) for c in changes]
 
 
 def table_of(game: Game[Any], parts: Iterable[PartRecord]) -> Table:
@@ -50,25 +56,28 @@ def table_of(game: Game[Any], parts: Iterable[PartRecord]) -> Table:
     return codec.load_table(game, loaded)
 
 
-def records_of(seq: int, cause: Cause, outcome: Outcome) -> tuple[LogRecord, list[PartRecord]]:
-    changes = [codec.dump_change(change) for change in outcome.changes]
+def records_of(
+    seq: int, at: str, cause: Cause, outcome: Outcome, patches: Mapping[Viewer, JsonObject]
+) -> tuple[LogRecord, list[PartRecord]]:
+    parts = part_records(outcome.changes)
+    changes = [codec.dump_change(c, p.value) for c, p in zip(outcome.changes, parts, strict=True)]
     effect: JsonObject = {"changes": changes, "undoable": cause.undoable, "rolled": outcome.rolled}
     if cause.undoing:
         effect["began_as"] = {"action": cause.undoing.action, "args": cause.undoing.args}
     entry = LogRecord(
         seq=seq,
-        at=now(),
+        at=at,
         seat=cause.seat,
         action_id=cause.action_id,
         action=cause.action,
         args=canonical(cause.args),
         result=orjson.dumps(outcome.result),
         events=orjson.dumps(codec.dump_events(outcome.events)),
-        audience=_audience(outcome.events),
+        audience=_audience(patches) if outcome.events else None,
         effect=orjson.dumps(effect),
         undoes=cause.args["seq"] if cause.undoing else None,
     )
-    return entry, _part_records(changes)
+    return entry, parts
 
 
 def repeated_ack(request: Act, earlier: LogRecord) -> AckFrame:
@@ -84,8 +93,11 @@ def repeated_ack(request: Act, earlier: LogRecord) -> AckFrame:
 def told(
     events: Iterable[Event], viewer: Viewer, seq: int, at: str, by: str | None
 ) -> list[JsonObject]:
-    wordings = (event.told_to(viewer) for event in events)
-    return [{"seq": seq, "at": at, "by": by, **wording} for wording in wordings if wording]
+    return [
+        {"seq": seq, "at": at, "by": by, **wording}
+        for event in events
+        if (wording := event.told_to(viewer))
+    ]
 
 
 async def recall(store: Store, room: str, game: Game[Any], seq: int) -> Deed | None:
@@ -132,19 +144,7 @@ def canonical(args: JsonObject) -> bytes:
     return orjson.dumps(args, option=orjson.OPT_SORT_KEYS)
 
 
-def _part_records(changes: Iterable[JsonObject]) -> list[PartRecord]:
-    return [
-        PartRecord(c["part"], c["key"], orjson.dumps(c["after"]) if "after" in c else None)
-        for c in changes
-    ]
-
-
-def _audience(events: tuple[Event, ...]) -> str | None:
-    def hears(viewer: Viewer) -> bool:
-        return any(event.told_to(viewer) for event in events)
-
-    if not events:
-        return None
-    if hears(PUBLIC):
+def _audience(patches: Mapping[Viewer, JsonObject]) -> str:
+    if patches[PUBLIC]["events"]:
         return EVERYONE
-    return " ".join(sorted(s for s in owners_concerned((), events) if hears(Viewer(s, "player"))))
+    return " ".join(v.seat for v, patch in patches.items() if v.seat and patch["events"])

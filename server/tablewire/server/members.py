@@ -9,7 +9,7 @@ from attrs import define, field
 from tablewire.protocol import Farewell, Unavailable, limits
 from tablewire.protocol.frames import LeaseFrame, PresenceFrame
 from tablewire.rules.sight import GM, PUBLIC, Viewer
-from tablewire.server.peer import Peer
+from tablewire.server.peer import Peer, send_to_all
 
 # A crowd that arrives together costs each member one presence frame, not one for each arrival.
 PRESENCE_SECONDS = 0.05
@@ -68,9 +68,15 @@ class Members:
 
     def broadcast(self, frames: Mapping[Viewer, bytes]) -> None:
         """Send everyone the frame of their audience: the GM's, their own, or the public's."""
+        if len(frames) == 1:
+            send_to_all([member.peer for member in self._oldest_first], frames[PUBLIC])
+            return
+        peers: dict[Viewer, list[Peer]] = {audience: [] for audience in frames}
         for member in self._oldest_first:
             audience = GM if member.viewer.role == "gm" else member.viewer
-            member.peer.send(frames.get(audience) or frames[PUBLIC])
+            peers.get(audience, peers[PUBLIC]).append(member.peer)
+        for audience, frame in frames.items():
+            send_to_all(peers[audience], frame)
 
     def _holder(self, lease: str) -> Member | None:
         asking = (m for m in self._oldest_first if m.lease == lease and m.viewer.role == "gm")

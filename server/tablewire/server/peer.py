@@ -1,7 +1,7 @@
 """One websocket, written to without waiting, so that a slow reader holds up nobody."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -18,15 +18,12 @@ PONG = orjson.dumps({"type": "pong"})
 
 class Peer:
     def __init__(self, socket: Socket, hello_seconds: float):
+        self.dismissed = False
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
         self.stats = socket.doorway.stats
         late = LateHello(f"Nothing valid came within {hello_seconds:g} seconds of connecting.")
         self._deadline = asyncio.get_running_loop().call_later(hello_seconds, self.dismiss, late)
-
-    @property
-    def dismissed(self) -> bool:
-        return self._closing is not None
 
     def said_hello(self) -> None:
         self._deadline.cancel()
@@ -38,26 +35,24 @@ class Peer:
 
     async def receive(self) -> str | bytes | None:
         """Give the next frame, or None once the connection is over."""
-        with suppress(ConnectionClosed):
+        try:
             frame = await self._socket.recv()
-            if not self.dismissed:
-                return frame
-        return None
+        except ConnectionClosed:
+            return None
+        return None if self.dismissed else frame
 
     def send(self, frame: bytes | Mapping[str, Any], *, welcome: bool = False) -> None:
-        if self.dismissed:
-            return
         data = frame if isinstance(frame, bytes) else orjson.dumps(frame)
         if welcome:
             self._socket.may_lag_by += len(data)
-        broadcast((self._socket,), data, text=True)
-        self._socket.drop_if_behind()
+        send_to_all((self,), data)
 
     def dismiss(self, why: Farewell, request_id: str | None = None) -> None:
         """Send the error and close. Nothing that arrives from now on is applied."""
         if not self.dismissed:
             self.stats.closes[why.code] += 1
             self.send(why.frame(request_id))
+            self.dismissed = True
             self._closing = asyncio.create_task(self._close(why))
 
     async def finish(self) -> None:
@@ -75,3 +70,10 @@ class Peer:
                 await self._socket.close(why.close_code, why.code)
         except TimeoutError:
             self._socket.transport.abort()
+
+
+def send_to_all(peers: Iterable[Peer], frame: bytes) -> None:
+    sockets = [peer._socket for peer in peers if not peer.dismissed]
+    broadcast(sockets, frame, text=True)
+    for socket in sockets:
+        socket.drop_if_behind()

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
@@ -27,9 +27,9 @@ from tablewire.rules.common.room import AccessAction, AddSeat
 from tablewire.rules.game import Game
 from tablewire.rules.play import AnyPlay
 from tablewire.rules.resolve import Outcome, read_action, resolve, resolve_for_server
-from tablewire.rules.sight import GM, PUBLIC, Viewer
+from tablewire.rules.sight import GM, Viewer
 from tablewire.rules.undo import Undo
-from tablewire.rules.views import ops_for, owners_concerned, table_view
+from tablewire.rules.views import audiences, ops_for, table_view
 from tablewire.server import VERSION, journal
 from tablewire.server.journal import Cause
 from tablewire.server.keys import Keys
@@ -39,6 +39,7 @@ from tablewire.server.settings import Settings
 from tablewire.server.stats import Stats
 from tablewire.server.store import Claim, Fenced, LogRecord, Store, StoredRoom, StoreError
 from tablewire.server.ticker import Ticker
+from tablewire.server.turn import Turn
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,6 @@ class Room:
         on_close: Callable[["Room"], None],
     ):
         self.claim = claim
-        self.closed: Farewell | None = None
         record = stored.record
         self._log = logging.LoggerAdapter(logger, {"room": record.id})
         self._table = journal.table_of(game, stored.parts)
@@ -75,7 +75,7 @@ class Room:
         self._on_close = on_close
         self._members = Members()
         self._guests = 0
-        self._order = asyncio.Lock()
+        self._turn = Turn(self._settle)
         self._ticker = Ticker(settings.minute_seconds, self._start_tick)
         self._ticks: set[asyncio.Task[None]] = set()
 
@@ -94,7 +94,7 @@ class Room:
 
     async def admit(self, peer: Peer, hello: Hello) -> Member:
         """Send the whole view and subscribe, as one step in the room's order."""
-        async with self._turn():
+        async with self._turn:
             token = hello.token
             if not self._keys.admits(token):
                 raise Unauthorized(NO_WAY_IN)
@@ -143,7 +143,7 @@ class Room:
     # Requests
 
     async def act(self, member: Member, request: Act) -> None:
-        async with self._turn():
+        async with self._turn:
             if member.peer.dismissed:
                 return
             keys = self._keys
@@ -202,15 +202,14 @@ class Room:
 
     async def _commit(self, cause: Cause, outcome: Outcome, keys: Keys) -> LogRecord | None:
         """Store an outcome, adopt it and broadcast it, unless its id has an earlier entry."""
-        entry, parts = journal.records_of(self._seq + 1, cause, outcome)
+        seq, at = self._seq + 1, journal.now()
+        viewers = audiences(outcome.changes, outcome.events)
+        if keys is not self._keys:
+            viewers.append(GM)
         # Made first: a bug in a game's view must not leave a stored action that nobody heard of.
-        owners = owners_concerned(outcome.changes, outcome.events)
-        frames = {
-            viewer: orjson.dumps(
-                self._patch(viewer, outcome, keys, entry.seq, entry.at, entry.seat)
-            )
-            for viewer in (GM, PUBLIC, *(Viewer(seat, "player") for seat in owners))
-        }
+        patches = {v: self._patch(v, outcome, keys, seq, at, cause.seat) for v in viewers}
+        frames = {viewer: orjson.dumps(patch) for viewer, patch in patches.items()}
+        entry, parts = journal.records_of(seq, at, cause, outcome, patches)
         new_keys = None if keys is self._keys else keys.dump()
         began = perf_counter()
         if earlier := await self._store.commit(self.claim, entry, parts, new_keys):
@@ -226,7 +225,7 @@ class Room:
     def _patch(
         self, viewer: Viewer, outcome: Outcome, keys: Keys, seq: int, at: str, by: str | None
     ) -> JsonObject:
-        ops = list(ops_for(self._game, outcome.changes, viewer))
+        ops = ops_for(self._game, outcome.changes, viewer)
         if viewer.role == "gm" and keys is not self._keys:
             ops += diff(self._keys.links, keys.links, "/room")
         events = journal.told(outcome.events, viewer, seq, at, by)
@@ -235,7 +234,7 @@ class Room:
     # The running clock
 
     def _mind_the_clock(self) -> None:
-        if self.closed:
+        if self._turn.closed:
             return
         self._ticker.follow(self._table.clock, attended=self._members.any_seated)
         if not self._guests and not self._table.clock.running:
@@ -248,7 +247,7 @@ class Room:
 
     async def _tick(self) -> None:
         with suppress(Farewell):
-            async with self._turn():
+            async with self._turn:
                 minutes, abandoned = self._ticker.take()
                 try:
                     await self._advance(minutes, "as no seat is connected" if abandoned else None)
@@ -275,31 +274,23 @@ class Room:
 
     # Closing
 
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        """Wait for the room's attention. Trouble with the store closes it: loading settles that."""
-        async with self._order:
-            if not self.closed:
-                try:
-                    yield
-                    return
-                except Fenced:
-                    await self._stand_down()
-                except StoreError as error:
-                    self._log.error("The store failed, so the room is closed: %s.", error)
-                    self._stats.store_failures += 1
-                    self._close(Unavailable(STORE_DOWN))
-            assert self.closed
-            raise type(self.closed)(self.closed.message)
+    async def _settle(self, trouble: Fenced | StoreError) -> None:
+        """Trouble with the store closes the room: loading it again shows what was stored."""
+        if isinstance(trouble, Fenced):
+            await self._stand_down()
+        else:
+            self._log.error("The store failed, so the room is closed: %s.", trouble)
+            self._stats.store_failures += 1
+            self._close(Unavailable(STORE_DOWN))
 
     async def close(self, why: Farewell) -> None:
         """Finish the requests that are waiting, then send everyone away."""
-        async with self._order:
+        async with self._turn.order:
             self._close(why)
 
     async def stand_down(self) -> None:
         """Close because the room's epoch has changed."""
-        async with self._order:
+        async with self._turn.order:
             await self._stand_down()
 
     async def _stand_down(self) -> None:
@@ -317,8 +308,8 @@ class Room:
         self._members.dismiss(revoked, Revoked(REVOKED))
 
     def _close(self, why: Farewell) -> None:
-        if not self.closed:
-            self.closed = why
+        if not self._turn.closed:
+            self._turn.closed = why
             self._ticker.stop()
             self._members.dismiss(list(self._members), why)
             self._on_close(self)

@@ -112,7 +112,7 @@ class Sheet:
         return self.skills.get(spelling_in(self.skills, name), 0)
 
     def temporary(self, kind: Literal["health", "energy"]) -> int:
-        return capped(sum(getattr(grant, kind) for grant in self.grants))
+        return capped(sum(getattr(grant, kind) for grant in self.grants)) if self.grants else 0
 
 
 @frozen(kw_only=True)
@@ -146,6 +146,8 @@ def use_grants(
     grants: tuple[Grant, ...], kind: Literal["health", "energy"], amount: int
 ) -> tuple[Grant, ...]:
     """Take up to `amount` temporary cards, from the grants that end soonest."""
+    if not amount:
+        return grants
     left = []
     for grant in grants:
         used = min(getattr(grant, kind), amount)

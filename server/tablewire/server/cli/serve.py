@@ -1,6 +1,7 @@
 """`tablewire serve`."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack
@@ -123,9 +124,17 @@ async def _serve(
             facts["Metrics"] = f"{web_address(metrics[0], port)}/metrics"
         listening.allow_open_files(settings.max_connections)
         listening.warn_if_in_the_clear(settings)
+        _calm_the_collector()
         click.echo(_banner(settings, server.port, facts, key_is_kept))
         await stop.wait()
         logger.info("Stopping: finishing the commits in hand, and closing every connection.")
+
+
+def _calm_the_collector() -> None:
+    """What is loaded by now lives for ever, and an action's objects are freed by counting."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def _on_a_signal() -> asyncio.Event:

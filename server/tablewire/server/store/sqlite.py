@@ -25,7 +25,13 @@ from tablewire.server.store.writer import Writer
 
 _ROOM = ", ".join(attrs.fields_dict(RoomRecord))
 _LOG = ", ".join(attrs.fields_dict(LogRecord))
-_APPEND = f"INSERT INTO log (room, {_LOG}) VALUES (?{', ?' * len(attrs.fields(LogRecord))})"
+_SLOTS = ", ".join("?" * (1 + len(attrs.fields(LogRecord))))
+_APPEND = f"INSERT INTO log (room, {_LOG}) VALUES ({_SLOTS})"
+_APPEND_IF_NEXT = f"""
+    INSERT INTO log (room, {_LOG})
+    SELECT {_SLOTS} FROM rooms WHERE id = ?1 AND seq = ?2 - 1 AND epoch = ?
+    ON CONFLICT (room, seat, action_id) DO NOTHING
+"""
 _log_values = attrgetter(*attrs.fields_dict(LogRecord))
 
 # On a full disk a small write can still fit where an action's does not.
@@ -106,16 +112,13 @@ class SqliteStore:
         self, claim: Claim, entry: LogRecord, parts: Sequence[PartRecord], keys: bytes | None
     ) -> LogRecord | None:
         def work(db: Connection) -> LogRecord | None:
-            if earlier := _earlier(db, claim.room, entry.seat, entry.action_id):
+            values = (claim.room, *_log_values(entry), claim.epoch)
+            if not db.execute(_APPEND_IF_NEXT, values).rowcount:
                 _check_claim(db, claim)
-                return earlier
-            moved = db.execute(
-                "UPDATE rooms SET seq = seq + 1 WHERE id = ? AND epoch = ? AND seq = ?",
-                (claim.room, claim.epoch, entry.seq - 1),
-            )
-            if not moved.rowcount:
+                if earlier := _earlier(db, claim.room, entry.seat, entry.action_id):
+                    return earlier
                 raise Fenced(claim.room)
-            db.execute(_APPEND, (claim.room, *_log_values(entry)))
+            db.execute("UPDATE rooms SET seq = ? WHERE id = ?", (entry.seq, claim.room))
             _put_parts(db, claim.room, parts)
             if keys is not None:
                 _put_keys(db, claim.room, keys)
