@@ -9,6 +9,10 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     ready: never;
   }
 
+  interface RequiredModules {
+    tablewire: true;
+  }
+
   interface SettingConfig {
     "tablewire.links": Record<string, string | undefined>;
     "tablewire.place": Place;

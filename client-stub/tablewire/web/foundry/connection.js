@@ -2,6 +2,7 @@
  * This tab's connection. `tablewire.change` fires when it, or anything on it, changes.
  *
  * @import { Json, Table } from "../client.js"
+ * @typedef {{table: Table, system: Json}} Connection `system` is the game's entry in `/systems`.
  */
 
 import { connect, parseLink, TablewireError } from "../client.js";
@@ -12,7 +13,7 @@ import { escaped, ID, t, warn } from "./text.js";
 const RETRY_MS = 5000;
 const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
 
-/** @type {{table: Table, system: Json} | null} */
+/** @type {Connection | null} */
 export let current = null;
 // Of several connections that are being opened at once, the last asked for wins.
 let attempts = 0;
@@ -77,7 +78,7 @@ export async function askForLink() {
   ui.notifications?.info(escaped(t("Connect.Done", { room: table.state.room.name })));
 }
 
-/** @type {(link: string, name?: string) => Promise<{table: Table, system: Json}>} */
+/** @type {(link: string, name?: string) => Promise<Connection>} */
 async function open(link, name) {
   const { server } = parseLink(link);
   if (location.protocol === "https:" && server.startsWith("http:") && !LOOPBACK.test(server)) {
@@ -94,7 +95,7 @@ async function open(link, name) {
   }
 }
 
-/** @param {typeof current} next */
+/** @param {Connection | null} next */
 function adopt(next) {
   const old = current;
   current = next;

@@ -28,28 +28,41 @@ export function watchHealth() {
     }
   });
 
-  // The actor comes third, though the typings lack it. The HUD's token stands in if it does not.
-  Hooks.on("modifyTokenAttribute", ({ attribute, value, isDelta }, _, ...[given]) => {
-    const actor = given ?? canvas.tokens?.hud?.document?.actor;
-    const isOurs = [barPath(), `${barPath()}.value`].includes(attribute) && characterOf(actor);
-    if (!actor || !isOurs) return true;
-    changeBy(actor, isDelta ? value : value - Number(barOf(actor)?.value));
-    return false;
-  });
+  Hooks.on("modifyTokenAttribute", onBarTyped);
+  Hooks.on("preUpdateActor", onActorEdited);
+}
 
-  // A sheet, or a game system with its own bars, changes the actor without that hook.
-  Hooks.on("preUpdateActor", (actor, changed, options) => {
-    const bar = /** @type {Json} */ (foundry.utils.getProperty(changed, `system.${barPath()}`));
-    if (ID in options || bar?.value === undefined || !characterOf(actor)) return;
-    changeBy(actor, Number(bar.value) - Number(barOf(actor)?.value));
-    delete bar.value;
-  });
+/**
+ * @param {Actor.ModifyTokenAttributeData} typed
+ * @param {unknown} _updates
+ * @param {Actor.Implementation} [actor] Foundry passes it since v13, though the typings lack it.
+ */
+function onBarTyped({ attribute, value, isDelta }, _updates, actor) {
+  const id = characterOf(actor);
+  if (!actor || !id || ![barPath(), `${barPath()}.value`].includes(attribute)) return true;
+  // The actor's own bar is out of date if the character's figures are secret.
+  const bar = connected().table.state.characters[id].bar ?? barOf(actor);
+  changeBy(actor, isDelta ? value : value - Number(bar?.value));
+  return false;
+}
+
+/**
+ * A sheet, or a game system with bars of its own, changes the actor directly.
+ * @type {(actor: Actor.Implementation, changed: object, options: object) => void}
+ */
+function onActorEdited(actor, changed, options) {
+  const bar = /** @type {Json} */ (foundry.utils.getProperty(changed, `system.${barPath()}`));
+  if (ID in options || bar?.value === undefined || !characterOf(actor)) return;
+  // A box that was left empty does not mean 0.
+  changeBy(actor, Number.parseFloat(bar.value) - Number(barOf(actor)?.value));
+  delete bar.value;
 }
 
 /** @type {(actor: Actor.Implementation, change: number) => void} */
 function changeBy(actor, change) {
-  if (!change) return;
-  changeHealth(change < 0 ? "damage" : "heal", [actor], { amount: Math.abs(change) }).catch(warn);
+  // A bar also takes "-50%", which need not come out whole.
+  const amount = Math.round(Math.abs(change));
+  if (amount) changeHealth(change < 0 ? "damage" : "heal", [actor], { amount }).catch(warn);
 }
 
 /**
