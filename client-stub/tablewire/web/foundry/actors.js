@@ -47,17 +47,32 @@ async function updateStatuses(actor, who) {
   const isDead = who.health_word === "dead";
   const wanted = who.conditions.flatMap(({ name }) => knownStatus(name.toLowerCase()) ?? []);
   if (who.status !== "up") wanted.push(isDead ? defeated : statusFor(who.status));
-  // Only the icons that we put on are ours to take off.
-  const ours = actor.getFlag(ID, "statuses") ?? [];
-  for (const id of new Set([...ours, ...wanted])) {
+  // Only the icons that we put on are ours to take off. They are noted first and struck off last,
+  // so that the next writer can finish what this one began.
+  const ours = [...new Set([...(actor.getFlag(ID, "statuses") ?? []), ...wanted])];
+  await noteStatuses(actor, ours);
+  for (const id of ours) {
     const active = wanted.includes(id);
     if (actor.statuses.has(id) === active) continue;
+    // Foundry will not take off a status that this tab has not registered.
     if (id.startsWith(`${ID}-`)) statusFor(id.slice(ID.length + 1));
     await actor.toggleStatusEffect(id, { active, overlay: id === defeated });
   }
-  if (String(ours) !== String(wanted)) await actor.setFlag(ID, "statuses", wanted);
+  if (ours.includes(defeated)) await markDefeated(actor, isDead);
+  await noteStatuses(
+    actor,
+    ours.filter((id) => wanted.includes(id)),
+  );
+}
 
-  if (!isDead && !ours.includes(defeated)) return;
+/** @type {(actor: Actor.Implementation, ids: string[]) => Promise<void>} */
+async function noteStatuses(actor, ids) {
+  const noted = actor.getFlag(ID, "statuses") ?? [];
+  if (String(noted) !== String(ids)) await actor.setFlag(ID, "statuses", ids);
+}
+
+/** @type {(actor: Actor.Implementation, isDead: boolean) => Promise<void>} */
+async function markDefeated(actor, isDead) {
   for (const combatant of game.combats.contents.flatMap((combat) => combat.combatants.contents)) {
     if (combatant.actor?.uuid === actor.uuid && combatant.defeated !== isDead) {
       await combatant.update({ defeated: isDead });
