@@ -18,6 +18,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.place": Place;
     "tablewire.seats": Seats;
     "tablewire.posted": number;
+    "tablewire.fighting": boolean;
     "tablewire.barPath": string;
   }
 

@@ -6,6 +6,7 @@
 
 import { ACCESS_KINDS } from "../panel/log.js";
 import { connected, isWriter } from "./connection.js";
+import { worldsRoom } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
 
 /** @type {WeakMap<Table, number>} The seq up to which each connection's history has been read. */
@@ -52,7 +53,7 @@ async function post(room, seq, events) {
 export function offerUndoOnCards() {
   Hooks.on("renderChatMessageHTML", (message, html) => {
     const card = message.getFlag(ID, "card");
-    const isHere = card?.room === game.settings.get(ID, "place").room;
+    const isHere = card?.room === worldsRoom();
     // A player can put any flag on a message of their own.
     if (!game.user.isGM || !message.author?.isGM || !card?.undoable || !isHere) return;
     const button = Object.assign(document.createElement("button"), { type: "button" });

@@ -1,34 +1,34 @@
 /**
- * The combat tracker drives the rounds. What has been ended is kept on the combat, so it outlasts
- * a reload and a change of writer.
+ * The combat tracker drives the rounds. Each of its rounds is paired with one of the server's, and
+ * `end_round` names that one, so it ends once whoever asks and however often. The pairs are kept on
+ * the combat, to outlast a reload and a change of writer.
  *
  * @typedef {object} Progress
  * @property {string} room
  * @property {number} first The first of Foundry's rounds that we followed.
  * @property {number[]} ended For each round from `first` on that was ended, the server's round.
- * @property {{round: number, id: string} | null} ending Noted before sending, to send it again safely.
+ * @property {number} open The server's round for the one after those.
  */
 
-import { randomKey, TablewireError } from "../client.js";
+import { TablewireError } from "../client.js";
 import { chore } from "./chores.js";
-import { connected, current, isWriter } from "./connection.js";
+import { connected, isWriter } from "./connection.js";
 import { askForm } from "./dialogs.js";
+import { worldsRoom } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
 
-/** @type {WeakMap<object, number>} For a combat that moves on before the writer gets to it. */
-const firstSeenAt = new WeakMap();
+/** @type {Map<string, number>} By room and combat, for one that moves on while nobody writes. */
+const firstSeenAt = new Map();
 
 export function watchCombat() {
   Hooks.on("combatTurnChange", (combat, prior, now) => {
-    const round = prior.round || now.round;
-    if (round && !firstSeenAt.has(combat)) firstSeenAt.set(combat, round);
-    followCombats();
+    const [key, round] = [worldsRoom() + combat.id, prior.round || now.round];
+    if (round && !firstSeenAt.has(key)) firstSeenAt.set(key, round);
   });
+  // Some game systems never fire `combatTurnChange`.
+  Hooks.on("updateCombat", followCombats);
+  Hooks.on("deleteCombat", followCombats);
   Hooks.on("tablewire.change", followCombats);
-  Hooks.on("deleteCombat", (combat) => {
-    const isLast = !game.combats.some((other) => other !== combat && other.round > 0);
-    if (isWriter() && isLast && combat.round > 0) connected().table.act("end_combat").catch(warn);
-  });
   // This hook fires only where the click was, which is where the question belongs.
   Hooks.on("preUpdateCombat", (combat, { round }) => {
     if (game.user.isGM && typeof round === "number" && round < combat.round) {
@@ -40,42 +40,57 @@ export function watchCombat() {
 /** @type {(combat: Combat.Implementation) => Progress | undefined} */
 function progressOf(combat) {
   const progress = combat.getFlag(ID, "progress");
-  return progress?.room === current?.table.state.room.id ? progress : undefined;
+  return progress?.room === worldsRoom() ? progress : undefined;
 }
 
 const followCombats = chore(async () => {
-  for (const combat of game.combats.filter(({ round }) => round > 0)) {
-    while (isWriter() && game.combats.has(combat.id)) {
+  const started = game.combats.filter(({ round }) => round > 0);
+  await setFighting(started.length > 0);
+  for (const combat of started) {
+    const isOursToWrite = () => isWriter() && game.combats.has(combat.id);
+    while (isOursToWrite()) {
+      const before = JSON.stringify(progressOf(combat));
       const next = await step(combat, progressOf(combat));
-      if (!next) break;
+      // An answer can be so late that another tab has been the writer meanwhile.
+      if (!next || !isOursToWrite() || JSON.stringify(progressOf(combat)) !== before) break;
       await combat.setFlag(ID, "progress", next);
     }
   }
 });
 
+/** @param {boolean} fighting Only a change is sent, so the panel can still start and end combat. */
+async function setFighting(fighting) {
+  if (fighting === game.settings.get(ID, "fighting")) return;
+  const { table } = connected();
+  if (fighting !== table.state.clock.combat) {
+    await table.act(fighting ? "start_combat" : "end_combat");
+  }
+  if (isWriter()) await game.settings.set(ID, "fighting", fighting);
+}
+
 /** @type {(combat: Combat.Implementation, progress?: Progress) => Promise<Progress | null>} */
 async function step(combat, progress) {
   const { table } = connected();
+  const { room, clock } = table.state;
   if (!progress) {
-    if (!table.state.clock.combat) await table.act("start_combat");
-    const first = firstSeenAt.get(combat) ?? combat.round;
-    return { room: table.state.room.id, first, ended: [], ending: null };
+    const first = firstSeenAt.get(room.id + combat.id) ?? combat.round;
+    return { room: room.id, first, ended: [], open: clock.round };
   }
-  const { first, ended, ending } = progress;
-  if (ending) {
-    await table.act("end_round", { round: ending.round }, { id: ending.id }).catch((error) => {
-      // Another seat sent it first.
+  const { first, ended, open } = progress;
+  const ahead = combat.round - (first + ended.length);
+  if (ahead > 0) {
+    // An undo may have taken the server back since.
+    const round = Math.min(open, clock.round);
+    await table.act("end_round", { round }).catch((error) => {
+      // The panel, or the writer before us, has ended it.
       if (!(error instanceof TablewireError && error.code === "stale")) throw error;
     });
-    return { ...progress, ended: [...ended, ending.round], ending: null };
+    return { ...progress, ended: [...ended, round], open: table.state.clock.round };
   }
-  const open = first + ended.length;
-  if (combat.round > open) {
-    return { ...progress, ending: { round: table.state.clock.round, id: randomKey() } };
-  }
-  // Rewound in Foundry and undone on the server, that round can be ended afresh.
-  const wasUndone = table.state.clock.round <= (ended.at(-1) ?? 0);
-  return combat.round < open && wasUndone ? { ...progress, ended: ended.slice(0, -1) } : null;
+  // Rewound in Foundry and undone on the server, a round can be ended afresh.
+  const last = ended.at(-1);
+  const reopened = ahead < 0 && last !== undefined && clock.round <= last;
+  return reopened ? { ...progress, ended: ended.slice(0, -1), open: last } : null;
 }
 
 /** @type {(combat: Combat.Implementation, round: number) => Promise<void>} */
@@ -83,13 +98,15 @@ async function offerUndo(combat, round) {
   const progress = progressOf(combat);
   if (!progress) return;
   const { table } = connected();
-  const since = progress.ended.slice(Math.max(round - progress.first, 0));
-  const rounds = since.filter((ended) => ended < table.state.clock.round).reverse();
-  if (!rounds.length) return;
+  const since = progress.ended.slice(Math.max(round - progress.first, 0)).reverse();
+  /** @param {number} ended */
+  const stands = (ended) => ended < table.state.clock.round;
+  if (!since.some(stands)) return;
   const question = `<p>${escaped(t("Undo.Rewind", { round: String(round) }))}</p>`;
   if (!(await askForm(t("Undo.RewindTitle"), question, t("Undo.Button"), t("Undo.Keep")))) return;
   const { events } = await table.history({ limit: 500 });
-  for (const ended of rounds) {
+  for (const ended of since) {
+    if (!stands(ended)) continue;
     const end = events.findLast(({ kind, data }) => kind === "round_ended" && data.round === ended);
     if (!end) throw new Error(t("Undo.TooOld"));
     await table.act("undo", { seq: end.seq });

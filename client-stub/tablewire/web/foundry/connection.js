@@ -7,7 +7,7 @@
 
 import { connect, parseLink, TablewireError } from "../client.js";
 import { askForm, formRow } from "./dialogs.js";
-import { savedLink, saveLink } from "./settings.js";
+import { moveWorld, savedLink, saveLink } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
 
 const RETRY_MS = 5000;
@@ -17,6 +17,7 @@ const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
 export let current = null;
 // Of several connections that are being opened at once, the last asked for wins.
 let attempts = 0;
+let saidAway = false;
 
 /** Only this tab writes to Foundry: `activeGM` would pass for each of a GM's tabs. */
 export const isWriter = () => Boolean(current?.table.holdsLease);
@@ -45,9 +46,16 @@ export async function resume() {
   } catch (error) {
     if (attempt !== attempts) return;
     const code = error instanceof TablewireError ? error.code : "disconnected";
-    if (code === "unauthorized") await saveLink(undefined);
-    else if (code === "bad_link") warn(error);
-    else setTimeout(() => attempt === attempts && resume(), RETRY_MS);
+    if (code === "bad_link") return warn(error);
+    if (code === "unauthorized") {
+      // Another tab of this browser may have saved a newer one.
+      if (savedLink() === link) await saveLink(undefined);
+      if (game.user.isGM) warn(t("Connect.Refused"));
+      return;
+    }
+    if (!saidAway) warn(t("Connect.Away", { server: parseLink(link).server }));
+    saidAway = true;
+    setTimeout(() => attempt === attempts && resume(), RETRY_MS);
   }
 }
 
@@ -69,9 +77,7 @@ export async function askForLink() {
   if (moving) {
     const { server, room } = parseLink(link);
     adopt(null);
-    await game.settings.set(ID, "seats", {});
-    await game.settings.set(ID, "posted", table.seq);
-    await game.settings.set(ID, "place", { server, room });
+    await moveWorld({ server, room }, table.seq);
   }
   await saveLink(table.link);
   await resume();

@@ -13,6 +13,9 @@ import { ID, t, warn } from "./text.js";
 
 const ICONS = { damage: "fa-solid fa-heart-crack", heal: "fa-solid fa-kit-medical" };
 
+/** @param {string} action */
+const labelOf = (action) => t(action === "damage" ? "Action.Damage" : "Action.Heal");
+
 export function watchHealth() {
   Hooks.on("renderTokenHUD", (hud, element) => {
     const token = hud.document;
@@ -20,7 +23,7 @@ export function watchHealth() {
     for (const [action, icon] of Object.entries(ICONS)) {
       const button = Object.assign(document.createElement("button"), { type: "button" });
       button.className = "control-icon";
-      button.ariaLabel = button.dataset.tooltip = t(`Action.${action}`);
+      button.ariaLabel = button.dataset.tooltip = labelOf(action);
       button.append(Object.assign(document.createElement("i"), { className: icon }));
       const actors = () => [token, ...selectedTokens()].map(({ actor }) => actor);
       button.onclick = () => changeHealth(action, actors()).catch(warn);
@@ -87,7 +90,7 @@ export async function changeHealth(action, actors, args = {}) {
       return formRow(titled(name), selectOf(name, values));
     });
     const content = formRow(t("Action.Amount"), amount) + rows.join("");
-    const form = await askForm(t(`Action.${action}`), content, t(`Action.${action}`));
+    const form = await askForm(labelOf(action), content, labelOf(action));
     if (!form) return null;
     const chosen = Object.fromEntries(choices.map((name) => [name, chosenIn(form, name)]));
     Object.assign(all, chosen, { amount: Number(form.get("amount")) });

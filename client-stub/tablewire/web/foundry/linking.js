@@ -36,9 +36,9 @@ export async function linkSelected() {
     return formRow(one.token.name, select) + (needsMax ? formRow(t("Link.MaxHealth"), max) : "");
   });
   const form = await askForm(t("Link.Title"), rows.join(""), t("Link.Button"));
-  for (const [row, one] of form ? unlinked.entries() : []) {
-    const max = Number(form?.get(`max${row}`));
-    await link(one, form ? chosenIn(form, `character${row}`) : "", max).catch(warn);
+  if (!form) return;
+  for (const [row, one] of unlinked.entries()) {
+    await link(one, chosenIn(form, `character${row}`), Number(form.get(`max${row}`))).catch(warn);
   }
 }
 

@@ -74,15 +74,16 @@ Hooks.on("getSceneControlButtons", (controls) => {
   if (!tools) return;
   /** @type {[string, string, boolean, () => Promise<unknown>][]} */
   const ours = [
-    ["Open", "fa-heart-pulse", true, open],
-    ["Link", "fa-link", game.user.isGM, linkSelected],
-    ["Connect", "fa-plug", true, pasteLink],
+    ["heart-pulse", "TABLEWIRE.Tool.Open", true, open],
+    ["link", "TABLEWIRE.Tool.Link", game.user.isGM, linkSelected],
+    ["plug", "TABLEWIRE.Tool.Connect", true, pasteLink],
   ];
-  for (const [key, icon, visible, run] of ours) {
-    tools[ID + key] = {
-      name: ID + key,
-      title: `TABLEWIRE.Tool.${key}`,
-      icon: `fa-solid ${icon}`,
+  for (const [icon, title, visible, run] of ours) {
+    const name = `${ID}-${icon}`;
+    tools[name] = {
+      name,
+      title,
+      icon: `fa-solid fa-${icon}`,
       order: Object.keys(tools).length,
       button: true,
       visible,

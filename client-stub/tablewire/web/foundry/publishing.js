@@ -10,6 +10,7 @@ import { updateActors } from "./actors.js";
 import { postCards } from "./chat.js";
 import { chore } from "./chores.js";
 import { connected, isWriter } from "./connection.js";
+import { ID } from "./text.js";
 
 /** @type {Table | null} */
 let audience = null;
@@ -23,6 +24,10 @@ export function startPublishing() {
   // A linked character may be waiting for its token, or have just joined a fight.
   Hooks.on("createToken", publish);
   Hooks.on("createCombatant", publish);
+  // Somebody may have typed over a maximum, or changed the actor that unlinked tokens follow.
+  Hooks.on("updateActor", (_, changed, options) => {
+    if ("system" in changed && !(ID in options)) publish();
+  });
 }
 
 const publish = chore(async () => {

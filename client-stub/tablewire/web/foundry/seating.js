@@ -5,29 +5,39 @@
  * @import { Json } from "../client.js"
  */
 
-import { formatLink, parseLink } from "../client.js";
+import { formatLink, parseLink, randomKey } from "../client.js";
 import { actorOf } from "./characters.js";
 import { chore } from "./chores.js";
 import { connected, current, isForThisWorld, isWriter, resume } from "./connection.js";
 import { savedLink, saveLink } from "./settings.js";
-import { ID } from "./text.js";
+import { ID, warn } from "./text.js";
 
 const CHANNEL = `module.${ID}`;
 
 /** @type {Map<string, string | undefined>} Users to see to, with the seat that they have, if any. */
 const waiting = new Map();
+/** @type {Set<string>} A tab may ask twice before it is answered, and must not be reset for it. */
+const heardRequests = new Set();
+/** @type {Set<string | undefined>} Seats whose users now have others; their characters follow. */
+const formerSeats = new Set();
+let request = randomKey();
 let wasWriter = false;
 
 export function startSeating() {
   game.socket.on(CHANNEL, hear);
   Hooks.on("tablewire.change", () => {
     if (isWriter() && !wasWriter) {
+      heardRequests.clear();
       game.socket.emit(CHANNEL, { type: "roll call" });
       assignOwners();
     }
     wasWriter = isWriter();
   });
-  Hooks.on("updateActor", (_, changed) => void ("ownership" in changed && assignOwners()));
+  Hooks.on("tablewire.event", ({ kind }) => void (kind === "character_added" && assignOwners()));
+  Hooks.on("updateActor", (_, changed) => {
+    // The ownership dialog of v13 replaces the whole field, under the key "==ownership".
+    if (Object.keys(changed).some((key) => key.endsWith("ownership"))) assignOwners();
+  });
 }
 
 /** Connect if this browser has a link, and tell the writer either way. */
@@ -38,22 +48,26 @@ export async function takeSeat() {
 
 export function report() {
   if (current) game.socket.emit(CHANNEL, { type: "seated", seat: current.table.seat.id });
-  else if (!savedLink()) game.socket.emit(CHANNEL, { type: "seat wanted" });
+  else if (!savedLink()) game.socket.emit(CHANNEL, { type: "seat wanted", request });
 }
 
 /** @type {(message: Json, sender: string) => Promise<unknown>} */
 async function hear(message, sender) {
   const user = game.users.get(sender);
-  if (!user) return;
+  if (!user || !message) return;
   if (message.type === "roll call" && user.isGM) return takeSeat();
   if (message.type === "your seat" && user.isGM && message.user === game.user.id) {
+    request = randomKey();
     if (isForThisWorld(message.link)) await saveLink(message.link);
     return resume();
   }
-  if (isWriter() && (message.type === "seated" || message.type === "seat wanted")) {
-    waiting.set(sender, message.type === "seated" ? String(message.seat) : undefined);
-    return seatTheWaiting();
+  if (!isWriter()) return;
+  if (message.type === "seated" && !waiting.has(sender)) waiting.set(sender, String(message.seat));
+  if (message.type === "seat wanted" && !heardRequests.has(sender + message.request)) {
+    heardRequests.add(sender + message.request);
+    waiting.set(sender, undefined);
   }
+  return seatTheWaiting();
 }
 
 const seatTheWaiting = chore(async () => {
@@ -61,7 +75,7 @@ const seatTheWaiting = chore(async () => {
     waiting.delete(userId);
     const user = game.users.get(userId);
     if (user && seat) await noteSeat(user, seat);
-    else if (user) await giveSeat(user);
+    else if (user) await giveSeat(user).catch(warn);
   }
   await assignOwners();
 });
@@ -72,27 +86,40 @@ const seatTheWaiting = chore(async () => {
  * @type {(user: User.Stored, seat: string) => Promise<void>}
  */
 async function noteSeat(user, seat) {
-  const seats = game.settings.get(ID, "seats");
-  const known = Object.values(seats).some((entry) => entry.seat === seat);
+  const known = Object.values(game.settings.get(ID, "seats")).some((entry) => entry.seat === seat);
   if (!known && !user.isGM && connected().table.state.seats[seat]?.role === "player") {
-    await game.settings.set(ID, "seats", { ...seats, [user.id]: { seat, made: false } });
+    await recordSeat(user, seat, false);
   }
+}
+
+/** @type {(user: User.Stored, seat: string, made: boolean) => Promise<unknown>} */
+function recordSeat(user, seat, made) {
+  const seats = game.settings.get(ID, "seats");
+  formerSeats.add(seats[user.id]?.seat);
+  return game.settings.set(ID, "seats", { ...seats, [user.id]: { seat, made } });
 }
 
 /** @param {User.Stored} user */
 async function giveSeat(user) {
   const { table } = connected();
+  /** @param {string} link */
+  const send = (link) =>
+    game.socket.emit(
+      CHANNEL,
+      { type: "your seat", user: user.id, link },
+      { recipients: [user.id] },
+    );
+  // This is the writer's own user in another browser: a reset would unseat the writer.
+  if (user.id === game.user.id) return void send(table.link);
   const [role, old] = [user.isGM ? "gm" : "player", game.settings.get(ID, "seats")[user.id]];
   const reusable = old?.made && table.state.seats[old.seat]?.role === role;
   const { result } = reusable
     ? await table.act("reset_seat", { seat: old.seat })
     : await table.act("add_seat", { name: user.name, role });
-  const seats = { ...game.settings.get(ID, "seats"), [user.id]: { seat: result.seat, made: true } };
-  await game.settings.set(ID, "seats", seats);
+  await recordSeat(user, result.seat, true);
   // An ack that was resent has no token.
   if (!result.token) return void waiting.set(user.id, undefined);
-  const link = formatLink({ ...parseLink(table.link), token: result.token });
-  game.socket.emit(CHANNEL, { type: "your seat", user: user.id, link }, { recipients: [user.id] });
+  send(formatLink({ ...parseLink(table.link), token: result.token }));
 }
 
 /**
@@ -115,7 +142,7 @@ const assignOwners = chore(async () => {
   for (const [target, who] of Object.entries(table.state.characters)) {
     const actor = actorOf(who);
     // A character that the GM gave to a seat from outside Foundry stays there.
-    if (!actor || (who.owner && !ours.includes(who.owner))) continue;
+    if (!actor || (who.owner && !ours.includes(who.owner) && !formerSeats.has(who.owner))) continue;
     const owners = seatsOwning(actor);
     const owner = owners.find((seat) => seat === who.owner) ?? owners[0] ?? null;
     if (owner !== who.owner) await table.act("edit_character", { target, owner });

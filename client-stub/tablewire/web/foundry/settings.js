@@ -14,6 +14,12 @@ export function registerSettings(onMove) {
   game.settings.register(ID, "place", { ...hidden, scope: "world", onChange: onMove });
   game.settings.register(ID, "seats", { ...hidden, scope: "world" });
   game.settings.register(ID, "posted", { config: false, type: Number, default: 0, scope: "world" });
+  game.settings.register(ID, "fighting", {
+    config: false,
+    type: Boolean,
+    default: false,
+    scope: "world",
+  });
   game.settings.register(ID, "barPath", {
     name: "TABLEWIRE.Setting.BarPath",
     hint: "TABLEWIRE.Setting.BarPathHint",
@@ -23,6 +29,20 @@ export function registerSettings(onMove) {
     default: "health",
     onChange: () => Hooks.callAll("tablewire.change"),
   });
+}
+
+export const worldsRoom = () => game.settings.get(ID, "place").room ?? "";
+
+/**
+ * Give the world another room, and forget what was noted of the last.
+ * @param {Place} place
+ * @param {number} seq What happened there up to this seq gets no chat cards.
+ */
+export async function moveWorld(place, seq) {
+  await game.settings.set(ID, "seats", {});
+  await game.settings.set(ID, "fighting", false);
+  await game.settings.set(ID, "posted", seq);
+  await game.settings.set(ID, "place", place);
 }
 
 export const barPath = () =>
