@@ -1,0 +1,56 @@
+import io
+from contextlib import AsyncExitStack
+from urllib.request import ProxyHandler, build_opener
+from zipfile import ZipFile
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+pytest.register_assert_rewrite("tests.foundry.hub")
+
+from tablewire.client.testing import stub_room  # noqa: E402
+from tests.foundry.hub import Hub  # noqa: E402
+from tests.foundry.tab import Browsers  # noqa: E402
+from tests.foundry.world import World  # noqa: E402
+from tests.web.conftest import chromium  # noqa: E402, F401
+
+BROWSER_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def module(tablewire_server):
+    """The files in the zip that the server serves."""
+    await tablewire_server.start()
+    address = f"{tablewire_server.address}/foundry/tablewire.zip"
+    with build_opener(ProxyHandler({})).open(address) as response:
+        zipped = ZipFile(io.BytesIO(response.read()))
+    return {name: zipped.read(name) for name in zipped.namelist()}
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browsers(chromium):  # noqa: F811
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
+        yield Browsers(browser)
+        await browser.close()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def world(request, browsers, module, tablewire_server):
+    """Its parameter is the game. An error on a page, or a write that Foundry refuses, fails it."""
+    server, game = tablewire_server, getattr(request, "param", "soc")
+    await server.start()
+    async with AsyncExitStack() as stack:
+        room = await stack.enter_async_context(stub_room(server.address, server.host_key, game))
+        hub = await stack.enter_async_context(Hub(module).running())
+        world = World(browsers, hub, room, await room.gm())
+        yield world
+        errors = world.errors + hub.refusals
+        await browsers.take_back()
+    assert errors == []

@@ -1,0 +1,96 @@
+/** Windows, dialogs, the HUD, the controls and the chat log. Where Foundry takes HTML, so do these. */
+
+import { Hooks } from "./hooks.js";
+
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const part = (id) => document.getElementById(id);
+
+const notify = (className) => (innerHTML) =>
+  part("notifications").append(make("li", { className, innerHTML }));
+export const notifications = { info: notify("info"), warn: notify("warning") };
+
+export class ApplicationV2 {
+  rendered = false;
+  #element = null;
+  #renders = Promise.resolve();
+
+  render({ force = false } = {}) {
+    this.#renders = this.#renders.then(async () => {
+      if (!force && !this.rendered) return;
+      const result = await this._renderHTML();
+      this.#element ??= this.#frame();
+      this._replaceHTML(result, this.#element.querySelector(".window-content"));
+      if (!this.rendered) document.body.append(this.#element);
+      this.rendered = true;
+    });
+    return this.#renders;
+  }
+
+  close() {
+    this.#element.remove();
+    [this.#element, this.rendered] = [null, false];
+    this._onClose();
+  }
+
+  #frame() {
+    const { id, classes, position, window: frame } = this.constructor.DEFAULT_OPTIONS;
+    const element = make("div", { id, className: ["application", ...classes].join(" ") });
+    element.style = `width: ${position.width}px; height: ${position.height}px`;
+    const header = make("header", { textContent: game.i18n.localize(frame.title) });
+    header.append(make("button", { textContent: "Close window", onclick: () => this.close() }));
+    element.append(header, make("section", { className: "window-content" }));
+    return element;
+  }
+}
+
+export const DialogV2 = {
+  wait: ({ window: { title }, content, buttons }) =>
+    new Promise((resolve) => {
+      const dialog = make("dialog", { ariaLabel: title, onclose: () => finish(null) });
+      const form = dialog.appendChild(make("form", { innerHTML: content }));
+      const finish = (answer) => {
+        dialog.remove();
+        resolve(answer);
+      };
+      for (const { action, label } of buttons) {
+        form.append(make("button", { value: action, textContent: label }));
+      }
+      form.onsubmit = (event) => {
+        event.preventDefault();
+        const { action, callback } = buttons.find((one) => one.action === event.submitter.value);
+        finish(callback?.(event, event.submitter) ?? action);
+      };
+      document.body.appendChild(dialog).showModal();
+    }),
+};
+
+export function drawControls() {
+  const controls = { tokens: { tools: {} } };
+  Hooks.callAll("getSceneControlButtons", controls);
+  for (const { title, visible, onChange } of Object.values(controls.tokens.tools)) {
+    const button = make("button", { textContent: game.i18n.localize(title), onclick: onChange });
+    if (visible) part("controls").append(button);
+  }
+}
+
+export function drawHud(token) {
+  const bar = make("input", { ariaLabel: "Bar" });
+  bar.onchange = () => {
+    const { attribute, max } = token.getBarAttribute("bar1");
+    const value = Number.parseFloat(bar.value) * (bar.value.endsWith("%") ? max / 100 : 1);
+    token.actor.modifyTokenAttribute(attribute, value, /^[+-]/.test(bar.value));
+  };
+  part("hud").replaceChildren(bar, make("div", { className: "col right" }));
+  Hooks.callAll("renderTokenHUD", { document: token }, part("hud"), {}, {});
+}
+
+/** Foundry looks for rolls and links in a message's text after it has read the HTML. */
+export function drawMessage(message) {
+  const item = make("li", { id: message.uuid, innerHTML: message.data.content });
+  item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|@\w+\[.*?]/g, '<a class="live">$&</a>');
+  Hooks.callAll("renderChatMessageHTML", message, item, {});
+  part("chat").append(item);
+}
+
+Hooks.on("createChatMessage", drawMessage);
+Hooks.on("deleteChatMessage", ({ uuid }) => part(uuid).remove());

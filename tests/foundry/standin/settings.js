@@ -1,0 +1,29 @@
+/** Client settings stay in the browser. All others are documents, which every client is sent. */
+
+import { documents } from "./documents.js";
+import { Hooks } from "./hooks.js";
+import { ask } from "./network.js";
+
+const registered = new Map();
+
+export const settings = {
+  register: (scope, key, setting) => registered.set(`${scope}-${key}`, setting),
+
+  get(scope, key) {
+    const id = `${scope}-${key}`;
+    const setting = registered.get(id);
+    const shared = documents.get(`Setting.${id}`)?.data.json;
+    const json = setting.scope === "client" ? localStorage.getItem(id) : shared;
+    return json ? JSON.parse(json) : setting.default;
+  },
+
+  async set(scope, key, value) {
+    const [id, json] = [`${scope}-${key}`, JSON.stringify(value)];
+    if (registered.get(id).scope === "client") localStorage.setItem(id, json);
+    else await ask({ op: "set", uuid: `Setting.${id}`, source: { json } });
+  },
+};
+
+for (const hook of ["createSetting", "updateSetting"]) {
+  Hooks.on(hook, ({ id, data }) => registered.get(id).onChange?.(JSON.parse(data.json)));
+}
