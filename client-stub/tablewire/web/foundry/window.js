@@ -9,7 +9,8 @@ export class TableWindow extends foundry.applications.api.ApplicationV2 {
     id: "tablewire-window",
     classes: ["tablewire-window"],
     window: { title: "TABLEWIRE.Title", resizable: true },
-    position: { width: 520, height: 680 },
+    // Any narrower, and the panel takes a phone's layout, with toolbars that scroll sideways.
+    position: { width: 860, height: 680 },
   };
 
   /** @type {{table: unknown, element: HTMLElement, unmount: () => void} | null} */
