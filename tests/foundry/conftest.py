@@ -7,7 +7,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
-pytest.register_assert_rewrite("tests.foundry.hub")
+pytest.register_assert_rewrite("tests.foundry.hub", "tests.foundry.world")
 
 from tablewire.client.testing import stub_room  # noqa: E402
 from tests.foundry.hub import Hub  # noqa: E402

@@ -48,7 +48,7 @@ class Tab:
 
         def on_console(message):
             # A line that is cut on purpose makes these.
-            expected = re.match("WebSocket connection to|Failed to load resource", message.text)
+            expected = re.match("WebSocket (connection to|is already)|Failed to load", message.text)
             if message.type == "error" and not expected:
                 world.errors.append(message.text)
 

@@ -3,6 +3,7 @@
 import asyncio
 import html
 import re
+import time
 
 from tests.foundry.hub import PATIENCE_SECONDS
 from tests.foundry.tab import COMBAT, Tab
@@ -79,8 +80,9 @@ class World:
     async def settle(self):
         """Wait until nothing more happens, before saying that something did not."""
         watcher = await self.room.watcher()
-        seen = None
+        seen, deadline = None, time.monotonic() + PATIENCE_SECONDS
         while seen != (seen := (len(self.hub.shared), self.table.seq)):
+            assert time.monotonic() < deadline, "The world never comes to rest."
             for _ in range(2):
                 await asyncio.gather(*(tab.flush() for tab in self.tabs))
             await self.table.history(limit=1)
