@@ -23,11 +23,15 @@ def lacking(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}.")
 
 
-def program(name):
+def find_program(name):
     """Debian keeps servers off an ordinary user's PATH."""
     debians = ["/usr/sbin", *sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")))[-1:]]
     path = os.pathsep.join([*debians, os.environ["PATH"]])
-    return shutil.which(name, path=path) or lacking(f"{name}, which is not installed")
+    return shutil.which(name, path=path)
+
+
+def program(name):
+    return find_program(name) or lacking(f"{name}, which is not installed")
 
 
 # Below the range from which the system hands out ports, so that no other socket takes ours while
@@ -73,13 +77,14 @@ def running_program(command, port, **options):
 class Postgres:
     PASSWORD = "hush-hush"
 
-    def __init__(self):
+    def __init__(self, inside=None):
+        self._inside = inside
         self._initdb, self._postgres, self._psql = map(program, ("initdb", "postgres", "psql"))
         self._names = (f"test{number}" for number in itertools.count())
         self.port = free_port()
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="tablewire-postgres-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="tablewire-postgres-", dir=self._inside))
         (self._folder / "password").write_text(self.PASSWORD)
         self._options = {"cwd": self._folder, "stdout": subprocess.DEVNULL}
         if os.geteuid() == 0:

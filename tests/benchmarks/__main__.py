@@ -16,6 +16,7 @@ from tests.benchmarks.npm import install_peers
 from tests.benchmarks.report import report
 from tests.benchmarks.rig import Rig, progress
 from tests.benchmarks.sections import SECTIONS, SIDE_BY_SIDE
+from tests.programs import Postgres, find_program
 
 SECONDS = click.FloatRange(0.1, 60)
 
@@ -27,7 +28,7 @@ SECONDS = click.FloatRange(0.1, 60)
 @click.option("--warm-up", type=SECONDS, default=2, help="Seconds of load before the window.")
 @click.option("--peers/--no-peers", default=True, help="Whether to run the servers from npm.")
 @click.option(
-    "--store", metavar="URL", help="In speed and memory, also run Tablewire on this store."
+    "--postgres/--no-postgres", default=True, help="Whether to run PostgreSQL and HAProxy."
 )
 @click.option(
     "--folder",
@@ -35,7 +36,7 @@ SECONDS = click.FloatRange(0.1, 60)
     default="/var/tmp",
     help="Where the SQLite files go for a while; it must be on a disk.",
 )
-def main(names, runs, seconds, warm_up, peers, store, folder):
+def main(names, runs, seconds, warm_up, peers, postgres, folder):
     """Measure Tablewire beside its peers, and print a report in Markdown.
 
     It runs the sections that are named, or else all of them. It needs Linux and two cores.
@@ -44,7 +45,12 @@ def main(names, runs, seconds, warm_up, peers, store, folder):
         raise click.ClickException("The benchmark needs Linux and two cores.")
     if (kind := machine.file_system(folder)) in ("tmpfs", "ramfs"):
         raise click.ClickException(f"{folder} is in memory; give a --folder that is on a disk.")
-    names = list(dict.fromkeys(names or SECTIONS))
+    names = [name for name in dict.fromkeys(names or SECTIONS) if postgres or name != "failover"]
+    store = None
+    if postgres:
+        if missing := [name for name in ("initdb", "haproxy") if not find_program(name)]:
+            raise click.ClickException(f"{missing[0]} is not installed; give --no-postgres.")
+        store = click.get_current_context().with_resource(Postgres(folder)).new_database()
     peers = peers and any(name in SIDE_BY_SIDE for name in names)
     rig = Rig(
         folder=folder,
@@ -53,7 +59,7 @@ def main(names, runs, seconds, warm_up, peers, store, folder):
         load_core=cores[0],
         contenders=(
             TABLEWIRE,
-            *([Tablewire("Tablewire, --store", store)] if store else []),
+            *([Tablewire("Tablewire, PostgreSQL", store)] if store else []),
             *(PEERS if peers else []),
             RELAY_ON_ASYNCIO,
             RELAY,
@@ -73,7 +79,6 @@ def main(names, runs, seconds, warm_up, peers, store, folder):
             f" the median (and range) of interleaved runs, {runs} of each",
         }
         allow_connections(rig.crowd.connections)
-        os.sched_setaffinity(0, {rig.load_core})
         click.echo(report(facts, uvloop.run(_run(names, rig))))
     except TablewireError as error:
         raise click.ClickException(str(error)) from None
@@ -83,6 +88,9 @@ async def _run(names, rig):
     sections = []
     for name in names:
         progress(name)
+        # A cluster's programs inherit this, and are left to share the cores.
+        shared = {rig.server_core} if name == "failover" else set()
+        os.sched_setaffinity(0, {rig.load_core} | shared)
         started = time.monotonic()
         sections.append(await SECTIONS[name](rig))
         progress(f"  took {time.monotonic() - started:.0f} s")

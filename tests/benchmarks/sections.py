@@ -2,6 +2,7 @@
 
 from tests.benchmarks.big_rooms import characters, watchers
 from tests.benchmarks.big_stores import history, stored
+from tests.benchmarks.failover import failover
 from tests.benchmarks.side_by_side import memory, speed
 
 SIDE_BY_SIDE = {"speed": speed, "memory": memory}
@@ -10,4 +11,5 @@ SECTIONS = SIDE_BY_SIDE | {
     "history": history,
     "watchers": watchers,
     "stored": stored,
+    "failover": failover,
 }

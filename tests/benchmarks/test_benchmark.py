@@ -9,14 +9,19 @@ if sys.platform != "linux":
     pytest.skip("the benchmark needs Linux", allow_module_level=True)
 
 from tablewire.client.load.work import Shape
+from tests.benchmarks import failover
 from tests.benchmarks.contenders import RELAY, TABLEWIRE
 from tests.benchmarks.report import ratio_verdict, report
 from tests.benchmarks.rig import Rig
 from tests.benchmarks.sections import SECTIONS
+from tests.cluster.cluster import Cluster
 
 
 @pytest.mark.parametrize("name", SECTIONS)
-async def test_a_section_runs_and_reports(name, tmp_path):
+async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(failover, "ROOMS", 2)
+    monkeypatch.setattr(failover, "CALM_SECONDS", 0.1)
+    monkeypatch.setattr(failover, "FAULTS", {"Kill": Cluster.kill_a_node})
     core = max(os.sched_getaffinity(0))
     rig = Rig(
         folder=tmp_path,

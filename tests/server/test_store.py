@@ -97,9 +97,7 @@ async def test_a_failed_write_leaves_no_part_of_itself_and_spares_other_rooms(ho
 
 
 @pytest.mark.parametrize("request_", [hit("late"), hit("late", target="bram")])
-async def test_a_process_that_has_lost_a_room_neither_writes_nor_refuses(
-    start_host, either_place, request_
-):
+async def test_the_old_holder_neither_writes_nor_refuses(start_host, either_place, request_):
     first, second = await start_host(sweep_seconds=3600), await start_host()
     room = await first.room()
     stale = await room.gm()
