@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 import attrs
 from cattrs import BaseConverter
@@ -11,6 +11,7 @@ from tablewire.protocol.errors import BadArgs, LimitReached, Refusal
 from tablewire.protocol.fields import (
     Constraint,
     Invalid,
+    Tag,
     field_types,
     is_union,
     per_class,
@@ -25,7 +26,7 @@ Hook = Callable[[Any, Any], Any]
 def decode(cls: type[T], data: Any, *, at: str = "", error: type[Refusal] = BadArgs) -> T:
     """Build `cls` from JSON, or raise `error` naming the first field at fault, under `at`."""
     try:
-        return _strict.structure(data, cls)
+        return cast(T, _hook_for(cls)(data, None))
     except Invalid as invalid:
         raise _refusal(invalid, at, error) from None
 
@@ -62,11 +63,20 @@ def _expect(value: Any, kind: type, wanted: str) -> Any:
     return value
 
 
+def _exactly(kind: type, wanted: str) -> Hook:
+    return lambda data, _: data if type(data) is kind else _expect(data, kind, wanted)
+
+
 def _inside(step: str | int, hook: Hook, value: Any) -> Any:
     try:
         return hook(value, None)
     except Invalid as invalid:
         raise invalid.within(step) from None
+
+
+@per_class
+def _hook_for(cls: type) -> Hook:
+    return _strict.get_structure_hook(cls)
 
 
 @per_class
@@ -76,10 +86,10 @@ def _field_hooks(cls: type) -> dict[str, Hook]:
 
 def _given_fields(cls: type, data: Any) -> dict[str, Any]:
     hooks = _field_hooks(cls)
-    for name in _expect(data, dict, "an object"):
-        if name not in hooks:
-            known = f"; the fields are {', '.join(hooks)}" if hooks else "; there are none"
-            raise Invalid(f"is not a known field{suggestion(name, hooks) or known}", name)
+    if not _expect(data, dict, "an object").keys() <= hooks.keys():
+        name = next(name for name in data if name not in hooks)
+        known = f"; the fields are {', '.join(hooks)}" if hooks else "; there are none"
+        raise Invalid(f"is not a known field{suggestion(name, hooks) or known}", name)
     given = {}
     try:
         for name, value in data.items():
@@ -105,7 +115,9 @@ def _class_hook(cls: type) -> Hook:
 def _annotated_hook(annotation: Any) -> Hook:
     base, *notes = get_args(annotation)
     inner = _strict.get_structure_hook(base)
-    constraints = [note for note in notes if isinstance(note, Constraint)]
+    constraints = [note for note in notes if isinstance(note, Constraint) and type(note) is not Tag]
+    if not constraints:
+        return inner
 
     def hook(data: Any, _: Any) -> Any:
         value = inner(data, None)
@@ -144,7 +156,7 @@ def _tuple_hook(annotation: Any) -> Hook:
 
 def _mapping_hook(annotation: Any) -> Hook:
     if get_args(annotation) == (str, Any):
-        return lambda data, _: _expect(data, dict, "an object")
+        return _exactly(dict, "an object")
     key, item = (_strict.get_structure_hook(part) for part in get_args(annotation))
     return lambda data, _: {
         _inside(name, key, name): _inside(name, item, value)
@@ -158,9 +170,9 @@ def _made_of(*origins: Any) -> Callable[[Any], bool]:
 
 # The hooks that cattrs comes with coerce, so that 1.5 would pass for 1.
 _strict = BaseConverter()
-_strict.register_structure_hook(int, lambda data, _: _expect(data, int, "a whole number"))
-_strict.register_structure_hook(str, lambda data, _: _expect(data, str, "text"))
-_strict.register_structure_hook(bool, lambda data, _: _expect(data, bool, "true or false"))
+_strict.register_structure_hook(int, _exactly(int, "a whole number"))
+_strict.register_structure_hook(str, _exactly(str, "text"))
+_strict.register_structure_hook(bool, _exactly(bool, "true or false"))
 _strict.register_structure_hook_factory(attrs.has, _class_hook)
 _strict.register_structure_hook_factory(is_union, _union_hook)
 _strict.register_structure_hook_factory(_made_of(Literal), _literal_hook)

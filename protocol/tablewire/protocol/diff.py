@@ -20,8 +20,11 @@ def _add_steps(ops: list[Op], before: Any, after: Any, path: str) -> None:
     elif after is UNSET:
         ops.append({"op": "remove", "path": path})
     elif _has_plain_keys(before) and _has_plain_keys(after):
-        for key, new in (dict.fromkeys(before, UNSET) | after).items():
-            if (old := before.get(key, UNSET)) != new:
+        if before.keys() != after.keys():
+            absent = dict.fromkeys(before | after, UNSET)
+            before, after = absent | before, absent | after
+        for key, new in after.items():
+            if (old := before[key]) != new:
                 _add_steps(ops, old, new, f"{path}/{key.replace('~', '~0').replace('/', '~1')}")
     else:
         ops.append({"op": "replace", "path": path, "value": after})

@@ -7,7 +7,7 @@ import enum
 import re
 import types
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Final, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import attrs
@@ -106,8 +106,12 @@ class Matches(Constraint):
     pattern: str
     wanted: str
 
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
     def check(self, value: str) -> None:
-        if not re.fullmatch(self.pattern, value):
+        if not self._compiled.fullmatch(value):
             raise Invalid(f"must be {self.wanted}, not {quoted(value)}")
 
     def describe(self, schema: JsonObject) -> JsonObject:

@@ -1,11 +1,14 @@
 """A table as separate parts, which are what is diffed, stored and undone."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from attrs import frozen
+from cattrs import BaseConverter
+from cattrs.fns import identity
+from cattrs.gen import make_dict_unstructure_fn
 
-from tablewire.protocol.fields import UNSET, field_types
+from tablewire.protocol.fields import UNSET, per_class
 from tablewire.rules.table import Table
 
 Part = Literal["option", "clock", "seat", "character"]
@@ -22,8 +25,15 @@ class Change:
 
 
 def fields_of(value: Any) -> dict[str, Any]:
-    """As `attrs.asdict` without recursion, in a third of the time."""
-    return {name: getattr(value, name) for name in field_types(type(value))}
+    """As `attrs.asdict` without recursion, in a fifth of the time."""
+    return _field_reader(type(value))(value)
+
+
+@per_class
+def _field_reader(cls: type) -> Callable[[Any], dict[str, Any]]:
+    as_they_are = BaseConverter()
+    as_they_are.register_unstructure_hook_func(lambda _: True, identity)
+    return make_dict_unstructure_fn(cls, as_they_are)
 
 
 def changes_between(before: Table, after: Table, touched: Iterable[str]) -> Iterator[Change]:
