@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tablewire.rules.soc.combat import Heal
+from tablewire.server import peer
 from tests.sockets import hit
 
 
@@ -131,3 +132,22 @@ async def test_a_bug_in_a_rule_costs_one_internal_error_and_changes_nothing(
     assert "Traceback" in caplog.text
     assert (await gm.ask(hit("k")))["seq"] == 2
     assert (await room.gm()).health() == 7
+
+
+@pytest.mark.parametrize(("visibility", "audiences"), [("full", 1), ("summary", 3)])
+async def test_a_patch_is_made_once_for_each_audience(room, gm, monkeypatch, visibility, audiences):
+    ann = await room.player("Ann")
+    await gm.do("edit_character", target="ada", owner=ann.seat, visibility=visibility)
+    others = [ann, await room.gm(), *[await room.watcher() for _ in range(20)]]
+    frames, send = [], peer.broadcast
+
+    def counted(sockets, frame, **options):
+        frames.extend([frame] if frame.startswith(b'{"type":"patch"') else [])
+        send(sockets, frame, **options)
+
+    monkeypatch.setattr(peer, "broadcast", counted)
+    await gm.ask(hit("k"))
+    for client in others:
+        await client.catch_up()
+        assert client.seq == gm.seq
+    assert len(frames) == audiences

@@ -159,6 +159,7 @@ async def test_a_connection_may_be_4_mib_behind(host, room, monkeypatch, unsent,
     welcome = len(orjson.dumps(watcher.frames[0]))
     # The kernel's own buffers vary, so the count that the transport gives is set.
     monkeypatch.setattr(socket.transport, "get_write_buffer_size", lambda: welcome + unsent)
+    monkeypatch.setattr(socket, "is_backed_up", True)
     await watcher.send({"type": "ping"})
     if is_dropped:
         assert (await watcher.farewell())[1] == 1006

@@ -99,8 +99,8 @@ def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
         or play.clock.minutes < before.clock.minutes
     )
     for key in list(play.characters if everyone else play.touched):
-        if key in play.characters:
-            play.game.settle(play, play[key])
+        if who := play.characters.get(key):
+            play.game.settle(play, who)
     if play.untold:
         raise RuleBug("A roll was made that no event tells of.")
     after = Table(play.options, play.clock, play.seats, play.characters)

@@ -83,11 +83,17 @@ class Character(Generic[S]):
     prompts: tuple[Prompt, ...] = ()
 
     def condition(self, name: str) -> Condition | None:
-        return next((held for held in self.conditions if same_name(held.name, name)), None)
+        for held in self.conditions:
+            if same_name(held.name, name):
+                return held
+        return None
 
     def prompt(self, action: str) -> Prompt | None:
         """Give the oldest open prompt that this action answers."""
-        return next((prompt for prompt in self.prompts if prompt.action == action), None)
+        for prompt in self.prompts:
+            if prompt.action == action:
+                return prompt
+        return None
 
 
 @frozen

@@ -11,7 +11,7 @@ from tablewire.protocol.frames import JsonObject, Op
 from tablewire.rules.changes import Change, fields_of
 from tablewire.rules.events import Event
 from tablewire.rules.sight import GM, PUBLIC, Viewer
-from tablewire.rules.table import Bar, Character, Table
+from tablewire.rules.table import Bar, Character, Prompt, Table
 
 if TYPE_CHECKING:
     from tablewire.rules.game import Game
@@ -87,16 +87,18 @@ def _character_view(game: "Game[Any]", who: Character[Any], viewer: Viewer) -> J
         "health_word": "dead" if who.status == game.dead else _health_word(who.status, bar),
     }
     if viewer.sight(who) != "full":
-        return view | {"conditions": [{"name": held.name} for held in who.conditions]}
-    return view | {
-        "conditions": who.conditions,
-        "bar": fields_of(bar),
-        "sheet": fields_of(game.view_of(who)),
-        "prompts": [
-            {"id": p.id, "action": p.action, "text": p.text, "args": p.args, **p.details}
-            for p in who.prompts
-        ],
-    }
+        view["conditions"] = [{"name": held.name} for held in who.conditions]
+        return view
+    view["conditions"] = who.conditions
+    view["bar"] = fields_of(bar)
+    view["sheet"] = fields_of(game.view_of(who))
+    view["prompts"] = list(map(_prompt_view, who.prompts))
+    return view
+
+
+def _prompt_view(prompt: Prompt) -> JsonObject:
+    fixed = {"id": prompt.id, "action": prompt.action, "text": prompt.text, "args": prompt.args}
+    return fixed | prompt.details
 
 
 def _health_word(status: str, bar: Bar) -> str:

@@ -50,7 +50,11 @@ class Server:
     async def handle(self, socket: ServerConnection) -> None:
         assert isinstance(socket, Socket)
         assert socket.request
+        assert socket.response
         path = http.path_of(socket.request)
+        # Kept, they would be a sixth of the connection's memory.
+        socket.request.headers.clear()
+        socket.response.headers.clear()
         peer = Peer(socket, self._settings.hello_seconds)
         if self._stopped:
             peer.dismiss(Restarting(RESTARTING))

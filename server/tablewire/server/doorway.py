@@ -52,6 +52,7 @@ class Socket(ServerConnection):
     doorway: ClassVar[Doorway]
 
     may_lag_by = 0
+    is_backed_up = False
     _head_bytes = 0
     _flooding = False
 
@@ -75,6 +76,14 @@ class Socket(ServerConnection):
         self.doorway.leave(self)
         super().connection_lost(exc)
 
+    def pause_writing(self) -> None:
+        self.is_backed_up = True
+        super().pause_writing()
+
+    def resume_writing(self) -> None:
+        self.is_backed_up = False
+        super().resume_writing()
+
     def data_received(self, data: bytes) -> None:
         for start in range(0, len(data), _SLICE_BYTES):
             if self._flooding:
@@ -88,7 +97,8 @@ class Socket(ServerConnection):
                 self._head_bytes += len(piece)
             super().data_received(piece)
         # The library answers websocket pings by itself, read or not.
-        self.drop_if_behind()
+        if self.is_backed_up:
+            self.drop_if_behind()
 
     def process_event(self, event: Event) -> None:
         """Websocket pings and fragments are no requests, so frames have a limit of their own."""

@@ -21,7 +21,7 @@ class Member:
     viewer: Viewer
     token: str = field(repr=False)
     lease: str | None
-    presence_sent: bytes = b""
+    presence_sent: PresenceFrame | None = None
 
 
 class Members:
@@ -96,8 +96,8 @@ class Members:
 
     def _send_presence(self, to: Collection[Member]) -> None:
         seats = sorted({m.viewer.seat for m in self._oldest_first if m.viewer.seat})
-        frame = orjson.dumps(PresenceFrame(type="presence", seats=seats, watchers=self._watchers()))
-        for member in to:
-            if member.presence_sent != frame:
-                member.presence_sent = frame
-                member.peer.send(frame)
+        frame = PresenceFrame(type="presence", seats=seats, watchers=self._watchers())
+        behind = [member for member in to if member.presence_sent != frame]
+        for member in behind:
+            member.presence_sent = frame
+        send_to_all([member.peer for member in behind], orjson.dumps(frame))

@@ -76,4 +76,5 @@ def send_to_all(peers: Iterable[Peer], frame: bytes) -> None:
     sockets = [peer._socket for peer in peers if not peer.dismissed]
     broadcast(sockets, frame, text=True)
     for socket in sockets:
-        socket.drop_if_behind()
+        if socket.is_backed_up:
+            socket.drop_if_behind()

@@ -207,8 +207,10 @@ class Room:
         if keys is not self._keys:
             viewers.append(GM)
         # Made first: a bug in a game's view must not leave a stored action that nobody heard of.
-        patches = {v: self._patch(v, outcome, keys, seq, at, cause.seat) for v in viewers}
-        frames = {viewer: orjson.dumps(patch) for viewer, patch in patches.items()}
+        patches, frames = {}, {}
+        for viewer in viewers:
+            patches[viewer] = self._patch(viewer, outcome, keys, seq, at, cause.seat)
+            frames[viewer] = orjson.dumps(patches[viewer])
         entry, parts = journal.records_of(seq, at, cause, outcome, patches)
         new_keys = None if keys is self._keys else keys.dump()
         began = perf_counter()
