@@ -2,36 +2,36 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from tablewire.client.testing import ThrowawayServer, stub_room
+from tablewire.rules.registry import installed_games
+from tablewire.server.store.places import opened
+from tests.simulation.audit import audit
+from tests.simulation.party import Party
+from tests.sockets import until
 
-ROOMS, HITS = 4, 120
+KILLS, ACTIONS_BETWEEN = 4, 60
 
 
-async def test_after_kill_9_every_acknowledged_action_is_there_once(tmp_path):
-    acked = []
+async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path):
+    def acknowledged():
+        return sum(party.acknowledged for party in parties)
 
-    async def play(gm):
-        seqs = []
-        for _ in range(HITS):
-            seqs.append((await gm.act("damage", targets=["ox"], amount=1)).seq)
-            acked.append(seqs[-1])
-        return seqs
-
-    async with AsyncExitStack() as stack, asyncio.timeout(60):
+    async with AsyncExitStack() as stack, asyncio.timeout(120):
         server = stack.enter_context(ThrowawayServer(tmp_path, "--rate-limit", "0"))
-        gms = []
-        for _ in range(ROOMS):
-            room = await stack.enter_async_context(
-                stub_room(server.address, server.host_key, "soc")
-            )
-            gms.append(await room.gm())
-            await gms[-1].act("add_character", name="Ox", id="ox", sheet={"max_health": 1000})
-        playing = asyncio.gather(*map(play, gms))
-        for seq in (20, 50, 80):
-            await gms[0].wait_for(lambda _, seq=seq: gms[0].seq >= seq, timeout=30)
-            assert len(acked) < ROOMS * HITS
-            await server.restart(kill=True)
-
-        assert await playing == [list(range(2, HITS + 2))] * ROOMS
-        for gm in gms:
-            assert gm.state["characters"]["ox"]["bar"]["value"] == 1000 - HITS
-            assert sum(frame["type"] == "welcome" for frame in gm.frames) > 1
+        parties, playing = [], True
+        for game in installed_games():
+            room = await stack.enter_async_context(stub_room(server.address, server.host_key, game))
+            parties.append(await Party.gather(room, game, seed=9))
+        async with asyncio.TaskGroup() as group:
+            for party in parties:
+                group.create_task(party.play(lambda: playing))
+            for _ in range(KILLS):
+                goal = acknowledged() + ACTIONS_BETWEEN
+                await until(lambda goal=goal: acknowledged() >= goal)
+                await server.restart(kill=True)
+            playing = False
+        await asyncio.gather(*(party.finish() for party in parties))
+        await server.stop(kill=True)
+        async with opened(server.store) as store:
+            for party in parties:
+                await audit(party, store)
+                assert sum(frame["type"] == "welcome" for frame in party.gm.frames) > 1
