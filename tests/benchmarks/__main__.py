@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 import uvloop
 
-from tablewire.client.load.open_files import allow_connections
 from tablewire.protocol import TablewireError
+from tablewire.server.cli.open_files import allow_sockets
 from tests.benchmarks import machine
 from tests.benchmarks.contenders import PEERS, RELAY, RELAY_ON_ASYNCIO, TABLEWIRE, Tablewire
 from tests.benchmarks.npm import install_peers
@@ -78,7 +78,7 @@ def main(names, runs, seconds, warm_up, peers, postgres, folder):
             f" {seconds:g} s measured after {warm_up:g} s of warm-up;"
             f" the median (and range) of interleaved runs, {runs} of each",
         }
-        allow_connections(rig.crowd.connections)
+        allow_sockets(rig.crowd.connections)
         click.echo(report(facts, uvloop.run(_run(names, rig))))
     except TablewireError as error:
         raise click.ClickException(str(error)) from None

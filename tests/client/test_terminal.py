@@ -122,3 +122,12 @@ async def test_the_live_table_obeys_keys_and_logs_what_others_do(tablewire_room,
         await asyncio.wait_for(playing, 20)
     assert "There is no character “nobody”" in printed(gm)
     assert "no answer" not in printed(gm)
+
+
+async def test_nothing_that_a_server_sends_can_steer_the_terminal(gm):
+    """Ours refuses such a name, but a link can lead to any server."""
+    await run_script(gm, ["add character Zed id=zed"])
+    gm.table.state["characters"]["zed"]["name"] = "Zed \x1b]0;title\x07\x9b2J"
+    await run_script(gm, ["table", "show zed"])
+    assert "title" in printed(gm)
+    assert not {"\x1b", "\x07", "\x9b"} & set(printed(gm))

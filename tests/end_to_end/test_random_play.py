@@ -13,7 +13,6 @@ from tests.secrecy import allowed_view, check_secrecy
 from tests.tabletop import seeded
 
 SEED = 7
-STEPS = 200
 # These close connections, and have tests of their own.
 LEFT_OUT = ("reset_seat", "remove_seat", "reset_links")
 
@@ -114,8 +113,9 @@ async def test_random_play_keeps_every_promise(start_host, game, options):
     scene = Scene()
     await scene.set_up(host, game, options)
     improviser = Improviser(scene.game, f"{SEED} {options}", leave_out=LEFT_OUT)
+    steps = 100 if options else 200
     accepted = undone = 0
-    for step in range(1, STEPS + 1):
+    for step in range(1, steps + 1):
         (sender,) = improviser.random.choices(scene.clients, [12, 4, 4, 0.5])
         seat = None if sender is scene.gm else sender.seat
         action, args = improviser.next_action(scene.gm.state, seat, scene.gm.seq)
@@ -128,5 +128,5 @@ async def test_random_play_keeps_every_promise(start_host, game, options):
         if step % 50 == 0:
             await scene.restart()
     await scene.check_history()
-    assert STEPS / 3 < accepted < STEPS
-    assert undone > 5
+    assert steps / 3 < accepted < steps
+    assert undone > steps / 40

@@ -7,7 +7,7 @@ import pytest
 
 from tablewire.protocol import RateLimited, limits
 from tablewire.server import rate
-from tablewire.server.cli.listening import allow_open_files
+from tablewire.server.cli.open_files import allow_sockets
 from tests.sockets import hit, until
 
 
@@ -71,7 +71,7 @@ async def test_a_room_has_100_seats(room, gm):
 
 
 async def test_a_room_has_1000_connections_and_watchers_cannot_take_the_seats_share(room, gm):
-    allow_open_files(2 * limits.CONNECTIONS)
+    allow_sockets(2 * limits.CONNECTIONS)
 
     async def is_turned_away(token, **fields):
         return await (await room.hello(token, **fields)).farewell() == ("unavailable", 1013)

@@ -13,7 +13,7 @@ from websockets.frames import Frame, Opcode
 
 from tablewire.protocol import limits
 from tablewire.server import doorway
-from tablewire.server.cli.listening import allow_open_files
+from tablewire.server.cli.open_files import allow_sockets
 from tablewire.server.peer import Peer
 from tablewire.server.room import Room
 from tests.sockets import hit, until
@@ -101,7 +101,7 @@ async def test_reading_history_holds_up_no_action(host, room, gm, monkeypatch):
 
 
 async def test_1000_silent_sockets_keep_nobody_out_and_the_oldest_makes_way(host, room):
-    allow_open_files(2 * limits.STRANGERS)
+    allow_sockets(2 * limits.STRANGERS)
     strangers, silent = host.server.doorway.strangers, []
     try:
         for _ in range(1000):

@@ -153,9 +153,11 @@ class Export:
         if not self._start.startswith("{") or self._first("format") != KIND:
             raise BadExport("it is not a Tablewire export")
         version = self._first("version")
-        if type(version) is not int or not 1 <= version <= FORMAT:
+        if type(version) is not int or version < 1:
+            raise BadExport(f"its version must be a whole number from 1, not {quoted(version)}")
+        if version > FORMAT:
             raise BadExport(
-                f"it has format {quoted(version)} and this Tablewire reads up to {FORMAT}; "
+                f"it has format {version} and this Tablewire reads up to {FORMAT}; "
                 "upgrade Tablewire"
             )
 

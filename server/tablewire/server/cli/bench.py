@@ -14,6 +14,7 @@ import orjson
 from click.core import ParameterSource
 
 from tablewire.protocol import RateLimited, limits
+from tablewire.server.cli.open_files import allow_sockets
 from tablewire.server.cli.options import fastest_loop, server_and_key
 
 if TYPE_CHECKING:
@@ -92,7 +93,6 @@ def bench(
     playing on that server will feel the load.
     """
     from tablewire.client.load.driving import Pace
-    from tablewire.client.load.open_files import allow_connections
     from tablewire.client.load.work import Shape
     from tablewire.client.testing import ThrowawayServer
 
@@ -101,7 +101,11 @@ def bench(
     shape = Shape(rooms=rooms, clients=clients, characters=characters)
     pace = Pace(seconds=seconds, actions=actions, rate=rate)
     _check(shape, url)
-    allow_connections(shape.connections)
+    if not allow_sockets(shape.connections):
+        raise click.ClickException(
+            f"The system allows too few open files for {shape.connections:,} connections; "
+            "use fewer, or raise `ulimit -Hn`."
+        )
     # Like Ctrl-C, SIGTERM must leave neither a server nor rooms behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:

@@ -4,21 +4,18 @@ import errno
 import ipaddress
 import logging
 import ssl
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from tablewire.protocol import limits
+from tablewire.server.cli.open_files import allow_sockets
 from tablewire.server.settings import Settings
 
 logger = logging.getLogger(__name__)
-
-# The store, the logs and the listening sockets.
-_OTHER_FILES = 64
 
 
 def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:
@@ -61,23 +58,13 @@ def warn_if_in_the_clear(settings: Settings) -> None:
         )
 
 
-def allow_open_files(connections: int) -> None:
-    """Each socket is an open file, and the usual allowance is 1,024."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    wanted = connections + limits.STRANGERS + _OTHER_FILES
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= allowed < wanted:
-        with suppress(ValueError, OSError):
-            raised = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, most))
-            allowed = raised
-        if allowed < wanted:
-            logger.warning(
-                "The system allows %d open files, and --max-connections needs %d.", allowed, wanted
-            )
+def make_room_for(connections: int) -> None:
+    if not allow_sockets(connections + limits.STRANGERS):
+        logger.warning(
+            "The system allows too few open files for %d connections; "
+            "raise `ulimit -Hn`, or lower --max-connections.",
+            connections,
+        )
 
 
 @contextmanager

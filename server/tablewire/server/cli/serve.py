@@ -122,7 +122,7 @@ async def _serve(
             with listening.listening_on(*metrics, "--metrics-port"):
                 port = stack.enter_context(publishing(server, *metrics))
             facts["Metrics"] = f"{web_address(metrics[0], port)}/metrics"
-        listening.allow_open_files(settings.max_connections)
+        listening.make_room_for(settings.max_connections)
         listening.warn_if_in_the_clear(settings)
         _calm_the_collector()
         click.echo(_banner(settings, server.port, facts, key_is_kept))

@@ -40,7 +40,7 @@ _TROUBLES = {
     sqlite3.SQLITE_IOERR: "a read or a write failed; the disk may be full, read-only or failing",
     sqlite3.SQLITE_BUSY: "another program has locked the file; close that program",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only; let this user write to both",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; this user needs the file and its folder",
+    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; the file and its folder must be writable",
     sqlite3.SQLITE_CORRUPT: "the file is damaged; export the rooms that open, or restore a backup",
     sqlite3.SQLITE_NOTADB: "the file is not a Tablewire store, or its start is damaged",
 }
