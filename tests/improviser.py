@@ -13,6 +13,7 @@ from tests.reference import DOCS
 from tests.tabletop import ANN, GM, Tabletop, seeded
 
 _MANUAL = "".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
+_IN_THE_MANUAL = set(re.findall(r'[`"](\w+)(?=[`"])', _MANUAL))
 
 # Fewer of what ends a story or a connection, and more of what moves one along.
 WEIGHTS = {"damage": 5, "end_round": 2, "edit_character": 3, "remove_character": 0.4}
@@ -56,6 +57,8 @@ def random_play(game, options, steps, seed=1, favoured=()):
             if refusal.code == "rule":
                 _check_is_understandable(refusal)
             continue
+        for event in table.outcome.events:
+            assert event.kind in _IN_THE_MANUAL, f"docs/ does not list the event {event.kind}"
         yield table, action, args
         for key in list(table.table.characters)[:-8]:
             table.do("remove_character", target=key)

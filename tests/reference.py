@@ -1,7 +1,9 @@
 """Writes the generated parts of docs/ from the code: `python -m tests.reference`."""
 
+import ast
 import json
 import re
+import sys
 from pathlib import Path
 
 from attrs import evolve
@@ -23,6 +25,7 @@ WHO = {
     ("actor", False): "The GM, or the actor's owner.",
     ("actor", True): "The GM, or the actor's owner on characters within `players_may_target`.",
 }
+KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "lose": 4}
 GIVEN_BY = {"gm": "GM only.", "owner": "Only from the target's owner or the GM."}
 
 
@@ -34,6 +37,8 @@ def pages():
     plain = describe(evolve(games[0], actions=()))["actions"]
     plain["edit_character"]["args"]["properties"]["status"].pop("enum")
     parts = {DOCS / "actions.md": actions({name: plain[name] for name in common})}
+    core = DOCS.parent / "rules" / "tablewire" / "rules"
+    parts[DOCS / "actions.md"] += "\n\n" + events([*core.glob("*.py"), *core.glob("common/*.py")])
     for game in games:
         system = describe(game)
         parts[DOCS / "games" / f"{game.id}.md"] = "\n\n".join(
@@ -46,12 +51,30 @@ def pages():
                 "## Actions",
                 "The [actions of every game](../actions.md) work here too.",
                 actions({name: system["actions"][name] for name in map(name_of, game.actions)}),
+                events((core / game.id).glob("*.py")),
             ]
         )
     return {
         path: GENERATED.split(path.read_text(encoding="utf-8"))[0] + f"\n{part}\n"
         for path, part in parts.items()
     }
+
+
+def events(files):
+    """List the kinds that these files tell of, by reading their calls."""
+    kinds = set()
+    for file in files:
+        tree = ast.parse(file.read_text(encoding="utf-8"))
+        module = ".".join(file.relative_to(DOCS.parent / "rules").with_suffix("").parts)
+        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+            place = KIND_IS_ARG.get(ast.unparse(call.func).rpartition(".")[2])
+            match None if place is None else call.args[place]:
+                case ast.Constant(value):
+                    kinds.add(value)
+                case ast.Name(name) if name.isupper():
+                    kinds.add(getattr(sys.modules[module], name))
+    listed = ", ".join(f"`{kind}`" for kind in sorted(kinds))
+    return f"## Events\n\nThese actions tell of events whose `kind` is one of: {listed}."
 
 
 def actions(described):

@@ -146,7 +146,7 @@ class Bare:
 
     async def ask(self, message):
         await self.send(
-            {"id": f"r{next(_ids)}"} | message if isinstance(message, dict) else message
+            {"id": f"q{next(_ids)}"} | message if isinstance(message, dict) else message
         )
         return await self.next("ack", "error")
 

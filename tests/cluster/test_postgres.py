@@ -7,8 +7,10 @@ import sys
 import asyncpg
 import pytest
 from attrs import evolve
+from click.testing import CliRunner
 
 from tablewire.client.testing import Wire
+from tablewire.server.cli import main
 from tablewire.server.store import FORMAT, Fenced, StoreError, postgres_database
 from tablewire.server.store.places import opened
 from tests.command import failure, serving
@@ -44,9 +46,14 @@ def test_a_database_that_cannot_be_used_gets_one_line_without_the_password(postg
         (address.replace(port, ":port/"), "settings cannot be read"),
         (f"{address}x?password={hush}", "does not exist"),
         (address.replace("postgresql", "mysql"), "begins postgresql://"),
+        (address.replace("://", ":/"), "begins postgresql://"),
+        (address.replace(port, f"{port[:-1]},/"), "settings cannot be read"),
+        (f"{address}?sslmode=verify-ca&sslrootcert=/lost.pem", "a certificate"),
         (f"host=localhost password={hush}", "begins postgresql://"),
     ):
-        line = failure("serve", "--port", "0", "--store", wrong)
+        (line,) = (
+            CliRunner().invoke(main, ["export", "Friday", "--store", wrong]).output.splitlines()
+        )
         assert (cause in line, hush in line) == (True, False), line
     assert "it is empty" in failure("export", "Friday", "--store", address)
     with serving("--store", address) as server:
@@ -96,6 +103,17 @@ async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
         first, second = await asyncio.gather(*commits, return_exceptions=True)
         await frozen.close()
         assert (type(first), second) == (Fenced, None)
+
+
+async def test_a_locked_table_fails_the_check_and_leaves_no_query_waiting(address):
+    async with opened(address) as store:
+        other = await asyncpg.connect(address)
+        await other.execute("BEGIN; LOCK tablewire.log IN SHARE MODE")
+        with pytest.raises(StoreError, match="lock timeout"):
+            await store.ping()
+        assert not await other.fetch("SELECT FROM pg_locks WHERE NOT granted")
+        await other.close()
+        await store.ping()
 
 
 async def test_of_two_nodes_that_race_only_one_stores_each_seq(address):

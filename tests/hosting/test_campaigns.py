@@ -4,8 +4,11 @@ import asyncio
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from tablewire.server.cli import main
+from tablewire.server.exports import Export
 from tablewire.server.store.places import opened
 from tests.command import COMMAND, failure, tablewire
 from tests.sockets import Host, hit
@@ -44,6 +48,7 @@ async def test_a_room_moves_whole_to_either_store_and_back(either_place, start_h
     landed = await gm.ask(hit("k"))
     history = [await client.history() for client in (gm, ann)]
     file.write_text(await run("export", "friday", "--store", old.path), "utf-8")
+    assert await run("export", "friday", "--store", old.path, "-o", "-") == file.read_text("utf-8")
     assert (await gm.ask(hit("later", 1)))["type"] == "ack"
     await old.close()
 
@@ -126,6 +131,7 @@ BAD_FILES = {
     "upgrade Tablewire": lambda: edited(lambda d: d.update(version=2)),
     "chess, is not installed": lambda: edited(lambda d: d["room"].update(system="chess")),
     "control characters": lambda: edited(lambda d: d["room"].update(name="\x1b[2J")),
+    "name must be": lambda: EXPORT.read_bytes().replace(b'"Wren"', b'"\\u001b[2J"'),
     "do not match its seats": lambda: edited(lambda d: d["keys"]["seats"].popitem()),
     "its state is damaged": lambda: edited(lambda d: d["parts"][-1].update(value=[])),
     "from seq 2 to 4": lambda: edited(lambda d: d["log"].pop(2)),
@@ -153,6 +159,27 @@ def test_a_file_cut_anywhere_is_said_to_be_cut_short(tmp_path):
         file.write_bytes(content[:length])
         assert "cut short" in imported(file, tmp_path / "rooms.sqlite3").output, length
     assert not (tmp_path / "rooms.sqlite3").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends itself a signal")
+def test_ctrl_c_while_an_import_is_written_leaves_nothing(either_place, monkeypatch):
+    log = Export.log
+
+    def interrupted(export, tick, *, thorough):
+        for entry in log(export, tick, thorough=thorough):
+            if entry.seq == 5 and not thorough:
+                os.kill(os.getpid(), signal.SIGINT)
+                # In SQLite's thread, wait as a long import would for the main one to notice.
+                while threading.current_thread() is not threading.main_thread():
+                    if export._file.closed:
+                        export._file.read()
+                    time.sleep(0.001)
+            yield entry
+
+    monkeypatch.setattr(Export, "log", interrupted)
+    assert "Aborted" in imported(EXPORT, either_place).output
+    room = json.loads(EXPORT.read_bytes())["room"]["id"]
+    assert asyncio.run(whole(either_place, room)) == (None, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])

@@ -46,8 +46,8 @@ async def take(store, room="r"):
 async def test_a_room_comes_back_as_it_went_in_and_rooms_are_listed_oldest_first(store):
     await store.create(stored("older", created="2025"))
     assert await store.read("r") == (await store.claim("r", lambda _: True))[1] == stored()
+    await asyncio.gather(store.ping(), store.ping())
     assert [record.id for record in await store.rooms()] == ["older", "r"]
-    await store.ping()
 
 
 async def test_a_room_that_is_not_there(store):

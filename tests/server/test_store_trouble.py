@@ -29,10 +29,18 @@ def locked(host):
 
 
 @contextmanager
-def moved_away(host):
-    elsewhere = host.path.rename(host.path.with_name("elsewhere"))
+def moved_away(host, ending=""):
+    path = host.path.with_name(host.path.name + ending)
+    elsewhere = path.rename(path.with_name("elsewhere"))
     yield
-    elsewhere.rename(host.path)
+    elsewhere.rename(path)
+
+
+@contextmanager
+def refusing_rows(host):
+    host.sql("CREATE TRIGGER fail BEFORE INSERT ON log BEGIN SELECT RAISE(ABORT, 'no rows'); END")
+    yield
+    host.sql("DROP TRIGGER fail")
 
 
 @contextmanager
@@ -50,6 +58,8 @@ TROUBLES = {
     "is read-only": lambda host: with_setting(host, "query_only", 1),
     "has locked the file": locked,
     "has been moved": moved_away,
+    "its -wal has been moved": lambda host: moved_away(host, "-wal"),
+    "no rows": refusing_rows,
 }
 
 

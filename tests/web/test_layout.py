@@ -23,3 +23,24 @@ async def test_kind_belongs_to_damage_unless_heal_takes_one_too(tablewire_new_ro
         await expect(gm.page.get_by_role("combobox", name=label, exact=True)).to_be_visible()
         beside_damage = gm.button("Damage").locator("..").get_by_role("combobox")
         await expect(beside_damage).to_have_count(joined)
+
+
+async def test_a_tap_shows_all_of_a_long_latest_line(room, other, visit):
+    gm = await visit(room.links.gm, phone=True)
+    await other.act("add_character", name="Wilhelmina " * 7, count=3)
+    latest = gm.page.locator(".latest")
+    await expect(latest).to_contain_text("Wilhelmina")
+    is_cut = "line => line.scrollHeight > line.clientHeight"
+    assert await latest.evaluate(is_cut)
+    await latest.click()
+    assert not await latest.evaluate(is_cut)
+
+
+async def test_the_front_page_puts_a_returning_players_tables_first(room, other, visit):
+    gm = await visit(room.links.gm, phone=True)
+    await expect(gm.amount).to_be_visible()
+    await gm.page.goto(room.links.gm.server)
+    await expect(gm.page.get_by_role("heading", level=2)).to_have_text(
+        ["Your tables", "Make a room"]
+    )
+    await gm.check_accessible()

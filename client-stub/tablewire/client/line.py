@@ -152,8 +152,11 @@ class Line:
 
     def _resume(self, token: str) -> asyncio.Queue[bytes]:
         self.link = evolve(self.link, token=token)
-        self._welcomed, self._failures = True, 0
+        self._welcomed = True
         self._unanswered = [request for request in self._unanswered if not request.answer.done()]
+        # A server that welcomes us but cannot store what we resend is still failing.
+        if not self._unanswered:
+            self._failures = 0
         self._outbox = asyncio.Queue()
         for request in self._unanswered:
             self._outbox.put_nowait(request.frame)
@@ -178,6 +181,7 @@ class Line:
         if request is None:
             return
         self._unanswered.remove(request)
+        self._failures = 0
         if request.answer.done():
             return
         if frame["type"] == "ack":

@@ -331,7 +331,8 @@ export class Table {
     }
     Object.assign(this, { state, seq, seat, online: true });
     this.#parts.token = token;
-    this.#failures = 0;
+    // A server that welcomes us but cannot store what we resend is still failing.
+    if (!this.#unanswered.length) this.#failures = 0;
     for (const { frame } of this.#unanswered) this.#socket?.send(frame);
     if (skippedAfter < seq && this.#listeners.event.size) {
       this.#deliver(() => this.#eventsBetween(skippedAfter, seq + 1));
@@ -350,6 +351,7 @@ export class Table {
   #answer(frame) {
     const place = this.#unanswered.findIndex(({ message }) => message.id === frame.id);
     const [request] = place < 0 ? [] : this.#unanswered.splice(place, 1);
+    if (request) this.#failures = 0;
     if (frame.type === "ack") request?.resolve(frame);
     else if (request) request.reject(new TablewireError(frame));
     else this.#farewell = new TablewireError(frame);

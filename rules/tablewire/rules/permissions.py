@@ -53,7 +53,6 @@ def _check_reach(action: Action, arg: str, who: Character[Any], options: Options
         raise Forbidden(f"{who.name} is not yours; ask the owner or the GM.", field=arg)
     if action.targeting and options.players_may_target != "visible":
         raise Forbidden(
-            f"{who.name} is not yours; the GM can allow this by setting players_may_target "
-            "to visible.",
+            f"{who.name} is not yours; the GM can allow this with the option players_may_target.",
             field=arg,
         )

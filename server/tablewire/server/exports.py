@@ -11,10 +11,11 @@ import ijson
 import orjson
 from attrs import frozen
 
-from tablewire.protocol import Refusal, TablewireError
+from tablewire.protocol import BadArgs, Refusal, TablewireError
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import ID_PATTERN, Count, Id, Matches, Name, Secret, quoted
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.requests import decode_name
 from tablewire.rules import codec
 from tablewire.rules.changes import Part
 from tablewire.rules.game import Game
@@ -167,6 +168,9 @@ class Export:
         parts = [PartRecord(part.part, part.key, orjson.dumps(part.value)) for part in found]
         table = journal.table_of(self._game, parts)
         table_view(self._game, table, GM, {})
+        names = [seat.name for seat in table.seats.values()]
+        for name in names + [who.name for who in table.characters.values()]:
+            decode_name(name, BadArgs)
         roles = {key: seat.role for key, seat in table.seats.items()}
         if "gm" not in roles.values() or roles != {s: key.role for s, key in keys.seats.items()}:
             raise BadExport("its keys do not match its seats")

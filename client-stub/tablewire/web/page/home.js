@@ -81,7 +81,12 @@ export async function showHome(page, key) {
       h("p", { class: "problem", role: "alert" }, problem),
       h("button", { class: "primary" }, "Make the room"),
     );
-    render(page, screen("Make a room", form, yourTables(show)));
+    const tables = yourTables(show);
+    // Whoever has a seat and brings no host key has most likely come back to play.
+    if (tables && !key) {
+      const making = h("section", {}, h("h2", {}, "Make a room"), form);
+      render(page, screen("Welcome back", tables, making));
+    } else render(page, screen("Make a room", form, tables));
   }
   show();
 }
@@ -122,7 +127,7 @@ async function showLinks(page, made) {
       screen(
         "The room is ready",
         h("a", { class: "button primary", href: link("gm", server) }, "Open the table"),
-        linkRow("GM link", link("gm"), "Keep this to yourself. It is shown only now."),
+        linkRow("GM link", link("gm"), "Keep a copy, and keep it to yourself."),
         linkRow("Invite link", link("invite"), "Each player opens this and types a name."),
         qr.length > 0 && qrImage(qr, "The invite link as a QR code"),
         linkRow("Watch link", link("watch"), "A read-only display for a stream or second screen."),

@@ -69,8 +69,10 @@ export class Log {
 
   /** The last action's sentences, for a screen so narrow that the log is out of sight. */
   latest() {
+    /** @param {{currentTarget: HTMLElement}} event */
+    const onclick = (event) => event.currentTarget.classList.toggle("whole");
     const text = this.#entries[0]?.map((event) => event.text).join(" ");
-    return text && h("p", { class: "latest", "aria-hidden": "true" }, text);
+    return text && h("p", { class: "latest", "aria-hidden": "true", onclick }, text);
   }
 
   /** @param {Entry[]} entries */

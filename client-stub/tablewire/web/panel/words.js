@@ -6,7 +6,7 @@ export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, o
 export const spoken = (name) => name.replaceAll("_", " ");
 
 /** @param {string} name */
-export const titled = (name) => spoken(name).replace(/^./, (first) => first.toUpperCase());
+export const titled = (name) => spoken(name).replace(/^gm$|^./, (start) => start.toUpperCase());
 
 /** @param {string} description Written for the API, in which none is null. */
 export const plainly = (description) =>

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from tablewire.rules import Game
-from tablewire.rules.c22 import drawing, recovery, rest, sheet, soaking
+from tablewire.rules.c22 import draws, recovery, rest, sheet, soaking
 from tablewire.rules.c22.sheet import Hero, Play
 
 DEMO = """
@@ -50,8 +50,8 @@ GAME = Game(
         soaking.Damage,
         soaking.Soak,
         soaking.Heal,
-        drawing.Draw,
-        drawing.Shuffle,
+        draws.Draw,
+        draws.Shuffle,
         recovery.AdrenalineRush,
         recovery.Comfort,
         recovery.FirstAid,

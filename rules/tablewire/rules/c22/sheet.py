@@ -37,7 +37,7 @@ class Condition(rules.Condition):
 
 @frozen(kw_only=True)
 class Entry:
-    max_health: Annotated[Positive, from_bar("max"), "We found no formula for it."]
+    max_health: Annotated[Positive, from_bar("max"), "Health when unhurt."]
     health: Annotated[Amount | Unset, from_bar("value"), "Left out, full."] = UNSET
     temp_health: Annotated[Amount, "What is entered here lasts until it is used."] = 0
     level: Positive = 1

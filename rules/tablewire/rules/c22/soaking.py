@@ -16,7 +16,7 @@ from tablewire.rules import (
     Targets,
 )
 from tablewire.rules.c22.cards import BLACK_JOKER, RED_JOKER
-from tablewire.rules.c22.drawing import SOAK, Dealer, TypedCards, shuffle_after_a_joker
+from tablewire.rules.c22.draws import SOAK, Dealer, TypedCards, shuffle_after_a_joker
 from tablewire.rules.c22.health import heal, hurt
 from tablewire.rules.c22.rest import interrupt
 from tablewire.rules.c22.sheet import Hero, Play

@@ -23,7 +23,7 @@ ExternalId = Annotated[str, Size(1, 256), Matches(r"[ -~]+", "printable ASCII")]
 
 @frozen
 class AddCharacter(Action):
-    """Add a character, or several alike. A player gives only `name` and `sheet`, and owns it.
+    """Add a character, or as the GM several alike. A player owns the one that they add.
 
     The result is `ids`.
     """

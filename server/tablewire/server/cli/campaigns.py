@@ -65,7 +65,9 @@ async def _export(room: str, out: Path | None, force: bool, place: "Place") -> N
     async with opened(place, writing=False) as store:
         found = find_room([attrs.asdict(r) | {"room": r.id} for r in await store.rooms()], room)
         name = found["name"]
-        if out is None and sys.stdout.isatty():
+        if out == Path("-"):
+            out = None
+        elif out is None and sys.stdout.isatty():
             out = Path(re.sub(r"\W+", "-", name).strip("-")[:50] or "room").with_suffix(".json")
         try:
             stored = await store.read(found["id"])
@@ -100,7 +102,7 @@ def import_(file: Path, replace: bool, place: "Place") -> None:
 
 async def _import(source: BinaryIO, replace: bool, place: "Place") -> None:
     from tablewire.server.exports import BadExport, Export
-    from tablewire.server.store import RoomExists
+    from tablewire.server.store import RoomExists, StoreError
     from tablewire.server.store.places import opened, shown
 
     found = Export(source)
@@ -115,12 +117,15 @@ async def _import(source: BinaryIO, replace: bool, place: "Place") -> None:
         with source, _bar("Importing", record.seq) as tick:
             try:
                 await store.create(found.room, found.log(tick, thorough=False), replace=replace)
+            except StoreError as error:
+                # It may have failed as it committed, so nothing is claimed about the store.
+                raise StoreError(f"The store failed during the import: {error}.") from None
             except RoomExists:
                 raise BadExport(
                     f"room {record.id} is already here; --replace discards it for the file's"
                 ) from None
     click.echo(f"Imported “{record.name}”, room {record.id}, into {shown(place)}.")
-    click.echo("Its links work with this server's address; `tablewire rooms reset-gm` makes more.")
+    click.echo("Its links still work, with this server's address before the #.")
 
 
 @contextmanager
@@ -134,7 +139,7 @@ def _bar(label: str, entries: int) -> Iterator[Callable[[], None]]:
 
 @contextmanager
 def _output(file: Path | None, force: bool, place: "Place") -> Iterator[BinaryIO]:
-    if file and file != Path("-"):
+    if file:
         with _writing(file, force, place) as draft, draft.open("wb") as opened:
             yield opened
         return

@@ -154,6 +154,6 @@ def _show(links: "RoomLinks", news: str, as_json: bool) -> None:
     click.echo(f"{news}\n\nInvite, as a QR code:")
     segno.make_qr(str(links.invite), error="l").terminal(compact=True, border=2)
     click.echo(f"\nGM:      {links.gm}\nInvite:  {links.invite}\nWatch:   {links.watch}\n")
-    click.echo("Keep the GM link: it is shown only now. Open it in a browser or `tablewire play`.")
+    click.echo("Keep a copy of the GM link. Open it in a browser or `tablewire play`.")
     if is_loopback(links.invite.server):
         click.echo("These links work on this machine only; for others, see serve's --public-url.")

@@ -11,6 +11,15 @@ from tablewire.protocol import TablewireError
 FORMAT = 1
 EVERYONE = "*"
 
+# For `ping`, in one transaction: it writes to each table that a commit does, and leaves nothing.
+REHEARSAL = (
+    "INSERT INTO rooms (id, name, system, created, seq, epoch) VALUES ('', '', '', '', 0, '')",
+    "INSERT INTO parts (room, part, key, value) VALUES ('', '', '', '')",
+    "INSERT INTO log (room, seq, at, action, args, result, events, effect)"
+    " VALUES ('', 1, '', '', '', '', '', '')",
+    "DELETE FROM rooms WHERE id = ''",
+)
+
 
 class StoreError(TablewireError):
     """The store failed. Whether a write took effect is unknown until the room is loaded again."""

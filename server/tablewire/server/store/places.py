@@ -1,5 +1,6 @@
 """Where a store is: a SQLite file, or a PostgreSQL address."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -13,9 +14,13 @@ def place_of(text: str) -> Place:
     """Errors leave the text out, since it may hold a password."""
     if text.startswith(("postgresql://", "postgres://")):
         return text
-    if "://" in text or "password=" in text:
+    if (
+        "://" in text
+        or "password=" in text
+        or text.lower().startswith(("postgres:", "postgresql:"))
+    ):
         raise StoreError("--store takes a SQLite file, or an address that begins postgresql://.")
-    return Path(text).expanduser().absolute()
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 def shown(place: Place) -> str:

@@ -9,6 +9,7 @@ from asyncpg import Record
 
 from tablewire.server.store import (
     EVERYONE,
+    REHEARSAL,
     Claim,
     EventsRecord,
     Fenced,
@@ -18,7 +19,6 @@ from tablewire.server.store import (
     RoomExists,
     RoomRecord,
     StoredRoom,
-    StoreError,
 )
 from tablewire.server.store.postgres_commits import Committer
 from tablewire.server.store.postgres_database import LONG_QUERY_SECONDS, Database
@@ -160,13 +160,9 @@ class PostgresStore:
         return [EventsRecord(*row) for row in rows]
 
     async def ping(self) -> None:
-        # Taking a transaction id makes it a commit that is written, on no row that nodes share.
-        ((read_only, *_),) = await self._fetch(
-            "SELECT current_setting('transaction_read_only') = 'on', txid_current(),"
-            " (SELECT id FROM rooms LIMIT 1)"
-        )
-        if read_only:
-            raise StoreError("the database is read-only")
+        async with self._database.connection() as db:
+            # One message is one transaction.
+            await db.execute(";".join(REHEARSAL))
 
     async def close(self) -> None:
         await self._committer.finish()

@@ -29,6 +29,7 @@ _SESSION = {
     "synchronous_commit": "on",
     "default_transaction_isolation": "read committed",
     # These end the work, and free the locks, of a node that has frozen or given up waiting.
+    "lock_timeout": "2s",
     "statement_timeout": f"{LONG_QUERY_SECONDS:g}s",
     "idle_in_transaction_session_timeout": f"{LONG_QUERY_SECONDS:g}s",
 }
@@ -41,7 +42,7 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS rooms (
         id text COLLATE "C" PRIMARY KEY, name text NOT NULL, system text NOT NULL,
         created text COLLATE "C" NOT NULL, seq bigint NOT NULL, epoch text NOT NULL,
-        keys bytea NOT NULL
+        keys bytea NOT NULL DEFAULT ''
     ) WITH (fillfactor = 50);
     CREATE TABLE IF NOT EXISTS parts (
         position bigint GENERATED ALWAYS AS IDENTITY,
@@ -80,7 +81,7 @@ class Database:
         )
         try:
             await database._prepare(writing)
-        except (StoreError, ValueError) as error:
+        except (StoreError, ValueError, IndexError) as error:
             await database.close()
             cause = error if isinstance(error, StoreError) else "its settings cannot be read"
             raise StoreError(f"Cannot use the store {shown(address)}: {cause}.") from None
@@ -153,6 +154,8 @@ def _check_address(address: str) -> None:
 def _trouble(error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return f"PostgreSQL did not answer within {QUERY_SECONDS:g} seconds"
+    if isinstance(error, FileNotFoundError | PermissionError):
+        return f"a certificate, key or socket that its settings name is unusable ({error.strerror})"
     if isinstance(error, OSError):
         known = error.errno is not None and error.errno > 0
         cause = os.strerror(error.errno or 0) if known else error.strerror or error

@@ -10,6 +10,7 @@ import orjson
 
 from tablewire.server.store import (
     EVERYONE,
+    REHEARSAL,
     Claim,
     EventsRecord,
     Fenced,
@@ -162,7 +163,8 @@ class SqliteStore:
         size = _PROBE_BYTES_AFTER_A_FAILURE if self._writer.last_write_failed else 16
 
         def work(db: Connection) -> None:
-            db.execute("SELECT 1 FROM rooms LIMIT 1").fetchall()
+            for statement in REHEARSAL:
+                db.execute(statement)
             db.execute("INSERT OR REPLACE INTO probe VALUES (1, randomblob(?))", (size,))
 
         await self._writer.run(work, writes=True)

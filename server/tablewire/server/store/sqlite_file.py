@@ -38,7 +38,7 @@ _SCHEMA = (
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "the disk is full; free some space",
     sqlite3.SQLITE_IOERR: "a read or a write failed; the disk may be full, read-only or failing",
-    sqlite3.SQLITE_BUSY: "another program has locked the file; close that program",
+    sqlite3.SQLITE_BUSY: "another program has locked the file; unless it is an import, close it",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only; let this user write to both",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; the file and its folder must be writable",
     sqlite3.SQLITE_CORRUPT: "the file is damaged; export the rooms that open, or restore a backup",

@@ -31,8 +31,10 @@ class Writer:
     def __init__(self, db: sqlite3.Connection, path: Path):
         self.last_write_failed = False
         self._db = db
-        self._path = path
-        self._file = path.stat()
+        # Reading makes the WAL, which holds the latest commits and stays while we have it open.
+        db.execute("PRAGMA user_version")
+        files = (path, Path(f"{path.resolve()}-wal"))
+        self._files = {file: file.stat() for file in files if file.exists()}
         self._loop = asyncio.get_running_loop()
         self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
@@ -73,7 +75,7 @@ class Writer:
             self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             if all(map(self._attempt, batch)):
                 self._db.commit()
-                self._check_the_file_is_there()
+                self._check_the_files_are_there()
             else:
                 self._db.rollback()
                 # One room's failure is its own, so each job gets a transaction to itself.
@@ -96,12 +98,12 @@ class Writer:
             return isinstance(error, Fenced)
         return True
 
-    def _check_the_file_is_there(self) -> None:
+    def _check_the_files_are_there(self) -> None:
         # SQLite goes on writing to a deleted file, and all of that is gone at the next start.
         with suppress(OSError):
-            if os.path.samestat(self._file, self._path.stat()):
+            if all(os.path.samestat(was, file.stat()) for file, was in self._files.items()):
                 return
-        raise StoreError("the file has been moved, replaced or deleted; put it back, or restart")
+        raise StoreError("the file or its -wal has been moved or deleted; put it back, or restart")
 
 
 def _deliver(batch: list[_Job]) -> None:
