@@ -9,7 +9,7 @@ if sys.platform != "linux":
     pytest.skip("the benchmark needs Linux", allow_module_level=True)
 
 from tablewire.client.load.work import Shape
-from tests.benchmarks import failover
+from tests.benchmarks import failover, live_tables
 from tests.benchmarks.contenders import RELAY, TABLEWIRE
 from tests.benchmarks.report import ratio_verdict, report
 from tests.benchmarks.rig import Rig
@@ -19,6 +19,7 @@ from tests.cluster.cluster import Cluster
 
 @pytest.mark.parametrize("name", SECTIONS)
 async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(live_tables, "SECONDS_AN_ACTION", 0.5)
     monkeypatch.setattr(failover, "ROOMS", 2)
     monkeypatch.setattr(failover, "CALM_SECONDS", 0.1)
     monkeypatch.setattr(failover, "FAULTS", {"Kill": Cluster.kill_a_node})

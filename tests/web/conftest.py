@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.async_api import async_playwright
 
 from tablewire.client.testing import Wire
@@ -14,12 +15,15 @@ HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="session")
-def node_modules():
+def node_modules(tmp_path_factory):
     npm = shutil.which("npm")
     if not npm or not shutil.which("node"):
         lacking("Node and npm on the PATH")
     command = [npm, "install", "--no-package-lock", "--no-audit", "--no-fund", "--prefer-offline"]
-    if subprocess.run(command, cwd=HERE, capture_output=True, timeout=300).returncode:
+    # Several test processes may get here at once.
+    with FileLock(tmp_path_factory.getbasetemp().parent / "tablewire-npm.lock"):
+        failed = subprocess.run(command, cwd=HERE, capture_output=True, timeout=300).returncode
+    if failed:
         lacking("the packages of tests/web/package.json, which npm could not install")
     return HERE / "node_modules"
 

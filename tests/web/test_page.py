@@ -132,7 +132,7 @@ async def test_the_log_scrolls_back_and_offers_undo_and_redo(room, other, visit)
 async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, visit):
     gm, ann = await visit(room.links.gm), await visit.player(room.links.invite, "Ann")
     watcher = await visit(room.links.watch)
-    await gm.form("Options", typed_rolls="Gm")
+    await gm.form("Options", typed_rolls="GM")
     await gm.page.get_by_label("Visibility of Bram").select_option(label="Hidden")
     await gm.click("Edit: Ada")
     await gm.fill(owner="Ann", rations=3)

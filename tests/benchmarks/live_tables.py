@@ -1,0 +1,41 @@
+"""What tables cost at the pace of real play, when most of the traffic is heartbeats."""
+
+import asyncio
+import itertools
+import time
+
+from tablewire.client.load.driving import Pace
+from tablewire.protocol import limits
+from tests.benchmarks.contenders import Tablewire
+from tests.benchmarks.report import Section, spread, table
+from tests.benchmarks.rig import interleaved
+
+# A busy fight. It is also one whole round of the server's own keepalive pings.
+SECONDS_AN_ACTION = 10
+
+
+async def tables(rig):
+    async def measure(contender):
+        async with contender.loaded(rig, rig.crowd) as (server, drive):
+            (rooms,) = drive.args
+            beating = asyncio.create_task(_beat([s for room in rooms for s in room._sockets]))
+            before = server.cpu_seconds()
+            tally = await drive(Pace(seconds=SECONDS_AN_ACTION, rate=1 / SECONDS_AN_ACTION))
+            beating.cancel()
+            return 100 * (server.cpu_seconds() - before) / tally.seconds
+
+    ours = [who for who in rig.contenders if isinstance(who, Tablewire)]
+    samples = await interleaved(rig.runs, ours, measure)
+    blocks = [
+        f"{rig.crowd.rooms:,} rooms of {rig.crowd.clients} clients. Each client pings every"
+        f" {limits.PING_SECONDS:g} s, and each room acts every {SECONDS_AN_ACTION:g} s.",
+        table(["Server", "% of a core"], [[who.name, spread(s)] for who, s in samples.items()]),
+    ]
+    return Section("Live tables", blocks, [])
+
+
+async def _beat(sockets):
+    start, gap = time.perf_counter(), limits.PING_SECONDS / len(sockets)
+    for number, socket in enumerate(itertools.cycle(sockets)):
+        await asyncio.sleep(start + number * gap - time.perf_counter())
+        await socket.send('{"type":"ping"}')
