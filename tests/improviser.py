@@ -101,7 +101,9 @@ class Improviser:
             args["name"] = f"Zq{next(self._names)}"
         if args and self._chance(0.03):
             key = self.random.choice(list(args))
-            args[key] = self.random.choice([3 if key == "name" else "3", 1.5, True, None, [], {}])
+            # "3" is a fine name or id, and one that the search for leaks would find everywhere.
+            three = 3 if isinstance(args[key], str) else "3"
+            args[key] = self.random.choice([three, 1.5, True, None, [], {}])
         return action, args
 
     def args_for(self, action, state, seq):

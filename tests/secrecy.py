@@ -54,4 +54,5 @@ def check_secrecy(client, frames, before, after, asked):
         if about_veiled:
             assert not has_figures(frame["message"]), frame
         if frame["type"] == "ack" and any(key in asked for key in veiled):
-            assert all(isinstance(value, bool) for value in frame["result"].values())
+            figures = [value for value in frame["result"].values() if not isinstance(value, bool)]
+            assert not figures, (frame, asked, list(veiled))
