@@ -24,7 +24,7 @@ TARGET_SECONDS = 3
 async def failover(rig):
     pauses = {name: [] for name in FAULTS}
     for run in range(rig.runs):
-        progress(f"  run {run + 1} of {rig.runs}")
+        progress(f"  run {run + 1} of {rig.runs}; the nodes will log the faults")
         with (
             tempfile.TemporaryDirectory() as folder,
             Postgres() as postgres,

@@ -94,8 +94,8 @@ class Database:
             async with self._pool.acquire(timeout=QUERY_SECONDS) as db:
                 try:
                     yield db
-                except (TimeoutError, asyncio.CancelledError):
-                    # Else the pool waits for a database that is not answering to cancel the query.
+                except (TimeoutError, asyncio.CancelledError, asyncpg.InternalClientError):
+                    # Else the pool waits on a database that is not answering, or lends this again.
                     _hang_up(db)
                     raise
         except _FAILURES as error:
@@ -154,6 +154,8 @@ def _check_address(address: str) -> None:
 def _trouble(error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return f"PostgreSQL did not answer within {QUERY_SECONDS:g} seconds"
+    if isinstance(error, asyncpg.InternalClientError):
+        return f"the connection to PostgreSQL broke ({error})"
     if isinstance(error, FileNotFoundError | PermissionError):
         return f"a certificate, key or socket that its settings name is unusable ({error.strerror})"
     if isinstance(error, OSError):
