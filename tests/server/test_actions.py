@@ -122,7 +122,7 @@ def write_what_cannot_be_shown(action, play):
 @pytest.mark.parametrize(
     "bug", [crash_midway, refuse_after_rolling, roll_in_silence, write_what_cannot_be_shown]
 )
-async def test_a_bug_in_a_rule_costs_one_internal_error_and_changes_nothing(
+async def test_a_rule_that_crashes_is_answered_as_internal_and_leaves_the_room_alone(
     room, gm, monkeypatch, caplog, bug
 ):
     monkeypatch.setattr(Heal, "apply", bug)
