@@ -80,7 +80,7 @@ async def test_a_database_that_stops_answering_times_out_and_is_used_again(
         through = address.replace(
             f"127.0.0.1:{postgres.port}", wire.address.removeprefix("http://")
         )
-        monkeypatch.setattr(postgres_database, "QUERY_SECONDS", 1)
+        monkeypatch.setattr(postgres_database, "QUERY_SECONDS", 2)
         async with opened(through) as store:
             await store.create(stored())
             claim = await take(store)

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 from contextlib import suppress
 
 import orjson
@@ -169,18 +170,22 @@ async def test_a_connection_may_be_4_mib_behind(host, room, monkeypatch, unsent,
 
 
 async def test_a_hello_has_10_seconds(host, room, monkeypatch):
-    loop, skipped = asyncio.get_running_loop(), 0
-    clock = loop.time
-    monkeypatch.setattr(loop, "time", lambda: clock() + skipped)
+    loop = asyncio.get_running_loop()
+    await until(lambda: not host.server._peers)
+    began = loop.time()
     timely, late = [await host.open(f"/rooms/{room.id}", ping_interval=None) for _ in range(2)]
     await until(lambda: len(host.server._peers) == 2)
-    deadline = min(peer._deadline.when() for peer in host.server._peers)
-    assert deadline - loop.time() == pytest.approx(10, abs=1)
-    skipped = deadline - loop.time() - 1
+    deadlines = [peer._deadline.when() for peer in host.server._peers]
+    assert began + 10 <= min(deadlines) <= max(deadlines) <= loop.time() + 10
+    # The clock stands still from here, so that a slow machine cannot make the hello late.
+    now = min(deadlines) - 0.01
+    monkeypatch.setattr(loop, "time", lambda: now)
     await timely.send({"type": "hello", "protocol": 1, "token": room.made["gm_token"]})
     await timely.next("welcome")
-    skipped += 1
+    now = max(deadlines) + 0.01
     assert await late.farewell() == ("bad_message", 1008)
+    ahead = max(0, now - time.monotonic())
+    monkeypatch.setattr(loop, "time", lambda: time.monotonic() + ahead)
     await timely.do("end_round")
 
 
