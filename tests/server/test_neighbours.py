@@ -5,12 +5,14 @@ import gc
 import json
 import socket
 import sys
+import warnings
 from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
+from tablewire.client.testing import Wire
 from tablewire.protocol import limits
 from tablewire.server import doorway
 from tablewire.server.cli.open_files import allow_sockets
@@ -165,3 +167,21 @@ async def test_1000_visits_leave_nothing_behind(start_host):
     assert len(living()) < 50
     assert len(asyncio.all_tasks()) <= tasks
     assert sys.getallocatedblocks() - blocks < 1000
+
+
+@pytest.mark.parametrize("turns", range(5))
+async def test_a_socket_that_arrives_just_as_we_stop_listening_is_closed(host, turns):
+    async def knock(address):
+        socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2]))).close()
+        for _ in range(turns):
+            await asyncio.sleep(0)
+
+    with warnings.catch_warnings(record=True) as leaks:
+        warnings.simplefilter("always", ResourceWarning)
+        async with Wire(host.address)._open() as wire:
+            await knock(wire.address)
+        await knock(host.address)
+        await host.stop()
+        await until(lambda: len(asyncio.all_tasks()) == 1)
+        gc.collect()
+    assert leaks == []

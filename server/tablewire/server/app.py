@@ -110,7 +110,8 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
     try:
         yield server
     finally:
-        listener.close(close_connections=False)
+        # asyncio leaks a socket that it has accepted and not yet set up. Timers run after accepts.
+        asyncio.get_running_loop().call_later(0, lambda: listener.close(close_connections=False))
         await server.stop()
         sweeper.cancel()
         server.health.stop()

@@ -41,8 +41,11 @@ class Wire:
         try:
             yield self
         finally:
-            listener.close()
             self.cut()
+            # asyncio leaks a socket that it has accepted and not yet set up. Timers run later.
+            await asyncio.sleep(0.001)
+            listener.close()
+            await asyncio.sleep(0.001)
             await asyncio.gather(*self._relays, return_exceptions=True)
 
     def _drop(self) -> None:
