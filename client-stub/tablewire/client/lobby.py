@@ -11,7 +11,8 @@ import orjson
 from attrs import frozen
 
 from tablewire.client.sockets import NETWORK_ERRORS, encode, is_loopback, open_socket, unreachable
-from tablewire.protocol import Link, Refusal, limits
+from tablewire.protocol import Link, Refusal, TablewireError, limits
+from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.links import socket_address, split_address
 
@@ -75,6 +76,15 @@ class Lobby:
         if answer["type"] == "error":
             raise Refusal.from_frame(answer)
         return cast(JsonObject, answer["result"])
+
+
+def game_among(systems: Mapping[str, JsonObject], typed: str | None) -> str:
+    """Give the id of the game that someone typed, or else of the first that the server lists."""
+    game = (typed or next(iter(systems))).lower()
+    if game not in systems:
+        hint = suggestion(game, systems) or f"; it has {', '.join(systems)}."
+        raise TablewireError(f"The server has no game {game!r}{hint}")
+    return game
 
 
 async def fetch_systems(server: str) -> dict[str, JsonObject]:

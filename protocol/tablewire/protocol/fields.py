@@ -47,7 +47,11 @@ def quoted(value: object) -> str:
         return "an object" if isinstance(value, dict) else "a list"
     if isinstance(value, str) and len(value) > 40:
         value = value[:40] + "…"
-    text = orjson.dumps(value).decode()
+    return printable(orjson.dumps(value).decode())
+
+
+def printable(text: str) -> str:
+    """Spell out whatever a terminal would act on, line breaks included."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 
 import orjson
 
+from tablewire.protocol.fields import printable
+
 # Strangers can cause some messages, and an outage repeats one for every client.
 MOST_ALIKE = 20
 ALIKE_SECONDS = 10
@@ -18,11 +20,6 @@ def start_logging(level: str, *, as_json: bool) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # Only our own: libraries log frames and queries at their lower levels.
     logging.getLogger("tablewire").setLevel(level.upper())
-
-
-def printable(text: str) -> str:
-    """Spell out whatever a terminal would act on, line breaks included."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 class _Text(logging.Formatter):

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
-from tablewire.client.load.room import LoadFailed, Step
-from tablewire.protocol.decoding import suggestion
+from tablewire.client.load.room import Step
+from tablewire.client.lobby import game_among
 from tablewire.protocol.frames import JsonObject
 
 TARGET = "hero-1"
@@ -37,10 +37,7 @@ class Work:
 
 def work_for(systems: Mapping[str, JsonObject], game: str | None = None) -> Work:
     """Damage 1 and heal 1, in `game` or else the first that the server lists."""
-    game = (game or next(iter(systems))).lower()
-    if game not in systems:
-        hint = suggestion(game, systems) or f"; it has {', '.join(systems)}."
-        raise LoadFailed(f"The server has no game {game!r}{hint}")
+    game = game_among(systems, game)
     actions = systems[game]["actions"]
     hit = {"targets": [TARGET], "amount": 1}
     steps = tuple((name, _filled(actions[name]["args"], hit)) for name in ("damage", "heal"))

@@ -69,14 +69,12 @@ async def create(
     lobby: "Lobby", name: str | None, game: str | None, options: tuple[str, ...], as_json: bool
 ) -> None:
     """Make a room, and print its links."""
+    from tablewire.client.lobby import game_among
     from tablewire.client.terminal.commands import set_named, split_named
     from tablewire.client.terminal.words import split_line
 
     systems = await lobby.systems()
-    game = (game or next(iter(systems))).lower()
-    if game not in systems:
-        hint = suggestion(game, systems) or f"; it has {', '.join(systems)}."
-        raise click.ClickException(f"The server has no game {game!r}{hint}")
+    game = game_among(systems, game)
     chosen: JsonObject = {}
     for option in options:
         bare, named = split_named(split_line(option))
