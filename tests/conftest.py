@@ -5,17 +5,17 @@ import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite(
-    "tests.command",
-    "tests.improviser",
-    "tests.secrecy",
+    "tests.support.command",
+    "tests.support.improviser",
+    "tests.support.secrecy",
     "tests.simulation",
-    "tests.sockets",
-    "tests.tabletop",
+    "tests.support.sockets",
+    "tests.support.tabletop",
     "tests.web.browser",
 )
 
-from tests.programs import Postgres  # noqa: E402
-from tests.sockets import Host  # noqa: E402
+from tests.support.programs import Postgres  # noqa: E402
+from tests.support.sockets import Host  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200

@@ -7,7 +7,7 @@ import pytest
 
 from tablewire.client import Lobby
 from tablewire.protocol.errors import REFUSALS
-from tests.reference import DOCS, pages
+from tests.support.reference import DOCS, pages
 
 README = DOCS.parent / "README.md"
 
@@ -18,7 +18,7 @@ def text_of(page):
 
 def test_the_generated_reference_is_current():
     for page, text in pages().items():
-        assert text_of(page) == text, "run: python -m tests.reference"
+        assert text_of(page) == text, "run: python -m tests.support.reference"
 
 
 @pytest.mark.parametrize("page", [README, *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)

@@ -16,7 +16,7 @@ from tests.benchmarks.npm import install_peers
 from tests.benchmarks.report import report
 from tests.benchmarks.rig import Rig, progress
 from tests.benchmarks.sections import SECTIONS, SIDE_BY_SIDE
-from tests.programs import Postgres, find_program
+from tests.support.programs import Postgres, find_program
 
 SECONDS = click.FloatRange(0.1, 60)
 

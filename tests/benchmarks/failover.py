@@ -11,8 +11,8 @@ from tablewire.client import Lobby, connect
 from tests.benchmarks.report import Section, Verdict, number, spread, table
 from tests.benchmarks.rig import progress
 from tests.cluster.cluster import FAULTS, Cluster
-from tests.programs import Postgres
-from tests.sockets import HOST_KEY
+from tests.support.programs import Postgres
+from tests.support.sockets import HOST_KEY
 
 ROOMS = 20
 PACE_SECONDS = 0.1

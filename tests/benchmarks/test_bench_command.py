@@ -13,7 +13,7 @@ import pytest
 from tablewire.client import Lobby
 from tablewire.client.testing import ThrowawayServer
 from tests import command
-from tests.command import COMMAND, tablewire
+from tests.support.command import COMMAND, tablewire
 
 bench = partial(tablewire, "bench")
 failure = partial(command.failure, "bench")

@@ -7,7 +7,7 @@ from websockets.asyncio.server import serve
 from tablewire.client.load import driving
 from tablewire.client.load.room import LoadFailed, LoadRoom
 from tablewire.client.sockets import open_socket
-from tests.sockets import PATIENCE
+from tests.support.sockets import PATIENCE
 
 HONEST = {"type": "patch", "seq": 1, "ops": [{"op": "replace", "path": "/health", "value": 4}]}
 

@@ -3,8 +3,8 @@ import pytest
 from tablewire.client.terminal.commands import find_command, read_args
 from tablewire.client.terminal.script import ScriptError, script_lines
 from tablewire.client.terminal.words import Misread, split_line, typable
-from tablewire.rules.catalog import describe
-from tests.tabletop import Tabletop
+from tablewire.rules.engine.catalog import describe
+from tests.support.tabletop import Tabletop
 
 CAST = {
     "ada": "Ada Byron",

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.reference import DOCS
+from tests.support.reference import DOCS
 
 
 def test_a_run_that_does_not_use_it_imports_nothing_of_tablewire(pytester):

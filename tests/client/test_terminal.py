@@ -15,7 +15,7 @@ from tablewire.client.terminal.live import LiveTable
 from tablewire.client.terminal.script import run_script
 from tablewire.client.terminal.seat import Seat
 from tablewire.client.terminal.words import Misread
-from tests.sockets import until
+from tests.support.sockets import until
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import subprocess
 from contextlib import ExitStack
 
 from tablewire.client.testing import ThrowawayServer
-from tests.programs import Certificate, documented, free_port, program, running_program
-from tests.sockets import HOST_KEY
+from tests.support.programs import Certificate, documented, free_port, program, running_program
+from tests.support.sockets import HOST_KEY
 
 
 class Cluster(ExitStack):

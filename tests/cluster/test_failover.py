@@ -8,12 +8,12 @@ from attrs import evolve
 from tablewire.client import Lobby, connect, fetch_systems
 from tablewire.client.testing import stub_room
 from tablewire.protocol import Revoked, RoomDeleted, limits
-from tablewire.rules.registry import installed_games
-from tablewire.server.store.places import opened
+from tablewire.rules.engine.registry import installed_games
+from tablewire.server.store.opening import open_store
 from tests.cluster.cluster import FAULTS, Cluster
 from tests.simulation.audit import audit
 from tests.simulation.party import Party
-from tests.sockets import HOST_KEY, until
+from tests.support.sockets import HOST_KEY, until
 
 ROOMS = 20
 
@@ -59,7 +59,7 @@ async def test_twenty_tables_play_on_through_every_fault(cluster):
             playing = False
         await asyncio.gather(*(party.finish() for party in parties))
         await asyncio.gather(*(client.close() for party in parties for client in party.clients))
-        async with opened(cluster.store) as store:
+        async with open_store(cluster.store) as store:
             for party in parties:
                 await audit(party, store)
 

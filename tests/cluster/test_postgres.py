@@ -11,12 +11,14 @@ from click.testing import CliRunner
 
 from tablewire.client.testing import Wire
 from tablewire.server.cli import main
-from tablewire.server.store import FORMAT, Fenced, StoreError, postgres_database
-from tablewire.server.store.places import opened
-from tests.command import failure, serving
-from tests.programs import free_port
+from tablewire.server.store.errors import Fenced, StoreError
+from tablewire.server.store.opening import open_store
+from tablewire.server.store.postgres import database as postgres_database
+from tablewire.server.store.records import FORMAT
 from tests.server.test_store_contract import entry, stored, take
-from tests.sockets import Host, hit
+from tests.support.command import failure, serving
+from tests.support.programs import free_port
+from tests.support.sockets import Host, hit
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def address(postgres):
 
 async def test_nodes_that_start_at_once_make_one_schema(postgres):
     async def start(address, number):
-        async with opened(address) as store:
+        async with open_store(address) as store:
             await store.create(stored(f"r{number}"))
 
     for address in [postgres.new_database() for _ in range(2)]:
@@ -81,7 +83,7 @@ async def test_a_database_that_stops_answering_times_out_and_is_used_again(
             f"127.0.0.1:{postgres.port}", wire.address.removeprefix("http://")
         )
         monkeypatch.setattr(postgres_database, "QUERY_SECONDS", 2)
-        async with opened(through) as store:
+        async with open_store(through) as store:
             await store.create(stored())
             claim = await take(store)
             wire.swallow()
@@ -93,7 +95,7 @@ async def test_a_database_that_stops_answering_times_out_and_is_used_again(
 
 
 async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
-    async with opened(address) as store:
+    async with open_store(address) as store:
         for room in ("r", "other"):
             await store.create(stored(room))
         locked, other = await take(store), await take(store, "other")
@@ -106,7 +108,7 @@ async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
 
 
 async def test_a_locked_table_fails_the_check_and_leaves_no_query_waiting(address):
-    async with opened(address) as store:
+    async with open_store(address) as store:
         other = await asyncpg.connect(address)
         await other.execute("BEGIN; LOCK tablewire.log IN SHARE MODE")
         with pytest.raises(StoreError, match="lock timeout"):
@@ -129,7 +131,7 @@ async def test_of_two_nodes_that_race_only_one_stores_each_seq(address):
                 await asyncio.sleep(0.001)
         return won
 
-    async with opened(address) as one, opened(address) as other:
+    async with open_store(address) as one, open_store(address) as other:
         await one.create(stored())
         first, second = await asyncio.gather(race(one, "one"), race(other, "other"))
         assert sorted(first + second, key=lambda e: e.seq) == await one.entries("r", 0, 99) != []

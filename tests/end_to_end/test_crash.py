@@ -2,11 +2,11 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from tablewire.client.testing import ThrowawayServer, stub_room
-from tablewire.rules.registry import installed_games
-from tablewire.server.store.places import opened
+from tablewire.rules.engine.registry import installed_games
+from tablewire.server.store.opening import open_store
 from tests.simulation.audit import audit
 from tests.simulation.party import Party
-from tests.sockets import until
+from tests.support.sockets import until
 
 KILLS, ACTIONS_BETWEEN = 4, 60
 
@@ -31,7 +31,7 @@ async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path):
             playing = False
         await asyncio.gather(*(party.finish() for party in parties))
         await server.stop(kill=True)
-        async with opened(server.store) as store:
+        async with open_store(server.store) as store:
             for party in parties:
                 await audit(party, store)
                 assert sum(frame["type"] == "welcome" for frame in party.gm.frames) > 1

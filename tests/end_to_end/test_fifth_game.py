@@ -10,7 +10,7 @@ import pytest
 from tablewire.client import connect
 from tablewire.client.testing import ThrowawayServer, stub_room
 from tablewire.protocol import BadArgs, Unavailable
-from tests.reference import DOCS
+from tests.support.reference import DOCS
 
 PACKAGE = DOCS / "fifth-game"
 

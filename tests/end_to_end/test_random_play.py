@@ -6,11 +6,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tablewire.protocol.asyncapi import asyncapi
-from tablewire.rules import codec
-from tablewire.rules.registry import installed_games
-from tests.improviser import Improviser, game_variants, variant_id
-from tests.secrecy import allowed_view, check_secrecy
-from tests.tabletop import seeded
+from tablewire.rules.engine.registry import installed_games
+from tablewire.rules.parts import codec
+from tests.support.improviser import Improviser, game_variants, variant_id
+from tests.support.secrecy import allowed_view, check_secrecy
+from tests.support.tabletop import seeded
 
 SEED = 7
 # These close connections, and have tests of their own.
@@ -85,7 +85,7 @@ class Scene:
         stored = codec.load_table(
             self.game, [(p, key, json.loads(value)) for p, key, value in rows]
         )
-        live = self.host.server.rooms.live[self.room.id]._table
+        live = self.host.server.rooms.live[self.room.id].state.table
         assert (stored, list(stored.characters)) == (live, list(live.characters))
 
     async def restart(self):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.programs import Certificate
+from tests.support.programs import Certificate
 
 
 @pytest.fixture

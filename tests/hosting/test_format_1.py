@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.command import tablewire
-from tests.sockets import Room
+from tests.support.command import tablewire
+from tests.support.sockets import Room
 
 FOLDER = Path(__file__).parent / "format-1"
 SEEN = json.loads((FOLDER / "seen.json").read_bytes())

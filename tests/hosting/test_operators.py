@@ -7,9 +7,9 @@ import re
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tablewire.server import logs
-from tests.command import failure, serving
-from tests.sockets import HOST_KEY, Host, hit
+from tablewire.server.monitoring import logs
+from tests.support.command import failure, serving
+from tests.support.sockets import HOST_KEY, Host, hit
 
 
 def reaching(port):

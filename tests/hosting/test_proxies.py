@@ -12,8 +12,8 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 
 from tablewire.client import Lobby, connect
-from tests.programs import documented, free_port, program, running_program
-from tests.sockets import HOST_KEY
+from tests.support.programs import documented, free_port, program, running_program
+from tests.support.sockets import HOST_KEY
 
 
 def caddy(folder, certificate, port, upstream):

@@ -4,11 +4,11 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tablewire.client import Disconnected, Lobby, connect
-from tablewire.server.cli.listening import warn_if_in_the_clear
+from tablewire.server.cli.listening import warn_if_unencrypted
 from tablewire.server.settings import Settings
-from tests.command import failure, serving, tablewire
-from tests.programs import Certificate
-from tests.sockets import Host
+from tests.support.command import failure, serving, tablewire
+from tests.support.programs import Certificate
+from tests.support.sockets import Host
 
 
 async def test_the_server_speaks_wss_itself(certificate, monkeypatch):
@@ -45,7 +45,7 @@ def test_a_certificate_that_cannot_be_used_gets_one_clear_line(certificate, tmp_
     ],
 )
 def test_listening_beyond_loopback_in_the_clear_is_warned_of(caplog, host, tls, warns):
-    warn_if_in_the_clear(Settings(host_key="k", host=host, tls=tls))
+    warn_if_unencrypted(Settings(host_key="k", host=host, tls=tls))
     assert [record.levelno for record in caplog.records] == [logging.WARNING] * warns
 
 

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablewire.protocol import BadArgs
+from tablewire.protocol.constraints import Between, Distinct, Size
 from tablewire.protocol.decoding import decode
-from tablewire.protocol.fields import Between, Distinct, Id, Name, Size
+from tablewire.protocol.fields import Id, Name
 from tablewire.protocol.schema import schema_of
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tabletop import Tabletop
+from tests.support.tabletop import Tabletop
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ import pytest
 from attrs import evolve
 from jsonschema import Draft202012Validator
 
-from tablewire.rules import codec
-from tablewire.rules.catalog import describe
-from tablewire.rules.changes import creation_of
-from tablewire.rules.registry import installed_games
-from tablewire.server import journal
-from tests.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
-from tests.tabletop import seeded
+from tablewire.rules.engine.catalog import describe
+from tablewire.rules.engine.registry import installed_games
+from tablewire.rules.parts import codec
+from tablewire.rules.parts.tables import creation_of
+from tablewire.server.journal import entries as journal
+from tests.support.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
+from tests.support.tabletop import seeded
 
 
 @pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)

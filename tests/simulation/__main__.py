@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from tests.programs import Postgres
 from tests.simulation.faults import ACTIONS_A_CAMPAIGN, Campaign
+from tests.support.programs import Postgres
 
 
 @click.command(context_settings={"show_default": True})

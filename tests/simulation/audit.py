@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import jsonpatch
 
-from tablewire.rules import codec
-from tablewire.rules.sight import GM
-from tablewire.rules.views import table_view
-from tablewire.server.keys import Keys
-from tests.secrecy import allowed_view, check_secrecy
+from tablewire.rules.access.views import table_view
+from tablewire.rules.parts import codec
+from tablewire.rules.state.sight import GM
+from tablewire.server.room.keys import Keys
+from tests.support.secrecy import allowed_view, check_secrecy
 
 
 async def audit(party, store):

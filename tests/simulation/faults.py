@@ -7,12 +7,12 @@ from collections import Counter
 from contextlib import AsyncExitStack, contextmanager
 
 from tablewire.client.testing import stub_room
-from tablewire.rules.registry import installed_games
-from tablewire.server.store import StoreError
+from tablewire.rules.engine.registry import installed_games
+from tablewire.server.store.errors import StoreError
 from tests.simulation.audit import audit
 from tests.simulation.party import HEARTBEAT, Party
-from tests.sockets import HOST_KEY, Host
-from tests.tabletop import seeded
+from tests.support.sockets import HOST_KEY, Host
+from tests.support.tabletop import seeded
 
 STORE_CALLS = ("claim", "commit", "earlier", "entries", "actions_after", "keys", "lost")
 ACTIONS_A_CAMPAIGN = 1000

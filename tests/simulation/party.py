@@ -7,8 +7,8 @@ import time
 from attrs import define
 
 from tablewire.protocol import Farewell, Refusal
-from tablewire.rules.registry import installed_games
-from tests.improviser import Improviser
+from tablewire.rules.engine.registry import installed_games
+from tests.support.improviser import Improviser
 
 # These end connections for good, and have tests of their own.
 LEFT_OUT = ("reset_seat", "remove_seat", "reset_links")

@@ -8,7 +8,7 @@ from filelock import FileLock
 from playwright.async_api import async_playwright
 
 from tablewire.client.testing import Wire
-from tests.programs import lacking
+from tests.support.programs import lacking
 from tests.web.browser import Visitors
 
 HERE = Path(__file__).parent

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.reference import DOCS
+from tests.support.reference import DOCS
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
-from tablewire.rules.registry import installed_games
-from tests.sockets import until
+from tablewire.rules.engine.registry import installed_games
+from tests.support.sockets import until
 from tests.web.browser import stop_timers, under_prefix
 
 

@@ -12,9 +12,9 @@ from attrs import frozen
 
 from tablewire.client.sockets import NETWORK_ERRORS, encode, is_loopback, open_socket, unreachable
 from tablewire.protocol import Link, Refusal, TablewireError, limits
-from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.links import socket_address, split_address
+from tablewire.protocol.quoting import suggestion
 
 # Deleting a long campaign takes a while.
 ANSWER_SECONDS = 60.0

@@ -12,16 +12,16 @@ _ANSWERS: Mapping[str, type] = {
     "error": frames.ErrorFrame,
     "pong": frames.PongFrame,
 }
-_ROOM_NEWS: Mapping[str, type] = {
+_ROOM_NOTICES: Mapping[str, type] = {
     "welcome": frames.WelcomeFrame,
     "patch": frames.PatchFrame,
     "presence": frames.PresenceFrame,
     "lease": frames.LeaseFrame,
 }
 # By channel, then by what the server does with the message.
-_TRAFFIC: Mapping[str, Mapping[str, Mapping[str, type]]] = {
+_MESSAGES: Mapping[str, Mapping[str, Mapping[str, type]]] = {
     "lobby": {"receive": LOBBY_REQUESTS, "send": _ANSWERS},
-    "room": {"receive": {"hello": Hello, **ROOM_REQUESTS}, "send": {**_ROOM_NEWS, **_ANSWERS}},
+    "room": {"receive": {"hello": Hello, **ROOM_REQUESTS}, "send": {**_ROOM_NOTICES, **_ANSWERS}},
 }
 
 
@@ -35,7 +35,7 @@ def asyncapi(version: str) -> JsonObject:
         },
     }
     operations, messages = {}, {}
-    for channel, directions in _TRAFFIC.items():
+    for channel, directions in _MESSAGES.items():
         for direction, classes in directions.items():
             operations[f"{channel}_{direction}"] = {
                 "action": direction,

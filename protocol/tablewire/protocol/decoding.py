@@ -1,23 +1,15 @@
 """Strict decoding of JSON into attrs classes: nothing is coerced and nothing is ignored."""
 
-from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 
 import attrs
 from cattrs import BaseConverter
 
+from tablewire.protocol.constraints import Constraint, Invalid, Tag
 from tablewire.protocol.errors import BadArgs, LimitReached, Refusal
-from tablewire.protocol.fields import (
-    Constraint,
-    Invalid,
-    Tag,
-    field_types,
-    is_union,
-    per_class,
-    quoted,
-    split_optional,
-)
+from tablewire.protocol.introspection import field_types, is_union, per_class, split_optional
+from tablewire.protocol.quoting import quoted, suggestion
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -39,25 +31,18 @@ def decode_some(cls: type, data: Any, *, at: str) -> dict[str, Any]:
         raise _refusal(invalid, at, BadArgs) from None
 
 
-def suggestion(word: str, known: Iterable[str], fold: Callable[[str], str] = str.casefold) -> str:
-    """Give "; did you mean …?" where one of `known` is close, else nothing."""
-    by_folded = {fold(name): name for name in known}
-    close = get_close_matches(fold(word[:100]), by_folded, n=1)
-    return f"; did you mean {by_folded[close[0]]}?" if close else ""
-
-
 def _refusal(invalid: Invalid, at: str, error: type[Refusal]) -> Refusal:
     path = (at, *invalid.path) if at else invalid.path
     field = ".".join(step for step in path if isinstance(step, str))
     place = "".join(
         f"[{step}]" if isinstance(step, int) else f".{quoted(step)[1:-1]}" for step in path
     )
-    kind = LimitReached if invalid.full else error
+    kind = LimitReached if invalid.over_capacity else error
     return kind(f"{place[1:] or 'the value'} {invalid.problem}", field=field or None)
 
 
 def _expect(value: Any, kind: type, wanted: str) -> Any:
-    # By exact type, since a bool is an int to isinstance.
+    # isinstance would accept true as a whole number.
     if type(value) is not kind:
         raise Invalid(f"must be {wanted}, not {quoted(value)}")
     return value
@@ -67,7 +52,7 @@ def _exactly(kind: type, wanted: str) -> Hook:
     return lambda data, _: data if type(data) is kind else _expect(data, kind, wanted)
 
 
-def _inside(step: str | int, hook: Hook, value: Any) -> Any:
+def _decode_at(step: str | int, hook: Hook, value: Any) -> Any:
     try:
         return hook(value, None)
     except Invalid as invalid:
@@ -76,12 +61,12 @@ def _inside(step: str | int, hook: Hook, value: Any) -> Any:
 
 @per_class
 def _hook_for(cls: type) -> Hook:
-    return _strict.get_structure_hook(cls)
+    return _converter.get_structure_hook(cls)
 
 
 @per_class
 def _field_hooks(cls: type) -> dict[str, Hook]:
-    return {name: _strict.get_structure_hook(hint) for name, hint in field_types(cls).items()}
+    return {name: _converter.get_structure_hook(hint) for name, hint in field_types(cls).items()}
 
 
 def _given_fields(cls: type, data: Any) -> dict[str, Any]:
@@ -114,7 +99,7 @@ def _class_hook(cls: type) -> Hook:
 
 def _annotated_hook(annotation: Any) -> Hook:
     base, *notes = get_args(annotation)
-    inner = _strict.get_structure_hook(base)
+    inner = _converter.get_structure_hook(base)
     constraints = [note for note in notes if isinstance(note, Constraint) and type(note) is not Tag]
     if not constraints:
         return inner
@@ -131,7 +116,7 @@ def _annotated_hook(annotation: Any) -> Hook:
 
 def _union_hook(annotation: Any) -> Hook:
     real, nullable = split_optional(annotation)
-    inner = _strict.get_structure_hook(real)
+    inner = _converter.get_structure_hook(real)
     return lambda data, _: None if data is None and nullable else inner(data, None)
 
 
@@ -148,34 +133,34 @@ def _literal_hook(annotation: Any) -> Hook:
 
 
 def _tuple_hook(annotation: Any) -> Hook:
-    item = _strict.get_structure_hook(get_args(annotation)[0])
+    item = _converter.get_structure_hook(get_args(annotation)[0])
     return lambda data, _: tuple(
-        _inside(index, item, value) for index, value in enumerate(_expect(data, list, "a list"))
+        _decode_at(index, item, value) for index, value in enumerate(_expect(data, list, "a list"))
     )
 
 
 def _mapping_hook(annotation: Any) -> Hook:
     if get_args(annotation) == (str, Any):
         return _exactly(dict, "an object")
-    key, item = (_strict.get_structure_hook(part) for part in get_args(annotation))
+    key, item = (_converter.get_structure_hook(part) for part in get_args(annotation))
     return lambda data, _: {
-        _inside(name, key, name): _inside(name, item, value)
+        _decode_at(name, key, name): _decode_at(name, item, value)
         for name, value in _expect(data, dict, "an object").items()
     }
 
 
-def _made_of(*origins: Any) -> Callable[[Any], bool]:
+def _has_origin(*origins: Any) -> Callable[[Any], bool]:
     return lambda annotation: get_origin(annotation) in origins
 
 
 # The hooks that cattrs comes with coerce, so that 1.5 would pass for 1.
-_strict = BaseConverter()
-_strict.register_structure_hook(int, _exactly(int, "a whole number"))
-_strict.register_structure_hook(str, _exactly(str, "text"))
-_strict.register_structure_hook(bool, _exactly(bool, "true or false"))
-_strict.register_structure_hook_factory(attrs.has, _class_hook)
-_strict.register_structure_hook_factory(is_union, _union_hook)
-_strict.register_structure_hook_factory(_made_of(Literal), _literal_hook)
-_strict.register_structure_hook_factory(_made_of(tuple), _tuple_hook)
-_strict.register_structure_hook_factory(_made_of(dict, Mapping), _mapping_hook)
-_strict.register_structure_hook_factory(_made_of(Annotated), _annotated_hook)
+_converter = BaseConverter()
+_converter.register_structure_hook(int, _exactly(int, "a whole number"))
+_converter.register_structure_hook(str, _exactly(str, "text"))
+_converter.register_structure_hook(bool, _exactly(bool, "true or false"))
+_converter.register_structure_hook_factory(attrs.has, _class_hook)
+_converter.register_structure_hook_factory(is_union, _union_hook)
+_converter.register_structure_hook_factory(_has_origin(Literal), _literal_hook)
+_converter.register_structure_hook_factory(_has_origin(tuple), _tuple_hook)
+_converter.register_structure_hook_factory(_has_origin(dict, Mapping), _mapping_hook)
+_converter.register_structure_hook_factory(_has_origin(Annotated), _annotated_hook)

@@ -14,6 +14,11 @@ def diff(before: Any, after: Any, path: str = "") -> list[Op]:
     return ops
 
 
+def pointer(*keys: str) -> str:
+    """Give the RFC 6901 path through these keys."""
+    return "".join([f"/{key.replace('~', '~0').replace('/', '~1')}" for key in keys])
+
+
 def _add_steps(ops: list[Op], before: Any, after: Any, path: str) -> None:
     if before is UNSET:
         ops.append({"op": "add", "path": path, "value": after})
@@ -25,7 +30,7 @@ def _add_steps(ops: list[Op], before: Any, after: Any, path: str) -> None:
             before, after = absent | before, absent | after
         for key, new in after.items():
             if (old := before[key]) != new:
-                _add_steps(ops, old, new, f"{path}/{key.replace('~', '~0').replace('/', '~1')}")
+                _add_steps(ops, old, new, path + pointer(key))
     else:
         ops.append({"op": "replace", "path": path, "value": after})
 

@@ -11,7 +11,7 @@ _WEB_SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 
 @frozen
 class Link:
-    """A way into one room. `str(link)` is the text to hand out."""
+    """A server, one of its rooms and a token for it. `str(link)` is the text to hand out."""
 
     server: str
     room: str

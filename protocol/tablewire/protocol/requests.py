@@ -8,10 +8,12 @@ import orjson
 from attrs import Factory, frozen
 
 from tablewire.protocol import limits
-from tablewire.protocol.decoding import decode, suggestion
+from tablewire.protocol.constraints import Between, Size
+from tablewire.protocol.decoding import decode
 from tablewire.protocol.errors import BadHello, BadMessage, Refusal, UnsupportedProtocol
-from tablewire.protocol.fields import ID_PATTERN, Between, Count, Id, Name, Secret, Size, quoted
+from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.quoting import quoted, suggestion
 
 R = TypeVar("R")
 
@@ -148,7 +150,7 @@ def read_hello(frame: str | bytes) -> Hello:
     try:
         message = parse_frame(frame)
         version = message.get("protocol")
-        # Checked first, since another version's hello may have other fields.
+        # The version is checked first, since another version's hello may have other fields.
         if type(version) is int and version != limits.PROTOCOL:
             raise UnsupportedProtocol(
                 f"This server speaks protocol {limits.PROTOCOL}, not {version}; "

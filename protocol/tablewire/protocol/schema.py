@@ -15,8 +15,9 @@ from typing import (
 
 import attrs
 
-from tablewire.protocol.fields import Constraint, field_types, is_union, split_optional
+from tablewire.protocol.constraints import Constraint
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.introspection import field_types, is_union, split_optional
 
 _SCALARS = {int: "integer", str: "string", bool: "boolean"}
 

@@ -3,15 +3,22 @@
 The names exported here are what a game is written with; the modules beneath them are not public.
 """
 
-from tablewire.protocol.fields import Between, Count, Matches, Name, OneOf, Size
-from tablewire.rules.action import Action
-from tablewire.rules.args import (
+from tablewire.protocol import limits
+from tablewire.protocol.constraints import Between, Matches, OneOf, Size
+from tablewire.protocol.fields import UNSET, Count, Name, Unset
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.actions.clock import EndRound, advance_time
+from tablewire.rules.actions.conditions import AddCondition, end_condition, no_such_condition
+from tablewire.rules.engine.game import Game
+from tablewire.rules.kit.action import Action, name_of
+from tablewire.rules.kit.args import (
     GM_ONLY,
     TARGETS_CHOICE,
     TYPED,
     Actor,
     Amount,
     CharacterId,
+    ConditionName,
     Minutes,
     Modifier,
     Positive,
@@ -20,17 +27,20 @@ from tablewire.rules.args import (
     Targets,
     from_bar,
     guards,
+    picks_from,
+    suggests,
 )
-from tablewire.rules.common.clock import EndRound
-from tablewire.rules.common.conditions import AddCondition, end_condition
-from tablewire.rules.game import Game
-from tablewire.rules.play import Objection, Play
-from tablewire.rules.table import Bar, Character, Clock, Condition, Options, Prompt
+from tablewire.rules.kit.entries import entered, keep_within_maximum
+from tablewire.rules.kit.play import Objection, Play
+from tablewire.rules.kit.wording import counted, listed, moved, plus, spoken
+from tablewire.rules.state.plain import fields_of
+from tablewire.rules.state.table import Bar, Character, Clock, Condition, Options, Prompt, same_name
 
 __all__ = [
     "GM_ONLY",
     "TARGETS_CHOICE",
     "TYPED",
+    "UNSET",
     "Action",
     "Actor",
     "AddCondition",
@@ -41,9 +51,11 @@ __all__ = [
     "CharacterId",
     "Clock",
     "Condition",
+    "ConditionName",
     "Count",
     "EndRound",
     "Game",
+    "JsonObject",
     "Matches",
     "Minutes",
     "Modifier",
@@ -58,7 +70,23 @@ __all__ = [
     "Size",
     "Target",
     "Targets",
+    "Unset",
+    "advance_time",
+    "counted",
     "end_condition",
+    "entered",
+    "fields_of",
     "from_bar",
     "guards",
+    "keep_within_maximum",
+    "limits",
+    "listed",
+    "moved",
+    "name_of",
+    "no_such_condition",
+    "picks_from",
+    "plus",
+    "same_name",
+    "spoken",
+    "suggests",
 ]

@@ -8,21 +8,25 @@ from contextlib import asynccontextmanager, suppress
 from websockets.asyncio.server import ServerConnection, serve
 
 from tablewire.protocol import Restarting, limits
-from tablewire.server import http
-from tablewire.server.connection import attend, play
-from tablewire.server.doorway import CLOSE_SECONDS, Doorway, Socket
-from tablewire.server.health import Health
-from tablewire.server.lobby import Lobby
-from tablewire.server.peer import Peer
-from tablewire.server.rate import RateLimit
-from tablewire.server.rooms import RESTARTING, Rooms
+from tablewire.server.endpoints.lobby import Lobby
+from tablewire.server.endpoints.play import serve_room
+from tablewire.server.farewells import RESTARTING
+from tablewire.server.http import routes
+from tablewire.server.http.health import Health
+from tablewire.server.monitoring.stats import Load, Stats
+from tablewire.server.room.rooms import Rooms
 from tablewire.server.settings import Settings
-from tablewire.server.stats import Stats
-from tablewire.server.store import Store
+from tablewire.server.store.contract import Store
+from tablewire.server.transport.connection import serve_connection
+from tablewire.server.transport.limiter import ConnectionLimiter
+from tablewire.server.transport.peer import Peer
+from tablewire.server.transport.rate import RateLimit
+from tablewire.server.transport.socket import CLOSE_SECONDS, LimitedSocket
 
-# Websocket pings, which find a dead lease holder, and which a throttled browser tab still answers.
+# The time between websocket pings. They find a dead lease holder, and a browser answers them
+# even in a throttled tab.
 KEEPALIVE_SECONDS = 10.0
-# With this many waiting their turn, a connection is not read from.
+# A connection is not read from while this many of its frames are waiting.
 QUEUED_FRAMES = 4
 
 # The library logs whole frames at debug level, tokens and all, and each stray request as an error.
@@ -38,7 +42,7 @@ class Server:
 
     def __init__(self, store: Store, settings: Settings):
         self.stats = Stats()
-        self.doorway = Doorway(settings, self.stats)
+        self.limiter = ConnectionLimiter(settings, self.stats)
         self.health = Health(store)
         self.rooms = Rooms(store, settings, self.stats)
         self._settings = settings
@@ -48,32 +52,36 @@ class Server:
         self._stopped = False
 
     async def handle(self, socket: ServerConnection) -> None:
-        assert isinstance(socket, Socket)
+        assert isinstance(socket, LimitedSocket)
         assert socket.request
         assert socket.response
-        path = http.path_of(socket.request)
-        # Kept, they would be a sixth of the connection's memory.
+        path = routes.path_of(socket.request)
+        # The HTTP headers would be a sixth of the connection's memory, and are not read again.
         socket.request.headers.clear()
         socket.response.headers.clear()
         peer = Peer(socket, self._settings.hello_seconds)
         if self._stopped:
             peer.dismiss(Restarting(RESTARTING))
         if path == "/lobby":
-            conversation = self._lobby.talk(peer, self._rate)
+            endpoint = self._lobby.serve(peer, self._rate)
         else:
-            conversation = play(peer, path.removeprefix("/rooms/"), self.rooms, self._rate)
+            endpoint = serve_room(peer, path.removeprefix("/rooms/"), self.rooms, self._rate)
         self._peers.add(peer)
         try:
-            await attend(peer, conversation)
+            await serve_connection(peer, endpoint)
         finally:
             self._peers.remove(peer)
+
+    def load(self) -> Load:
+        limiter = self.limiter
+        return Load(len(self.rooms.live), len(limiter.admitted), len(limiter.unidentified))
 
     async def sweep(self) -> None:
         while True:
             await asyncio.sleep(self._settings.sweep_seconds)
-            self._rate.forget_the_full()
-            self.doorway.frames.forget_the_full()
-            await self.rooms.check_all()
+            self._rate.prune()
+            self.limiter.frames.prune()
+            await self.rooms.close_all_lost()
 
     async def stop(self) -> None:
         await asyncio.gather(self._lobby.stop(), self.rooms.stop())
@@ -84,14 +92,14 @@ class Server:
 
 @asynccontextmanager
 async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
-    """Serve until the block ends; then finish the commits in hand, and close with 1012."""
+    """Serve until the block ends; then finish the pending commits, and close with 1012."""
     server = Server(store, settings)
     listener = await serve(
         server.handle,
         settings.host,
         settings.port,
-        process_request=lambda _, request: http.respond(request, server.health, settings),
-        create_connection=server.doorway.sockets(),
+        process_request=lambda _, request: routes.respond(request, server.health, settings),
+        create_connection=LimitedSocket.counted_by(server.limiter),
         ssl=settings.tls,
         open_timeout=settings.hello_seconds,
         # Compression halves throughput and more than triples a connection's memory.
@@ -110,7 +118,8 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
     try:
         yield server
     finally:
-        # asyncio leaks a socket that it has accepted and not yet set up. Timers run after accepts.
+        # Closing now would make asyncio leak a socket that it has accepted but not yet set up.
+        # A timer runs only after that set-up.
         asyncio.get_running_loop().call_later(0, lambda: listener.close(close_connections=False))
         await server.stop()
         sweeper.cancel()

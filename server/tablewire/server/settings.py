@@ -6,7 +6,7 @@ from ssl import SSLContext
 from attrs import field, frozen
 
 from tablewire.protocol import limits
-from tablewire.rules.chance import Chance
+from tablewire.rules.kit.chance import Chance
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8722

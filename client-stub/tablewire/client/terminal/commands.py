@@ -22,8 +22,8 @@ from tablewire.client.terminal.values import (
 )
 from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword
 from tablewire.protocol import View
-from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.quoting import suggestion
 
 Named = list[tuple[Word, list[Word]]]
 

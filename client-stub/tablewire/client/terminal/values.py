@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword, unaccented
-from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.quoting import suggestion
 
 _TRUTHS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(("no", "false", "off"), False)
 

@@ -8,8 +8,9 @@ import click
 
 from tablewire.protocol import TablewireError
 from tablewire.server import VERSION
+from tablewire.server.cli.backups import backup
 from tablewire.server.cli.bench import bench
-from tablewire.server.cli.campaigns import backup, export, import_
+from tablewire.server.cli.campaigns import export, import_
 from tablewire.server.cli.demo import demo
 from tablewire.server.cli.foundry_module import foundry_module
 from tablewire.server.cli.play import play

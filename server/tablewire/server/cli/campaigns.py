@@ -1,10 +1,8 @@
-"""`tablewire backup`, `export` and `import`. They open the store itself, served or not."""
+"""`tablewire export` and `import`. They open the store itself, served or not."""
 
 import asyncio
-import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,33 +12,14 @@ import attrs
 import click
 
 from tablewire.server.cli.options import store_option
+from tablewire.server.cli.output_files import FILE, force_option, writing
 from tablewire.server.cli.rooms import find_room
 
 if TYPE_CHECKING:
-    from tablewire.server.store.places import Place
+    from tablewire.server.store.location import StoreLocation
 
 # A log shorter than this is done before a bar could be read.
 LONG_LOG = 2_000
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
-_force_option = click.option("--force", is_flag=True, help="Write over the file if there is one.")
-
-
-@click.command()
-@click.argument("file", type=_FILE)
-@_force_option
-@store_option
-def backup(file: Path, force: bool, place: "Place") -> None:
-    """Copy the whole SQLite store to FILE. It is safe while the server runs."""
-    from tablewire.server.store.sqlite_file import copy_file
-
-    if not isinstance(place, Path):
-        raise click.ClickException(
-            "Back up PostgreSQL with its own tool: pg_dump --schema=tablewire --file=FILE URL"
-        )
-    with _writing(file, force, place) as draft:
-        rooms = copy_file(place, draft)
-    click.echo(f"Backed up {rooms:,} room{'' if rooms == 1 else 's'} to {file}.")
 
 
 @click.command()
@@ -48,21 +27,22 @@ def backup(file: Path, force: bool, place: "Place") -> None:
 @click.option(
     "--out",
     "-o",
-    type=_FILE,
+    type=FILE,
     help="Else standard output, or at a terminal a file named after the room.",
 )
-@_force_option
+@force_option
 @store_option
-def export(room: str, out: Path | None, force: bool, place: "Place") -> None:
+def export(room: str, out: Path | None, force: bool, location: "StoreLocation") -> None:
     """Write ROOM, named by its id or its name, as JSON: its state, seats, history and undo."""
-    asyncio.run(_export(room, out, force, place))
+    asyncio.run(_export(room, out, force, location))
 
 
-async def _export(room: str, out: Path | None, force: bool, place: "Place") -> None:
-    from tablewire.server.exports import BadExport, export_lines
-    from tablewire.server.store.places import opened
+async def _export(room: str, out: Path | None, force: bool, location: "StoreLocation") -> None:
+    from tablewire.server.exports.document import BadExport
+    from tablewire.server.exports.writing import export_lines
+    from tablewire.server.store.opening import open_store
 
-    async with opened(place, writing=False) as store:
+    async with open_store(location, writing=False) as store:
         found = find_room([attrs.asdict(r) | {"room": r.id} for r in await store.rooms()], room)
         name = found["name"]
         if out == Path("-"):
@@ -73,8 +53,11 @@ async def _export(room: str, out: Path | None, force: bool, place: "Place") -> N
             stored = await store.read(found["id"])
             if stored is None:
                 raise BadExport("it has no keys, or has just been deleted")
-            with _output(out, force, place) as file, _bar("Exporting", stored.record.seq) as tick:
-                async for line in export_lines(store, stored, tick):
+            with (
+                _output(out, force, location) as file,
+                _bar("Exporting", stored.record.seq) as progress,
+            ):
+                async for line in export_lines(store, stored, progress):
                     file.write(line)
         except BadExport as error:
             raise BadExport(f"Cannot export “{name}”: {error}.") from None
@@ -83,40 +66,42 @@ async def _export(room: str, out: Path | None, force: bool, place: "Place") -> N
 
 
 @click.command("import")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.option("--replace", is_flag=True, help="If the room is here, discard it for the file's.")
 @store_option
-def import_(file: Path, replace: bool, place: "Place") -> None:
+def import_(file: Path, replace: bool, location: "StoreLocation") -> None:
     """Add the room that FILE holds: all of it, or nothing. It is safe while the server runs."""
-    from tablewire.server.exports import BadExport
+    from tablewire.server.exports.document import BadExport
 
     try:
         with file.open("rb") as source:
             if not source.seekable():
                 raise BadExport("it is read twice, so it must be a file and not a pipe")
-            asyncio.run(_import(source, replace, place))
+            asyncio.run(_import(source, replace, location))
     except (BadExport, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise BadExport(f"Cannot import {file}: {cause}. Nothing was changed.") from None
 
 
-async def _import(source: BinaryIO, replace: bool, place: "Place") -> None:
-    from tablewire.server.exports import BadExport, Export
-    from tablewire.server.store import RoomExists, StoreError
-    from tablewire.server.store.places import opened, shown
+async def _import(source: BinaryIO, replace: bool, location: "StoreLocation") -> None:
+    from tablewire.server.exports.document import BadExport
+    from tablewire.server.exports.reading import Export
+    from tablewire.server.store.errors import RoomExists, StoreError
+    from tablewire.server.store.location import describe_location
+    from tablewire.server.store.opening import open_store
 
     found = Export(source)
     record = found.room.record
-    # Checked before the store is opened, as other rooms wait while SQLite is being written.
-    with _bar("Checking ", record.seq) as tick:
-        for _ in found.log(tick, thorough=True):
+    # The file is checked before the store is opened, as other rooms wait while SQLite is written.
+    with _bar("Checking ", record.seq) as progress:
+        for _ in found.log(progress, thorough=True):
             # Lets Ctrl-C in.
             await asyncio.sleep(0)
-    async with opened(place) as store:
+    async with open_store(location) as store:
         # Closing the file on Ctrl-C makes the store's thread stop reading it, and roll back.
-        with source, _bar("Importing", record.seq) as tick:
+        with source, _bar("Importing", record.seq) as progress:
             try:
-                await store.create(found.room, found.log(tick, thorough=False), replace=replace)
+                await store.create(found.room, found.log(progress, thorough=False), replace=replace)
             except StoreError as error:
                 # It may have failed as it committed, so nothing is claimed about the store.
                 raise StoreError(f"The store failed during the import: {error}.") from None
@@ -124,7 +109,7 @@ async def _import(source: BinaryIO, replace: bool, place: "Place") -> None:
                 raise BadExport(
                     f"room {record.id} is already here; --replace discards it for the file's"
                 ) from None
-    click.echo(f"Imported “{record.name}”, room {record.id}, into {shown(place)}.")
+    click.echo(f"Imported “{record.name}”, room {record.id}, into {describe_location(location)}.")
     click.echo("Its links still work, with this server's address before the #.")
 
 
@@ -138,9 +123,9 @@ def _bar(label: str, entries: int) -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
-def _output(file: Path | None, force: bool, place: "Place") -> Iterator[BinaryIO]:
+def _output(file: Path | None, force: bool, location: "StoreLocation") -> Iterator[BinaryIO]:
     if file:
-        with _writing(file, force, place) as draft, draft.open("wb") as opened:
+        with writing(file, force, location) as opened:
             yield opened
         return
     try:
@@ -148,24 +133,3 @@ def _output(file: Path | None, force: bool, place: "Place") -> Iterator[BinaryIO
             yield stream
     except OSError as error:
         raise click.ClickException(f"Cannot write the export: {error.strerror}.") from None
-
-
-@contextmanager
-def _writing(file: Path, force: bool, place: "Place") -> Iterator[Path]:
-    """Give a draft that only this user can read. It becomes the file once it is whole, on disk."""
-    try:
-        file = file.resolve()
-        store = f"{place.resolve()}" if isinstance(place, Path) else None
-        if store and str(file) in (store, f"{store}-wal", f"{store}-shm"):
-            raise click.ClickException(f"{file} is the store itself; choose another name.")
-        if file.exists() and not (force and file.is_file()):
-            raise click.ClickException(f"{file} exists; choose another name, or give --force.")
-        with tempfile.TemporaryDirectory(prefix=".tablewire-", dir=file.parent) as folder:
-            draft = Path(folder, "draft")
-            draft.touch(mode=0o600)
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written)
-            draft.replace(file)
-    except OSError as error:
-        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from None

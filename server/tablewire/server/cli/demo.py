@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
-from tablewire.protocol.decoding import suggestion
+from tablewire.protocol.quoting import suggestion
 from tablewire.server.settings import Settings
 
 if TYPE_CHECKING:
     from tablewire.client.terminal.seat import Seat
     from tablewire.client.testing import StubClient, StubRoom
-    from tablewire.rules.game import Game
+    from tablewire.rules.engine.game import Game
 
 
 @click.command()
 @click.argument("game", required=False)
 def demo(game: str | None) -> None:
     """Play a short scene of GAME on a throwaway server, and show each client's diffs."""
-    from tablewire.rules.registry import installed_games
+    from tablewire.rules.engine.registry import installed_games
 
     games = installed_games()
     game = (game or next(iter(games))).lower()
@@ -31,17 +31,17 @@ def demo(game: str | None) -> None:
         hint = suggestion(game, games) or f"; the games are {', '.join(games)}."
         raise click.ClickException(f"There is no game {game!r}{hint}")
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_stage(games[game], Path(folder)))
+        asyncio.run(_play_scene(games[game], Path(folder)))
 
 
-async def _stage(game: "Game[Any]", folder: Path) -> None:
+async def _play_scene(game: "Game[Any]", folder: Path) -> None:
     from rich.console import Console
 
     from tablewire.client import fetch_systems
     from tablewire.client.terminal.seat import Seat
     from tablewire.client.testing import stub_room
     from tablewire.server.app import running
-    from tablewire.server.store.sqlite import SqliteStore
+    from tablewire.server.store.sqlite.store import SqliteStore
 
     scene = [line.split(": ", 1) for line in game.demo.strip().splitlines()]
     console = Console(highlight=False)

@@ -18,7 +18,7 @@ from tablewire.server.cli.options import public_url_option
 @public_url_option
 def foundry_module(out: Path, public_url: str | None) -> None:
     """Write the Foundry VTT module: its folder, and its manifest and zip."""
-    from tablewire.server.foundry import ARCHIVE, MANIFEST, MODULE_ID, archive, module_files
+    from tablewire.server.http.foundry import ARCHIVE, MANIFEST, MODULE_ID, archive, module_files
 
     inside = module_files(public_url)
     files = {f"{MODULE_ID}/{name}": body for name, body in inside.items()}

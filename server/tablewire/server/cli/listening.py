@@ -45,7 +45,7 @@ def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | 
     return context
 
 
-def warn_if_in_the_clear(settings: Settings) -> None:
+def warn_if_unencrypted(settings: Settings) -> None:
     try:
         is_local = ipaddress.ip_address(settings.host).is_loopback
     except ValueError:
@@ -58,8 +58,8 @@ def warn_if_in_the_clear(settings: Settings) -> None:
         )
 
 
-def make_room_for(connections: int) -> None:
-    if not allow_sockets(connections + limits.STRANGERS):
+def raise_open_file_limit(connections: int) -> None:
+    if not allow_sockets(connections + limits.UNIDENTIFIED_SOCKETS):
         logger.warning(
             "The system allows too few open files for %d connections; "
             "raise `ulimit -Hn`, or lower --max-connections.",

@@ -12,7 +12,7 @@ from tablewire.server.cli.home import HOST_KEY, STORE, home, read_secret
 from tablewire.server.settings import DEFAULT_HOST
 
 if TYPE_CHECKING:
-    from tablewire.server.store.places import Place
+    from tablewire.server.store.location import StoreLocation
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -60,10 +60,10 @@ def server_and_key(url: str, host_key: str | None, *, is_ours: bool = False) -> 
     return server, host_key
 
 
-def _place(text: str | None) -> "Place":
-    from tablewire.server.store.places import place_of
+def _location(text: str | None) -> "StoreLocation":
+    from tablewire.server.store.location import parse_location
 
-    return place_of(text) if text else home() / STORE
+    return parse_location(text) if text else home() / STORE
 
 
 public_url_option = setting(
@@ -75,8 +75,8 @@ public_url_option = setting(
 
 store_option = setting(
     "--store",
-    "place",
+    "location",
     metavar="FILE|URL",
-    callback=lambda _context, _option, text: _place(text),
+    callback=lambda _context, _option, text: _location(text),
     help="A SQLite file or a postgresql:// address; else a file in your data folder.",
 )

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
-from tablewire.protocol.decoding import suggestion
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.quoting import suggestion
 from tablewire.server.cli.options import server_and_key, web_address
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT
 
@@ -126,21 +126,21 @@ async def reset_gm(lobby: "Lobby", room: str, as_json: bool) -> None:
     _show(await lobby.reset_gm(found["room"]), f"“{found['name']}” has new links.", as_json)
 
 
-def find_room(every: list[JsonObject], room: str) -> JsonObject:
-    found = [r for r in every if r["room"] == room]
-    found = found or [r for r in every if r["name"].casefold() == room.casefold()]
+def find_room(rooms: list[JsonObject], room: str) -> JsonObject:
+    found = [r for r in rooms if r["room"] == room]
+    found = found or [r for r in rooms if r["name"].casefold() == room.casefold()]
     if len(found) > 1:
         ids = ", ".join(r["room"] for r in found)
         raise click.ClickException(f"Several rooms have that name; give one of the ids {ids}.")
     if not found:
         hint = (
-            suggestion(room, (r["name"] for r in every)) or "; `tablewire rooms list` shows them."
+            suggestion(room, (r["name"] for r in rooms)) or "; `tablewire rooms list` shows them."
         )
         raise click.ClickException(f"There is no room {room!r}{hint}")
     return found[0]
 
 
-def _show(links: "RoomLinks", news: str, as_json: bool) -> None:
+def _show(links: "RoomLinks", heading: str, as_json: bool) -> None:
     import segno
 
     from tablewire.client.sockets import is_loopback
@@ -149,7 +149,7 @@ def _show(links: "RoomLinks", news: str, as_json: bool) -> None:
         texts = {kind: str(getattr(links, kind)) for kind in ("gm", "invite", "watch")}
         click.echo(orjson.dumps({"room": links.room, **texts}))
         return
-    click.echo(f"{news}\n\nInvite, as a QR code:")
+    click.echo(f"{heading}\n\nInvite, as a QR code:")
     segno.make_qr(str(links.invite), error="l").terminal(compact=True, border=2)
     click.echo(f"\nGM:      {links.gm}\nInvite:  {links.invite}\nWatch:   {links.watch}\n")
     click.echo("Keep a copy of the GM link. Open it in a browser or `tablewire play`.")

@@ -11,11 +11,11 @@ from urllib.parse import urlencode
 
 import click
 
-from tablewire.protocol import limits
 from tablewire.protocol.links import origin_of
 from tablewire.server import VERSION
 from tablewire.server.cli import listening
 from tablewire.server.cli.home import HOST_KEY, home, kept_secret
+from tablewire.server.cli.limit_options import limit_options
 from tablewire.server.cli.options import (
     checked_address,
     fastest_loop,
@@ -24,11 +24,11 @@ from tablewire.server.cli.options import (
     store_option,
     web_address,
 )
-from tablewire.server.logs import start_logging
+from tablewire.server.monitoring.logs import start_logging
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
 if TYPE_CHECKING:
-    from tablewire.server.store.places import Place
+    from tablewire.server.store.location import StoreLocation
 
 logger = logging.getLogger(__name__)
 
@@ -63,18 +63,7 @@ def _origins(_context: click.Context, _option: click.Parameter, given: list[str]
     callback=_origins,
     help="Let only pages from here, and our own, connect; repeatable. Else any may.",
 )
-@setting(
-    "--rate-limit",
-    type=click.IntRange(0),
-    default=limits.REQUESTS_A_SECOND,
-    help="Requests a second for each seat; 0 lifts the limit.",
-)
-@setting(
-    "--max-connections",
-    type=click.IntRange(1),
-    default=limits.SERVER_CONNECTIONS,
-    help="For all rooms together.",
-)
+@limit_options
 @setting("--metrics-port", type=_PORT, help="Serve Prometheus metrics on this port.")
 @setting("--metrics-host", default=DEFAULT_HOST, help="The address for metrics to listen on.")
 @setting("--log-format", type=click.Choice(["text", "json"], case_sensitive=False), default="text")
@@ -84,7 +73,7 @@ def _origins(_context: click.Context, _option: click.Parameter, given: list[str]
     default="info",
 )
 def serve(
-    place: "Place",
+    location: "StoreLocation",
     host_key: str | None,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -100,44 +89,49 @@ def serve(
     settings = Settings(host_key=host_key or kept_secret(HOST_KEY), tls=tls, **plain_settings)
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
     with asyncio.Runner(loop_factory=fastest_loop()) as runner:
-        runner.run(_serve(settings, place, metrics, key_is_kept=not host_key))
+        runner.run(_serve(settings, location, metrics, key_is_generated=not host_key))
 
 
 async def _serve(
-    settings: Settings, place: "Place", metrics: tuple[str, int] | None, *, key_is_kept: bool
+    settings: Settings,
+    location: "StoreLocation",
+    metrics: tuple[str, int] | None,
+    *,
+    key_is_generated: bool,
 ) -> None:
-    from tablewire.rules.registry import installed_games
+    from tablewire.rules.engine.registry import installed_games
     from tablewire.server.app import running
-    from tablewire.server.store.places import opened, shown
+    from tablewire.server.store.location import describe_location
+    from tablewire.server.store.opening import open_store
 
-    stop = _on_a_signal()
-    facts = {"Games": ", ".join(installed_games()), "Store": shown(place)}
+    stop = _event_set_by_signals()
+    facts = {"Games": ", ".join(installed_games()), "Store": describe_location(location)}
     async with AsyncExitStack() as stack:
-        store = await stack.enter_async_context(opened(place))
+        store = await stack.enter_async_context(open_store(location))
         with listening.listening_on(settings.host, settings.port, "--port"):
             server = await stack.enter_async_context(running(store, settings))
         if metrics:
-            from tablewire.server.metrics import publishing
+            from tablewire.server.monitoring.metrics import serving_metrics
 
             with listening.listening_on(*metrics, "--metrics-port"):
-                port = stack.enter_context(publishing(server, *metrics))
+                port = stack.enter_context(serving_metrics(server.stats, server.load, *metrics))
             facts["Metrics"] = f"{web_address(metrics[0], port)}/metrics"
-        listening.make_room_for(settings.max_connections)
-        listening.warn_if_in_the_clear(settings)
-        _calm_the_collector()
-        click.echo(_banner(settings, server.port, facts, key_is_kept))
+        listening.raise_open_file_limit(settings.max_connections)
+        listening.warn_if_unencrypted(settings)
+        _tune_garbage_collector()
+        click.echo(_banner(settings, server.port, facts, key_is_generated))
         await stop.wait()
         logger.info("Stopping: finishing the commits in hand, and closing every connection.")
 
 
-def _calm_the_collector() -> None:
-    """What is loaded by now lives for ever, and an action's objects are freed by counting."""
+def _tune_garbage_collector() -> None:
+    """Collect less: what is loaded by now stays, and reference counts free an action's objects."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
 
 
-def _on_a_signal() -> asyncio.Event:
+def _event_set_by_signals() -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
@@ -147,11 +141,11 @@ def _on_a_signal() -> asyncio.Event:
     return stop
 
 
-def _banner(settings: Settings, port: int, facts: dict[str, str], key_is_kept: bool) -> str:
+def _banner(settings: Settings, port: int, facts: dict[str, str], key_is_generated: bool) -> str:
     address = web_address(settings.host, port, tls=bool(settings.tls))
     public = settings.public_url or address
     # A key that the host supplied stays out of the output, which may be going to a log.
-    if key_is_kept:
+    if key_is_generated:
         facts["Host key"] = str(home() / HOST_KEY)
         facts["Host link"] = f"{public}/#{urlencode({'host_key': settings.host_key})}"
     else:

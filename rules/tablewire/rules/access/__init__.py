@@ -1,0 +1,1 @@
+"""What each seat may do, and what it is shown."""

@@ -1,0 +1,28 @@
+"""The actions that every game has."""
+
+from tablewire.rules.actions.characters import AddCharacter, EditCharacter, RemoveCharacter
+from tablewire.rules.actions.clock import AdvanceTime, EndCombat, EndRound, RunClock, StartCombat
+from tablewire.rules.actions.conditions import AddCondition, RemoveCondition
+from tablewire.rules.actions.options import SetOptions
+from tablewire.rules.actions.seats import AddSeat, RemoveSeat, ResetLinks, ResetSeat
+from tablewire.rules.actions.undo import Undo
+from tablewire.rules.kit.action import Action
+
+COMMON_ACTIONS: tuple[type[Action], ...] = (
+    AddCharacter,
+    EditCharacter,
+    RemoveCharacter,
+    AddCondition,
+    RemoveCondition,
+    StartCombat,
+    EndCombat,
+    EndRound,
+    AdvanceTime,
+    RunClock,
+    Undo,
+    SetOptions,
+    AddSeat,
+    ResetSeat,
+    RemoveSeat,
+    ResetLinks,
+)

@@ -1,0 +1,1 @@
+"""Loading games, describing them, and applying their actions."""

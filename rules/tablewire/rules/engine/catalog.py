@@ -1,0 +1,51 @@
+"""A game as `/systems` describes it."""
+
+from typing import Any
+
+from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.schema import all_optional, schema_of, summary_of
+from tablewire.rules.engine.game import Game
+
+
+def describe(game: Game[Any]) -> JsonObject:
+    entry, options = schema_of(game.entry), schema_of(game.options)
+    actions: JsonObject = {
+        name: {
+            "description": summary_of(action),
+            "permission": action.permission,
+            "targeting": action.targeting,
+            "args": schema_of(action),
+        }
+        for name, action in game.all_actions.items()
+    }
+    # The common actions take these as plain objects, and decode them by the room's game.
+    for action, arg, schema in [
+        ("add_character", "sheet", entry),
+        ("edit_character", "sheet", all_optional(entry)),
+        ("edit_character", "status", {"enum": [*game.statuses, None]}),
+        ("set_options", "options", all_optional(options)),
+    ]:
+        actions[action]["args"]["properties"][arg] |= schema
+    return {
+        "title": game.title,
+        "options": options,
+        "sheet": _sheet(entry, schema_of(game.view)),
+        "statuses": list(game.statuses),
+        "actions": actions,
+        "drawing": drawing_path(game) if game.drawing else None,
+    }
+
+
+def drawing_path(game: Game[Any]) -> str:
+    return f"games/{game.id}.js"
+
+
+def _sheet(entry: JsonObject, view: JsonObject) -> JsonObject:
+    """One schema that fits a sheet both as it is typed and as it is shown."""
+    typed, shown = entry["properties"], view["properties"]
+    properties = {
+        name: field if name in shown else field | {"writeOnly": True}
+        for name, field in typed.items()
+    } | {name: field | {"readOnly": True} for name, field in shown.items() if name not in typed}
+    required = [name for name in entry["required"] if name in shown]
+    return entry | {"properties": properties, "required": required}

@@ -1,0 +1,1 @@
+"""The games that come with Tablewire. Each uses only the public kit."""

@@ -1,0 +1,85 @@
+"""C22. docs/games/c22.md says which rules are published and which are our rulings."""
+
+from importlib.resources import files
+
+from tablewire.rules import Game
+from tablewire.rules.games.c22 import draws, recovery, rest, sheet, soaking
+from tablewire.rules.games.c22.sheet import Hero, Play
+
+DEMO = """
+Ada: add character Ada max_health=10
+Bram: add character Bram max_health=8
+GM: add character Bandit max_health=6 soaks=no
+GM: start combat
+GM: damage ada, bandit 5
+Ada: soak ada 1 cards=RJ keep_open=yes
+Ada: soak ada 2 cards=BJ,4H,8S
+GM: damage bram 3
+Bram: adrenaline rush bram 2
+Bram: soak bram 0
+Bram: comfort bram ada 1
+GM: end combat
+GM: rest ada, bram 7
+"""
+
+
+def _settle(play: Play, who: Hero) -> None:
+    soaking.settle_soaks(play, who)
+    who = play[who.id]
+    if who.sheet.main_actions and not play.clock.combat:
+        play.write(who, main_actions=0)
+    if who.sheet.rush_last_round is not None and not who.sheet.temp_health:
+        play.write(who, rush_last_round=None)
+    rest.settle_rest(play, who)
+
+
+def _next_due(play: Play, who: Hero) -> int | None:
+    return play.clock.minutes + 1 if recovery.rush_fades(play, who) else rest.next_mark(play, who)
+
+
+def _fall_due(play: Play, who: Hero) -> None:
+    if recovery.rush_fades(play, who):
+        recovery.end_rush(play, who)
+    rest.reach_mark(play, who)
+
+
+GAME = Game(
+    id="c22",
+    title="C22",
+    actions=(
+        soaking.Damage,
+        soaking.Soak,
+        soaking.Heal,
+        draws.Draw,
+        draws.Shuffle,
+        recovery.AdrenalineRush,
+        recovery.Comfort,
+        recovery.FirstAid,
+        recovery.Rally,
+        recovery.Recuperate,
+        recovery.ShakeItOff,
+        recovery.Act,
+        recovery.AddCondition,
+        recovery.EndRound,
+        rest.StartRest,
+        rest.EndRest,
+        rest.InterruptRest,
+        rest.Rest,
+    ),
+    demo=DEMO,
+    drawing=files(__name__) / "drawing.js",
+    options=sheet.Options,
+    condition=sheet.Condition,
+    entry=sheet.Entry,
+    sheet=sheet.Sheet,
+    view=sheet.View,
+    new_sheet=sheet.new_sheet,
+    edit_sheet=sheet.edit_sheet,
+    view_of=sheet.view_of,
+    bar=sheet.bar,
+    statuses=("up", "unconscious", "dead"),
+    fitting=sheet.fitting,
+    settle=_settle,
+    next_due=_next_due,
+    fall_due=_fall_due,
+)

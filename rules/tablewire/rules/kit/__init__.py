@@ -1,0 +1,1 @@
+"""What a game is written with. `tablewire.rules` exports the public names."""

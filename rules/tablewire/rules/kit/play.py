@@ -1,0 +1,259 @@
+"""One action in progress: the rules' whole interface to the table."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar, cast
+
+from attrs import evolve
+
+from tablewire.protocol import LimitReached, RuleViolation, Stale, limits
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.kit.chance import Chance, NoRolls
+from tablewire.rules.kit.rulebook import Rulebook
+from tablewire.rules.state.events import Event, Mention
+from tablewire.rules.state.past import PastAction
+from tablewire.rules.state.sight import Viewer
+from tablewire.rules.state.table import (
+    Character,
+    Clock,
+    Condition,
+    Options,
+    Prompt,
+    Seat,
+    Table,
+    same_name,
+)
+
+S = TypeVar("S")
+Card = TypeVar("Card", int, str)
+Opts = TypeVar("Opts", bound=Options)
+C = TypeVar("C", bound=Clock)
+
+
+class Objection(RuleViolation):
+    """The rules forbid it because of one character: `Objection(ada, "dead", "is dead")`.
+
+    Mark it `secret` if it reveals something of the sheet of a character who may be another's.
+    """
+
+    def __init__(self, who: Character[Any], reason: str, because: str, *, secret: bool = False):
+        super().__init__(f"{who.name} {because}.", reason=reason)
+        self.who = who
+        self.because = because
+        self.secret = secret
+
+
+class Play(Generic[S, Opts, C]):
+    """A draft of the next table. It is thrown away if the action is refused or fails.
+
+    Characters are frozen, so each method that changes one gives back its new value.
+    """
+
+    def __init__(self, game: Rulebook[S], table: Table, by: Viewer, chance: Chance):
+        self.game = game
+        self.by = by
+        self.characters: dict[str, Character[S]] = dict(table.characters)
+        self.parts: dict[str, Any] = {**table.parts, "character": self.characters}
+        # The ids of the characters that have been written, in order.
+        self.touched: dict[str, None] = {}
+        self.events: list[Event] = []
+        self.rolled = False
+        self.undoing: PastAction | None = None
+        # The dice and cards that the next event must report.
+        self.untold: dict[str, list[JsonObject]] = {}
+        self._chance = chance
+
+    def __getitem__(self, character_id: str) -> Character[S]:
+        return self.characters[character_id]
+
+    @property
+    def options(self) -> Opts:
+        return cast(Opts, self.parts["option"])
+
+    @options.setter
+    def options(self, options: Opts) -> None:
+        self.parts["option"] = options
+
+    @property
+    def clock(self) -> C:
+        return cast(C, self.parts["clock"])
+
+    @clock.setter
+    def clock(self, clock: C) -> None:
+        self.parts["clock"] = clock
+
+    @property
+    def seats(self) -> Mapping[str, Seat]:
+        return cast("Mapping[str, Seat]", self.parts["seat"])
+
+    @seats.setter
+    def seats(self, seats: Mapping[str, Seat]) -> None:
+        self.parts["seat"] = seats
+
+    def rehearsal(self) -> "Play[S, Opts, C]":
+        """Give a copy of this draft, on which an action can be tried but nothing rolled."""
+        return Play(self.game, Table(self.parts), self.by, NoRolls(self._chance))
+
+    def living(self) -> list[Character[S]]:
+        return [who for who in self.characters.values() if who.status != self.game.dead]
+
+    def put(self, who: Character[S]) -> Character[S]:
+        if who.prompts and who.status == self.game.dead:
+            who = evolve(who, prompts=())
+        self.characters[who.id] = who
+        self.touched[who.id] = None
+        return who
+
+    def remove(self, who: Character[S]) -> None:
+        del self.characters[who.id]
+        self.touched[who.id] = None
+
+    def write(self, who: Character[S], status: str | None = None, **sheet: Any) -> Character[S]:
+        """Change fields of a character's sheet, and its status if one is given."""
+        now: Character[Any] = self[who.id]
+        return self.put(evolve(now, status=status or now.status, sheet=evolve(now.sheet, **sheet)))
+
+    def set_clock(self, **fields: Any) -> None:
+        self.clock = evolve(self.clock, **fields)
+
+    def guard(self, clock_field: str, meant: int | None) -> None:
+        """Refuse unless a clock field is still as the sender saw it, so two taps count once."""
+        current = getattr(self.clock, clock_field)
+        if meant is not None and meant != current:
+            raise Stale(f"It is {clock_field} {current}, not {meant}.", field=clock_field)
+
+    # Who can take part
+
+    def alive(self, character_id: str) -> Character[S]:
+        who = self[character_id]
+        if who.status == self.game.dead:
+            raise Objection(who, self.game.dead, f"is {self.game.dead}")
+        return who
+
+    def each(
+        self, targets: Iterable[str], check: Callable[[Character[S]], object] | None = None
+    ) -> list[Character[S]]:
+        """Pass over the dead and those to whom `check` objects; refuse if that leaves nobody."""
+        able, objections = [], []
+        for character_id in targets:
+            try:
+                who = self.alive(character_id)
+                if check:
+                    check(who)
+                able.append(who)
+            except Objection as objection:
+                objections.append(objection)
+        if not able:
+            raise objections[0]
+        for why in objections:
+            full = f"is passed over, as {why.who.name} {why.because}"
+            self.tell(why.who, "passed_over", "is passed over" if why.secret else full, full)
+        return able
+
+    # Conditions and prompts
+
+    def afflict(self, who: Character[S], condition: Condition) -> Character[S]:
+        """Add a condition, in place of any of the same name."""
+        who = self.relieve(who, condition.name)
+        return self.put(evolve(who, conditions=(*who.conditions, condition)))
+
+    def relieve(self, who: Character[S], name: str) -> Character[S]:
+        who = self[who.id]
+        kept = tuple(held for held in who.conditions if not same_name(held.name, name))
+        return self.put(evolve(who, conditions=kept))
+
+    def check_room_to_ask(self, who: Character[S]) -> None:
+        if len(who.prompts) >= limits.LIST_ON_A_SHEET:
+            raise LimitReached(f"{who.name} has too many open prompts; answer some first.")
+
+    def ask(
+        self, who: Character[S], action: str, text: str, *, arg: str = "actor", **details: Any
+    ) -> Prompt:
+        """Open a prompt, which `action` answers with the character as its `arg`."""
+        who = self[who.id]
+        self.check_room_to_ask(who)
+        prompt_id = self.new_id()
+        prompt = Prompt(prompt_id, action, text, {arg: who.id, "prompt": prompt_id}, details)
+        self.put(evolve(who, prompts=(*who.prompts, prompt)))
+        return prompt
+
+    def asked(self, who: Character[S], action: str, prompt_id: str | None) -> Prompt:
+        """Find the prompt that an answer means: the one named, or else the oldest."""
+        for prompt in self[who.id].prompts:
+            if prompt.action == action and prompt_id in (None, prompt.id):
+                return prompt
+        raise Stale(
+            f"{who.name} has no such choice waiting; it may have been made already.", field="prompt"
+        )
+
+    def reword(self, who: Character[S], prompt: Prompt, text: str, **details: Any) -> Prompt:
+        """Bring an open prompt's text and details up to date. It keeps its id and its place."""
+        who, new = self[who.id], evolve(prompt, text=text, details=prompt.details | details)
+        self.put(evolve(who, prompts=tuple(new if p.id == new.id else p for p in who.prompts)))
+        return new
+
+    def close(self, who: Character[S], prompt: Prompt) -> Character[S]:
+        who = self[who.id]
+        return self.put(evolve(who, prompts=tuple(p for p in who.prompts if p.id != prompt.id)))
+
+    # Chance
+
+    def new_id(self) -> str:
+        return self._chance.new_id()
+
+    def roll(self, sides: int, typed: int | None = None) -> int:
+        """Roll a die, or take the physical one typed in. It goes into the next event's data."""
+        value = self._below(sides) + 1 if typed is None else typed
+        roll = {"sides": sides, "value": value, "typed": typed is not None}
+        self.untold.setdefault("rolls", []).append(roll)
+        return value
+
+    def turn(self, pile: Sequence[Card], typed: Card | None = None) -> Card:
+        """Turn any one of a pile's cards, or take the one typed in. It goes into the next event."""
+        card = pile[self._below(len(pile))] if typed is None else typed
+        self.untold.setdefault("cards", []).append({"card": card, "typed": typed is not None})
+        return card
+
+    def _below(self, bound: int) -> int:
+        value = self._chance.below(bound)
+        self.rolled = True
+        return value
+
+    # Events
+
+    def tell(
+        self,
+        who: Character[S],
+        kind: str,
+        plain: str | None,
+        full: str | None = None,
+        /,
+        *,
+        on: Character[S] | None = None,
+        toward: Character[S] | None = None,
+        **figures: Any,
+    ) -> None:
+        """Log a sentence that begins with the name of `who`, and may name `on` but nobody else.
+
+        `plain` must hold no figures: it is for those who see only a summary, and None tells them
+        nothing. `full` and `figures` are for those who see `who` and `on` in full. Whoever
+        cannot see `on` or `toward` at all gets no event.
+        """
+        self.events.append(
+            Event(
+                kind,
+                plain,
+                full,
+                subject=Mention.of(who),
+                on=Mention.of(on) if on else None,
+                toward=Mention.of(toward) if toward else None,
+                figures=figures | self.untold,
+            )
+        )
+        self.untold = {}
+
+    def announce(self, kind: str, text: str, **data: Any) -> None:
+        """Log a sentence for everybody. It must name no character."""
+        self.events.append(Event(kind, text, data=data))
+
+
+AnyPlay = Play[Any, Any, Any]

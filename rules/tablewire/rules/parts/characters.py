@@ -1,0 +1,108 @@
+"""The characters, each of whom a viewer sees in full, as a summary or not at all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from tablewire.protocol import Refusal, UndoConflict
+from tablewire.protocol.fields import UNSET
+from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.introspection import per_class
+from tablewire.rules.kit.play import AnyPlay
+from tablewire.rules.kit.rulebook import AnyRulebook
+from tablewire.rules.kit.wording import differences
+from tablewire.rules.parts.part import Collection, from_json
+from tablewire.rules.parts.roster import check_external_id, check_room_for, flat_fields
+from tablewire.rules.state.events import with_stricter_audience
+from tablewire.rules.state.plain import fields_of
+from tablewire.rules.state.sight import Viewer, insiders_of
+from tablewire.rules.state.table import Bar, Change, Character, Prompt, Table
+
+
+class CharactersPart(Collection[Character[Any]]):
+    name = "character"
+    path = ("characters",)
+
+    def load_entry(self, game: AnyRulebook, key: str, stored: Any) -> Character[Any]:
+        who = from_json(stored, _character_with(game.sheet))
+        conditions = tuple(from_json(held, game.condition) for held in stored["conditions"])
+        return evolve(who, conditions=conditions)
+
+    def changes(self, before: Table, play: AnyPlay) -> Iterator[Change]:
+        # Only those that were written are compared, so that a full room does not slow a hit.
+        return self._changes_among(play.touched, before.characters, play.characters)
+
+    def view(self, game: AnyRulebook, table: Table, key: str, entry: Any, viewer: Viewer) -> Any:
+        return UNSET if viewer.sight(entry) == "hidden" else _character_view(game, entry, viewer)
+
+    def insiders(self, table: Table, key: str, entry: Any) -> Iterable[Viewer]:
+        return insiders_of(entry)
+
+    def label(self, play: AnyPlay, change: Change) -> str:
+        now = play.characters.get(change.key, UNSET)
+        who = next(value for value in (now, change.after, change.before) if value is not UNSET)
+        return "A character" if play.by.sight(who) == "hidden" else who.name
+
+    def undo(self, play: AnyPlay, changes: Sequence[Change], outcome: str) -> None:
+        for change in changes:
+            _put_back(play, change, outcome)
+
+
+@per_class
+def _character_with(sheet: Any) -> type[Character[Any]]:
+    return Character[sheet]
+
+
+def _character_view(game: AnyRulebook, who: Character[Any], viewer: Viewer) -> JsonObject:
+    """The values are not yet plain JSON, so that a diff converts only those that change."""
+    bar = game.bar(who.sheet)
+    view: JsonObject = {
+        "name": who.name,
+        "owner": who.owner,
+        "external_id": who.external_id,
+        "visibility": who.visibility,
+        "status": who.status,
+        "health_word": "dead" if who.status == game.dead else _health_word(who.status, bar),
+    }
+    if viewer.sight(who) != "full":
+        view["conditions"] = [{"name": held.name} for held in who.conditions]
+        return view
+    view["conditions"] = who.conditions
+    view["bar"] = fields_of(bar)
+    view["sheet"] = fields_of(game.view_of(who))
+    view["prompts"] = list(map(_prompt_view, who.prompts))
+    return view
+
+
+def _prompt_view(prompt: Prompt) -> JsonObject:
+    fixed = {"id": prompt.id, "action": prompt.action, "text": prompt.text, "args": prompt.args}
+    return fixed | prompt.details
+
+
+def _health_word(status: str, bar: Bar) -> str:
+    if status != "up":
+        return "down"
+    if bar.value >= bar.max:
+        return "unhurt"
+    return "badly_hurt" if bar.value * 2 <= bar.max else "hurt"
+
+
+def _put_back(play: AnyPlay, change: Change, outcome: str) -> None:
+    if change.before is UNSET:
+        play.remove(change.after)
+        play.tell(change.after, "undo", "leaves the table by an undo")
+        return
+    # The characters of a seat that has since been removed are the GM's.
+    who = change.before if change.before.owner in play.seats else evolve(change.before, owner=None)
+    try:
+        check_external_id(play, who.external_id, who.id)
+    except Refusal as clash:
+        raise UndoConflict(clash.message) from None
+    if change.after is UNSET:
+        check_room_for(play, 1)
+        play.tell(play.put(who), "undo", "returns to the table by an undo")
+    else:
+        found = differences(flat_fields(play, change.after), flat_fields(play, play.put(who)))
+        full = f"is put back, as {outcome}{': ' if found else ''}{', '.join(found)}"
+        play.tell(with_stricter_audience(change.after, who), "undo", "is put back by an undo", full)

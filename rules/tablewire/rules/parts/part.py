@@ -1,0 +1,144 @@
+"""How a part of a room's state is declared."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from cattrs import Converter
+
+from tablewire.protocol.fields import UNSET
+from tablewire.protocol.introspection import field_types
+from tablewire.rules.kit.play import AnyPlay
+from tablewire.rules.kit.rulebook import AnyRulebook
+from tablewire.rules.kit.wording import differences
+from tablewire.rules.state.events import Event
+from tablewire.rules.state.plain import fields_of, plain_json
+from tablewire.rules.state.sight import GM, PUBLIC, Viewer
+from tablewire.rules.state.table import Change, Table
+
+T = TypeVar("T")
+
+from_json = Converter(detailed_validation=False).structure
+
+
+class Part(Generic[T]):
+    """One kind of state, such as the clock or the characters, held as a `T`.
+
+    A part is made of entries, each under a key. An entry is what is stored, diffed and undone.
+    To add a part, subclass `Record` or `Collection`, and list it in `PARTS`.
+    """
+
+    # Its name in the store and in exports, which must never change.
+    name: ClassVar[str]
+    # The keys that lead to it in a view.
+    path: ClassVar[tuple[str, ...]]
+    # Whether it is left out of every view but the GM's.
+    gm_only: ClassVar[bool] = False
+
+    def of(self, table: Table | AnyPlay) -> T:
+        return cast(T, table.parts[self.name])
+
+    def put(self, play: AnyPlay, value: T) -> None:
+        play.parts[self.name] = value
+
+    # Storage
+
+    def entries(self, value: T) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def assemble(self, game: AnyRulebook, entries: dict[str, Any]) -> T:
+        """Build the part from its entries. With none, give it as a new room has it."""
+        raise NotImplementedError
+
+    def load_entry(self, game: AnyRulebook, key: str, stored: Any) -> Any:
+        """Build an entry from its stored JSON."""
+        raise NotImplementedError
+
+    def changes(self, before: Table, play: AnyPlay) -> Iterator[Change]:
+        if self.of(before) is not self.of(play):
+            old, new = self.entries(self.of(before)), self.entries(self.of(play))
+            yield from self._changes_among({**old, **new}, old, new)
+
+    def _changes_among(
+        self, keys: Iterable[str], before: Mapping[str, Any], after: Mapping[str, Any]
+    ) -> Iterator[Change]:
+        for key in keys:
+            old, new = before.get(key, UNSET), after.get(key, UNSET)
+            if old is not new and old != new:
+                yield Change(self.name, key, old, new)
+
+    # Views
+
+    def shown_to(self, viewer: Viewer) -> bool:
+        return viewer.role == "gm" or not self.gm_only
+
+    def view(self, game: AnyRulebook, table: Table, key: str, entry: Any, viewer: Viewer) -> Any:
+        """Give an entry as this viewer sees it, or `UNSET` if they may not know of it."""
+        return plain_json(entry)
+
+    def insiders(self, table: Table, key: str, entry: Any) -> Iterable[Viewer]:
+        """Give those to whom `view` shows more of an entry than it shows the public."""
+        return (GM,) if self.gm_only else ()
+
+    def depends_on(self, change: Change) -> bool:
+        """Tell whether a change to another part can alter what `view` gives for this one."""
+        return False
+
+    # Undo
+
+    def label(self, play: AnyPlay, change: Change) -> str:
+        """Name an entry, as the subject of a sentence to whoever asked for an undo."""
+        raise NotImplementedError
+
+    def undo(self, play: AnyPlay, changes: Sequence[Change], outcome: str) -> None:
+        """Give each entry its value from before, and log that. `outcome` is "“heal” is undone"."""
+        current = Table(dict(play.parts))
+        entries = {**self.entries(self.of(play)), **{c.key: c.before for c in changes}}
+        kept = {key: entry for key, entry in entries.items() if entry is not UNSET}
+        self.put(play, self.assemble(play.game, kept))
+
+        def wording(viewer: Viewer) -> str | None:
+            found = self._differences(play, current, changes, viewer)
+            return f"The action {outcome}: {', '.join(found)}" if found else None
+
+        plain, full = wording(PUBLIC), wording(GM)
+        play.events.append(Event("undo", plain, None if full == plain else full))
+
+    def _differences(
+        self, play: AnyPlay, current: Table, changes: Sequence[Change], viewer: Viewer
+    ) -> list[str]:
+        def seen(table: Table, key: str, entry: Any) -> Any:
+            view = UNSET if entry is UNSET else self.view(play.game, table, key, entry, viewer)
+            return None if view is UNSET else view
+
+        if not self.shown_to(viewer):
+            return []
+        return differences(
+            {c.key: seen(current, c.key, c.after) for c in changes},
+            {c.key: seen(Table(play.parts), c.key, c.before) for c in changes},
+        )
+
+
+class Record(Part[T]):
+    """A part that is one attrs class, with an entry for each field."""
+
+    def kind(self, game: AnyRulebook) -> type[T]:
+        raise NotImplementedError
+
+    def entries(self, value: T) -> Mapping[str, Any]:
+        return fields_of(value)
+
+    def assemble(self, game: AnyRulebook, entries: dict[str, Any]) -> T:
+        return self.kind(game)(**entries)
+
+    def load_entry(self, game: AnyRulebook, key: str, stored: Any) -> Any:
+        return from_json(stored, field_types(self.kind(game))[key])
+
+
+class Collection(Part[Mapping[str, T]]):
+    """A part that is a mapping, with an entry for each key."""
+
+    def entries(self, value: Mapping[str, T]) -> Mapping[str, Any]:
+        return value
+
+    def assemble(self, game: AnyRulebook, entries: dict[str, Any]) -> Mapping[str, T]:
+        return entries

@@ -1,0 +1,93 @@
+"""What happened, kept in every wording that an audience may need.
+
+A sentence about a character is stored without that character's name, so that "Someone" can take
+the place of a hidden one's. A template would do too, but a name could contain its placeholder.
+"""
+
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.state.sight import HasAudience, Viewer
+from tablewire.rules.state.table import Character, Visibility
+
+_MOST_SECRET_FIRST: tuple[Visibility, ...] = ("hidden", "summary", "full")
+
+
+@frozen
+class Mention:
+    """A character in an event, with the audience that it had at the time."""
+
+    id: str
+    name: str
+    owner: str | None
+    visibility: Visibility
+
+    @classmethod
+    def of(cls, character: Character[Any]) -> "Mention":
+        return cls(character.id, character.name, character.owner, character.visibility)
+
+
+@frozen
+class Event:
+    """One sentence of the log.
+
+    `plain` and `data` go to all who can see the characters, and `full` and `figures` only to those
+    who see their sheets. `subject` is who acts, and `on` whom they act on. `toward` is a character
+    whom the sentence does not name, though whoever cannot see them gets no event.
+    """
+
+    kind: str
+    plain: str | None
+    full: str | None = None
+    subject: Mention | None = None
+    on: Mention | None = None
+    toward: Mention | None = None
+    data: JsonObject = Factory(dict)
+    figures: JsonObject = Factory(dict)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for mention in (self.subject, self.on, self.toward) if mention]
+
+    @property
+    def has_gm_only_text(self) -> bool:
+        """In an event that names no character, `full` and `figures` are for the GM alone."""
+        return not (self.subject or self.on) and bool(self.full or self.figures)
+
+    def view_for(self, viewer: Viewer) -> JsonObject | None:
+        """Give the kind, text, characters and data that this viewer gets, if any."""
+        subject, on, toward = self.subject, self.on, self.toward
+        named = on or subject
+        if named and viewer.sight(named) == "hidden":
+            return None
+        if toward and viewer.sight(toward) == "hidden":
+            return None
+        in_full = viewer.sight(named) == "full" if named else viewer.role == "gm"
+        opening, characters = "", []
+        if subject:
+            sight = viewer.sight(subject)
+            in_full = in_full and sight == "full"
+            opening = "Someone " if sight == "hidden" else f"{subject.name} "
+            characters = [] if sight == "hidden" else [subject.id]
+        if on and on.id not in characters:
+            characters.append(on.id)
+        text = (self.full if in_full else None) or self.plain
+        if text is None:
+            return None
+        return {
+            "kind": self.kind,
+            "text": f"{opening}{text}.",
+            "characters": characters,
+            "data": self.data | self.figures if in_full else self.data,
+        }
+
+
+def with_stricter_audience(before: HasAudience, after: Character[Any]) -> Character[Any]:
+    """Give `after` with the audience that could see it both before and after a change."""
+    return evolve(
+        after,
+        owner=after.owner if after.owner == before.owner else None,
+        visibility=min(before.visibility, after.visibility, key=_MOST_SECRET_FIRST.index),
+    )

@@ -1,0 +1,23 @@
+"""What undo needs to know of an action in the log."""
+
+from attrs import frozen
+
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.state.events import Event
+from tablewire.rules.state.table import Change
+
+
+@frozen
+class PastAction:
+    """For an undo, `action` and `args` are those of the action that was first undone."""
+
+    by: str | None
+    action: str
+    args: JsonObject
+    # None for an action that cannot be undone.
+    changes: tuple[Change, ...] | None
+    events: tuple[Event, ...]
+    rolled: bool
+    is_undo: bool
+    # Each later action that a seat sent, oldest first: its seq, and the seq that it undid.
+    since: tuple[tuple[int, int | None], ...]

@@ -1,0 +1,135 @@
+"""The state of a room, as frozen values."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast
+
+from attrs import Factory, frozen
+
+from tablewire.protocol.frames import JsonObject
+
+S = TypeVar("S")
+
+Visibility = Literal["full", "summary", "hidden"]
+Role = Literal["gm", "player"]
+
+
+def same_name(one: str, other: str) -> bool:
+    """Compare the names of conditions, skills and gear as players do."""
+    return one.strip().casefold() == other.strip().casefold()
+
+
+@frozen(kw_only=True)
+class Options:
+    """The options of every game. A game adds its own in a subclass."""
+
+    players_may_target: Annotated[
+        Literal["own", "visible"],
+        "Whose characters a player's `damage` and the like may reach: their own, or all in sight.",
+    ] = "own"
+    typed_rolls: Annotated[
+        Literal["all", "gm"], "Who may type in physical dice and cards in place of the server's."
+    ] = "all"
+
+
+@frozen(kw_only=True)
+class Clock:
+    """The clock of every game. A game adds its own fields in a subclass."""
+
+    round: int = 1
+    combat: bool = False
+    minutes: int = 0
+    running: bool = False
+    rate: int = 1
+
+
+@frozen(kw_only=True)
+class Condition:
+    """A named state, such as Prone. A game adds its own fields in a subclass."""
+
+    name: str
+    last_round: int | None = None
+
+
+@frozen
+class Prompt:
+    """A choice that waits for an answer by `action`. `details` are shown beside its text."""
+
+    id: str
+    action: str
+    text: str
+    args: JsonObject
+    details: JsonObject = Factory(dict)
+
+
+@frozen
+class Bar:
+    """A character's health in the one shape that every game shares."""
+
+    value: int
+    max: int
+    temp: int = 0
+
+
+@frozen(kw_only=True)
+class Character(Generic[S]):
+    id: str
+    name: str
+    owner: str | None
+    external_id: str | None
+    visibility: Visibility
+    status: str
+    sheet: S
+    conditions: tuple[Condition, ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+
+    def condition(self, name: str) -> Condition | None:
+        for held in self.conditions:
+            if same_name(held.name, name):
+                return held
+        return None
+
+    def prompt(self, action: str) -> Prompt | None:
+        """Give the oldest open prompt that this action answers."""
+        for prompt in self.prompts:
+            if prompt.action == action:
+                return prompt
+        return None
+
+
+@frozen
+class Seat:
+    name: str
+    role: Role
+
+
+@frozen
+class Table:
+    """All of a room's state. `tablewire.rules.parts` declares what `parts` holds."""
+
+    parts: Mapping[str, Any]
+
+    @property
+    def options(self) -> Options:
+        return cast(Options, self.parts["option"])
+
+    @property
+    def clock(self) -> Clock:
+        return cast(Clock, self.parts["clock"])
+
+    @property
+    def seats(self) -> Mapping[str, Seat]:
+        return cast("Mapping[str, Seat]", self.parts["seat"])
+
+    @property
+    def characters(self) -> Mapping[str, Character[Any]]:
+        return cast("Mapping[str, Character[Any]]", self.parts["character"])
+
+
+@frozen
+class Change:
+    """One entry of a part, before and after an action. `UNSET` means that it was not there."""
+
+    part: str
+    key: str
+    before: Any
+    after: Any

@@ -1,0 +1,1 @@
+"""The two websocket routes: a room's, and the host's lobby."""

@@ -1,0 +1,131 @@
+"""Making and managing rooms, with the host key."""
+
+import asyncio
+import logging
+
+import attrs
+
+from tablewire.protocol import BadArgs, Restarting, Unauthorized
+from tablewire.protocol.decoding import decode
+from tablewire.protocol.frames import AckFrame, JsonObject
+from tablewire.protocol.quoting import quoted, suggestion
+from tablewire.protocol.requests import (
+    LOBBY_REQUESTS,
+    CreateRoom,
+    DeleteRoom,
+    HostRequest,
+    ResetGm,
+    decode_name,
+    read_request,
+)
+from tablewire.rules.engine.registry import installed_games
+from tablewire.rules.parts.tables import creation_of, new_table
+from tablewire.rules.state.table import Seat
+from tablewire.server.farewells import RESTARTING
+from tablewire.server.journal.entries import part_records
+from tablewire.server.journal.timestamps import now
+from tablewire.server.room.keys import Keys, new_token, same_secret
+from tablewire.server.room.rooms import Rooms
+from tablewire.server.settings import Settings
+from tablewire.server.store.contract import Store
+from tablewire.server.store.records import RoomRecord, StoredRoom
+from tablewire.server.transport.connection import answer_each
+from tablewire.server.transport.peer import PONG, Peer
+from tablewire.server.transport.rate import RateLimit
+
+logger = logging.getLogger(__name__)
+
+
+class Lobby:
+    def __init__(self, store: Store, rooms: Rooms, settings: Settings):
+        self._store = store
+        self._rooms = rooms
+        self._settings = settings
+        self._lock = asyncio.Lock()
+        self._stopping = False
+
+    async def serve(self, peer: Peer, rate: RateLimit) -> None:
+        sender, is_host = object(), False
+
+        def charge() -> None:
+            if not is_host:
+                rate.spend(sender)
+
+        async def handle(message: JsonObject) -> None:
+            nonlocal is_host
+            request = read_request(message, LOBBY_REQUESTS)
+            if not isinstance(request, HostRequest):
+                peer.send(PONG)
+                return
+            if not same_secret(request.host_key, self._settings.host_key):
+                raise Unauthorized("The host key is wrong; `tablewire serve` says where it is.")
+            peer.identified(as_host=True)
+            is_host = True
+            async with self._lock:
+                if self._stopping:
+                    raise Restarting(RESTARTING)
+                peer.send(
+                    AckFrame(type="ack", id=request.id, result=await self._result_of(request))
+                )
+
+        await answer_each(peer, charge, handle)
+
+    async def stop(self) -> None:
+        """Finish the current request, and take no more."""
+        async with self._lock:
+            self._stopping = True
+
+    async def _result_of(self, request: HostRequest) -> JsonObject:
+        match request:
+            case CreateRoom():
+                return await self._create(request)
+            case DeleteRoom():
+                if not await self._store.delete(request.room):
+                    raise _no_such_room(request.room)
+                logger.info("The host deleted the room.", extra={"room": request.room})
+                await self._rooms.close_lost([request.room])
+                return {}
+            case ResetGm():
+                return await self._reset_gm(request.room)
+        return {"rooms": [_listed(record) for record in await self._store.rooms()]}
+
+    async def _create(self, request: CreateRoom) -> JsonObject:
+        games, chance = installed_games(), self._settings.chance
+        if request.system not in games:
+            raise BadArgs(
+                f"system must be one of {', '.join(games)}, not {quoted(request.system)}"
+                + suggestion(request.system, games),
+                field="system",
+            )
+        game, gm = games[request.system], chance.new_id()
+        name = decode_name(request.name, BadArgs)
+        options = decode(game.options, request.options, at="options")
+        table = new_table(game, options, {gm: Seat("GM", "gm")})
+        keys, token = Keys().with_seat(gm, "gm")
+        record = RoomRecord(chance.new_id(), name, game.id, now(), seq=0)
+        parts = part_records(creation_of(table))
+        await self._store.create(StoredRoom(record, keys.dump(), parts))
+        logger.info("The host made the room, for %s.", game.id, extra={"room": record.id})
+        return self._tokens_result(record.id, token, keys)
+
+    async def _reset_gm(self, room: str) -> JsonObject:
+        token = new_token()
+        keys = await self._store.rekey(room, lambda old: Keys.load(old).with_new_gm(token).dump())
+        if keys is None:
+            raise _no_such_room(room)
+        logger.info("The host reset the GM and the links.", extra={"room": room})
+        await self._rooms.close_lost([room])
+        return self._tokens_result(room, token, Keys.load(keys))
+
+    def _tokens_result(self, room: str, gm_token: str, keys: Keys) -> JsonObject:
+        public_url = self._settings.public_url
+        return {"room": room, "gm_token": gm_token, **keys.links, "public_url": public_url}
+
+
+def _listed(record: RoomRecord) -> JsonObject:
+    # The id is given twice: the other requests call it `room`, and the view calls it `id`.
+    return {"room": record.id, **attrs.asdict(record)}
+
+
+def _no_such_room(room: str) -> BadArgs:
+    return BadArgs(f"There is no room {quoted(room)}; list_rooms shows them.", field="room")

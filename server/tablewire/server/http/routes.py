@@ -1,0 +1,108 @@
+"""The plain HTTP routes."""
+
+import logging
+from functools import cache
+from http import HTTPStatus
+
+import orjson
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from tablewire.protocol.asyncapi import asyncapi
+from tablewire.protocol.links import origin_of
+from tablewire.protocol.quoting import quoted
+from tablewire.rules.engine.catalog import describe
+from tablewire.rules.engine.registry import installed_games
+from tablewire.server import VERSION
+from tablewire.server.http import foundry
+from tablewire.server.http.health import Health
+from tablewire.server.http.pages import pages
+from tablewire.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+# The page loads nothing from elsewhere, runs no inline script, and cannot turn text into markup.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+
+
+def path_of(request: Request) -> str:
+    return request.path.partition("?")[0]
+
+
+def is_socket_route(path: str) -> bool:
+    return path == "/lobby" or path.startswith("/rooms/")
+
+
+async def respond(request: Request, health: Health, settings: Settings) -> Response | None:
+    """Answer a request, or give None to let the websocket handshake go on."""
+    path, public_url = path_of(request), settings.public_url
+    if is_socket_route(path):
+        return _check_origin(request, settings) if settings.origins else None
+    if request.method not in ("GET", "HEAD"):
+        response = _response(HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n")
+        response.headers["Allow"] = "GET, HEAD"
+    elif path == "/healthz":
+        response = await _health(health)
+    elif path == f"/foundry/{foundry.MANIFEST}":
+        # With no public address, the download is offered at the address that this request used.
+        address = public_url or _requested_address(request, settings)
+        response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
+    elif path == f"/foundry/{foundry.ARCHIVE}":
+        response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
+    elif found := pages().get(path) or _documents().get(path):
+        response = _response(HTTPStatus.OK, *found)
+        # None of these is secret, and a tabletop's module loads them from its own origin.
+        response.headers["Access-Control-Allow-Origin"] = "*"
+    else:
+        response = _response(HTTPStatus.NOT_FOUND, b"There is nothing at this address.\n")
+    if request.method == "HEAD":
+        response.body = b""
+    return response
+
+
+def _requested_address(request: Request, settings: Settings) -> str:
+    host = next(iter(request.headers.get_all("Host")), "")
+    return f"{'https' if settings.tls else 'http'}://{host}"
+
+
+def _check_origin(request: Request, settings: Settings) -> Response | None:
+    """The server's own page is always let in, and so is a program, which names no origin."""
+    own = {_requested_address(request, settings), origin_of(settings.public_url or "")}
+    for origin in request.headers.get_all("Origin"):
+        if origin not in settings.origins and origin not in own:
+            logger.warning("A page from %s was refused; see --allow-origin.", quoted(origin))
+            return _response(HTTPStatus.FORBIDDEN, b"Pages from this origin may not connect.\n")
+    return None
+
+
+async def _health(health: Health) -> Response:
+    if await health.check():
+        return _response(HTTPStatus.OK, b"ok\n")
+    body = b"The store is not taking writes; the server's log says why.\n"
+    return _response(HTTPStatus.SERVICE_UNAVAILABLE, body)
+
+
+@cache
+def _documents() -> dict[str, tuple[bytes, str]]:
+    systems = {key: describe(game) for key, game in installed_games().items()}
+    documents = {"/systems": systems, "/asyncapi.json": asyncapi(VERSION)}
+    return {path: (orjson.dumps(body), "application/json") for path, body in documents.items()}
+
+
+def _response(
+    status: HTTPStatus, body: bytes, content_type: str = "text/plain; charset=utf-8"
+) -> Response:
+    headers = {
+        "Content-Type": content_type,
+        "Content-Length": str(len(body)),
+        "Cache-Control": "no-cache",
+        "X-Content-Type-Options": "nosniff",
+        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+        "Referrer-Policy": "no-referrer",
+        "Connection": "close",
+    }
+    return Response(status.value, status.phrase, Headers(headers), body)

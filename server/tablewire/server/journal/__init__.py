@@ -1,0 +1,1 @@
+"""A room's log: writing its entries, and reading them for history and undo."""

@@ -1,0 +1,77 @@
+"""Answering a seat's action, exactly once."""
+
+import orjson
+from attrs import frozen
+
+from tablewire.protocol import IdReused
+from tablewire.protocol.frames import AckFrame
+from tablewire.protocol.requests import Act
+from tablewire.rules.actions.seats import AccessAction
+from tablewire.rules.actions.undo import Undo
+from tablewire.rules.engine.resolve import Outcome, read_action, resolve
+from tablewire.rules.kit.chance import Chance
+from tablewire.rules.state.sight import Viewer
+from tablewire.server.journal.entries import Cause, canonical
+from tablewire.server.journal.past_actions import load_past_action
+from tablewire.server.monitoring.stats import Stats
+from tablewire.server.room.commits import Committer, Patches
+from tablewire.server.room.keys import Keys
+from tablewire.server.room.state import RoomState
+from tablewire.server.store.contract import Store
+from tablewire.server.store.errors import Fenced, StoreError
+from tablewire.server.store.records import LogRecord
+
+
+@frozen
+class Actions:
+    state: RoomState
+    committer: Committer
+    store: Store
+    chance: Chance
+    stats: Stats
+
+    async def answer(self, by: Viewer, request: Act) -> AckFrame:
+        """Give the ack, or raise a refusal. A new id costs no read: the commit finds a repeat."""
+        state = self.state
+        try:
+            cause, outcome, keys, token = await self._attempt(by, request)
+        except (StoreError, Fenced):
+            raise
+        except Exception:
+            # A resent action may be refused now only because it has already happened.
+            if by.seat and not request.preview:
+                earlier = await self.store.earlier(state.claim, by.seat, request.id)
+                if earlier:
+                    return self._repeated_ack(request, earlier)
+            raise
+        if request.preview:
+            patch = Patches(state, outcome, state.keys, by.seat).for_viewer(by)
+            result = {"ops": patch["ops"], "events": patch["events"]}
+        elif earlier := await self.committer.commit(cause, outcome, keys):
+            return self._repeated_ack(request, earlier)
+        else:
+            result = outcome.result | {"token": token} if token else outcome.result
+        return AckFrame(type="ack", id=request.id, seq=state.seq, result=result)
+
+    async def _attempt(self, by: Viewer, request: Act) -> tuple[Cause, Outcome, Keys, str | None]:
+        game, table = self.state.game, self.state.table
+        action = read_action(game, by, request.action, request.args)
+        past = None
+        if isinstance(action, Undo):
+            past = await load_past_action(self.store, self.state.claim.room, game, action.seq)
+        outcome = resolve(
+            game, table, by, action, self.chance, undoing=past, preview=request.preview
+        )
+        undoable = not isinstance(action, AccessAction)
+        cause = Cause(by.seat, request.action, request.args, request.id, undoable, past)
+        return cause, outcome, *self.state.keys.after(action, outcome.result)
+
+    def _repeated_ack(self, request: Act, earlier: LogRecord) -> AckFrame:
+        if (earlier.action, earlier.args) != (request.action, canonical(request.args)):
+            raise IdReused(
+                f"This seat used that id for another action, at seq {earlier.seq}; use a new id.",
+                field="id",
+            )
+        self.stats.duplicates += 1
+        result = orjson.loads(earlier.result)
+        return AckFrame(type="ack", id=request.id, seq=earlier.seq, result=result, duplicate=True)

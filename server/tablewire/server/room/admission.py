@@ -1,0 +1,75 @@
+"""Letting a connection into a room, and giving an invited player a seat."""
+
+from attrs import frozen
+
+from tablewire.protocol import NameRequired, Refusal, Unauthorized, Unavailable, limits
+from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.requests import Hello
+from tablewire.rules.access.views import table_view
+from tablewire.rules.actions.seats import AddSeat
+from tablewire.rules.engine.resolve import resolve_for_server
+from tablewire.rules.kit.chance import Chance
+from tablewire.rules.state.sight import Viewer
+from tablewire.server import VERSION
+from tablewire.server.farewells import BAD_LINK
+from tablewire.server.journal.entries import Cause
+from tablewire.server.room.commits import Committer
+from tablewire.server.room.members import Member, Members
+from tablewire.server.room.state import RoomState
+from tablewire.server.transport.peer import Peer
+
+
+@frozen
+class Admission:
+    state: RoomState
+    members: Members
+    committer: Committer
+    chance: Chance
+
+    async def admit(self, peer: Peer, hello: Hello) -> Member:
+        """Send the whole view and subscribe. Hold the room's lock, so no patch falls between."""
+        token = hello.token
+        if not self.state.keys.admits(token):
+            raise Unauthorized(BAD_LINK)
+        peer.identified()
+        if self.state.keys.invites(token):
+            token = await self._seat_token(hello)
+        viewer = self.state.keys.viewer(token)
+        assert viewer
+        self.members.check_capacity(watcher=viewer.seat is None)
+        peer.send(self._welcome(viewer, token), welcome=True)
+        member = Member(peer, viewer, token, hello.lease)
+        self.members.add(member)
+        return member
+
+    async def _seat_token(self, hello: Hello) -> str:
+        """Give the token of the seat that the join key made before, or else of a new seat."""
+        state = self.state
+        if hello.join_key and (token := state.keys.token_for(hello.join_key)):
+            return token
+        if not hello.name or hello.name.isspace():
+            raise NameRequired("This is an invite: give a name to take a seat.", field="name")
+        self.members.check_capacity(watcher=False)
+        try:
+            join = AddSeat(hello.name, "player")
+            outcome = resolve_for_server(state.game, state.table, self.chance, join.apply)
+        except Refusal as full:
+            raise Unavailable(full.message) from None
+        seat = outcome.result["seat"]
+        keys, token = state.keys.with_seat(seat, "player", hello.join_key)
+        await self.committer.commit(Cause(seat, "add_seat", {"name": hello.name}), outcome, keys)
+        return token
+
+    def _welcome(self, viewer: Viewer, token: str) -> JsonObject:
+        state = self.state
+        seat = state.table.seats.get(viewer.seat or "")
+        about = state.about | state.keys.links if viewer.role == "gm" else state.about
+        return {
+            "type": "welcome",
+            "protocol": limits.PROTOCOL,
+            "server": VERSION,
+            "seat": {"id": viewer.seat, "name": seat and seat.name, "role": viewer.role},
+            "token": token,
+            "seq": state.seq,
+            "state": table_view(state.game, state.table, viewer, about),
+        }

@@ -1,0 +1,102 @@
+"""One live room, as its connections use it. It takes one request at a time."""
+
+import logging
+from collections.abc import Callable
+
+from tablewire.protocol import Farewell, Unavailable
+from tablewire.protocol.frames import AckFrame
+from tablewire.protocol.requests import Act, Hello, History
+from tablewire.server.journal.history import read_history
+from tablewire.server.monitoring.stats import Stats
+from tablewire.server.room.actions import Actions
+from tablewire.server.room.admission import Admission
+from tablewire.server.room.closing import Closer
+from tablewire.server.room.commits import Committer
+from tablewire.server.room.members import Member, Members
+from tablewire.server.room.running_clock import RunningClock
+from tablewire.server.room.state import RoomState
+from tablewire.server.settings import Settings
+from tablewire.server.store.contract import Store
+from tablewire.server.transport.peer import Peer
+
+logger = logging.getLogger(__name__)
+
+
+class Room:
+    def __init__(
+        self,
+        state: RoomState,
+        store: Store,
+        settings: Settings,
+        stats: Stats,
+        on_close: Callable[["Room"], None],
+    ):
+        self.state = state
+        self.members = Members()
+        self._store = store
+        self._on_close = on_close
+        self._hold_count = 0
+        self._log = logging.LoggerAdapter(logger, {"room": state.claim.room})
+        self._closer = Closer(state.claim.room, self.members, store, stats, self._closed)
+        self._lock = self._closer.lock
+        committer = Committer(state, self.members, store, stats)
+        self._admission = Admission(state, self.members, committer, settings.chance)
+        self._actions = Actions(state, committer, store, settings.chance, stats)
+        self._clock = RunningClock(
+            state, committer, self._lock, settings, self._reschedule_or_unload
+        )
+
+    def hold(self) -> None:
+        """Keep the room in memory for a connection, from before its hello until `release`."""
+        self._hold_count += 1
+
+    def release(self, member: Member | None) -> None:
+        self._hold_count -= 1
+        if member:
+            self.members.remove(member)
+            self._log.debug("A %s left, seat %s.", member.viewer.role, member.viewer.seat)
+        self._reschedule_or_unload()
+
+    async def admit(self, peer: Peer, hello: Hello) -> Member:
+        async with self._lock:
+            member = await self._admission.admit(peer, hello)
+            self._log.debug("A %s came, seat %s.", member.viewer.role, member.viewer.seat)
+            self._reschedule_or_unload()
+            return member
+
+    async def act(self, member: Member, request: Act) -> None:
+        async with self._lock:
+            if member.peer.dismissed:
+                return
+            keys, clock = self.state.keys, self.state.table.clock
+            try:
+                member.peer.send(await self._actions.answer(member.viewer, request))
+            finally:
+                # Revoking follows the ack, which may hold the sender's own new token.
+                if self.state.keys is not keys:
+                    self.members.dismiss_revoked(self.state.keys)
+                if self.state.table.clock is not clock:
+                    self._reschedule_or_unload()
+
+    async def history(self, member: Member, request: History) -> None:
+        """The log only grows, so reading it needs no lock, and readers hold up no hit."""
+        room_id, seq = self.state.claim.room, self.state.seq
+        result = await read_history(self._store, room_id, seq, member.viewer, request)
+        member.peer.send(AckFrame(type="ack", id=request.id, seq=seq, result=result))
+
+    async def close(self, why: Farewell) -> None:
+        await self._closer.close(why)
+
+    async def close_fenced(self) -> None:
+        await self._closer.close_fenced()
+
+    def _reschedule_or_unload(self) -> None:
+        if self._lock.closed:
+            return
+        self._clock.schedule(attended=self.members.any_seated)
+        if not self._hold_count and not self.state.table.clock.running:
+            self._closer.close_now(Unavailable("The room was idle; reconnect."))
+
+    def _closed(self) -> None:
+        self._clock.stop()
+        self._on_close(self)

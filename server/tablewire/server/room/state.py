@@ -1,0 +1,36 @@
+"""What a room has committed."""
+
+from typing import Any
+
+from attrs import define
+
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.engine.game import Game
+from tablewire.rules.state.table import Table
+from tablewire.server.journal.entries import table_of
+from tablewire.server.room.keys import Keys
+from tablewire.server.store.records import Claim, StoredRoom
+
+
+@define(eq=False)
+class RoomState:
+    """Only a `Committer` changes it, and only once the store has the change."""
+
+    claim: Claim
+    game: Game[Any]
+    # The server's own fields in the view's `room`.
+    about: JsonObject
+    table: Table
+    keys: Keys
+    seq: int
+
+    @classmethod
+    def load(
+        cls, claim: Claim, stored: StoredRoom, game: Game[Any], public_url: str | None
+    ) -> "RoomState":
+        record = stored.record
+        about = {"id": record.id, "name": record.name, "system": record.system}
+        if public_url:
+            about["public_url"] = public_url
+        table = table_of(game, stored.parts)
+        return cls(claim, game, about, table, Keys.load(stored.keys), record.seq)

@@ -1,0 +1,123 @@
+"""Commits to PostgreSQL. Whatever has queued, from any rooms, goes in one statement."""
+
+import asyncio
+
+import asyncpg
+import attrs
+from attrs import frozen
+
+from tablewire.server.store.errors import StoreError
+from tablewire.server.store.postgres.database import Database
+from tablewire.server.store.records import Claim, LogRecord, PartRecord
+
+MOST_IN_A_BATCH = 500
+
+_LOG = attrs.fields_dict(LogRecord)
+
+# One statement needs no BEGIN, so a node that freezes holds no lock. A row that is locked is being
+# claimed, replaced or deleted: passing it over fences that room, and holds up no other.
+_COMMIT = f"""
+    WITH asked AS (
+        SELECT * FROM unnest(
+            $1::text[], $2::text[], $3::bytea[],
+            $4::bigint[], $5::text[], $6::text[], $7::text[], $8::text[], $9::bytea[],
+            $10::bytea[], $11::bytea[], $12::text[], $13::bytea[], $14::bigint[]
+        ) WITH ORDINALITY AS asked (room, epoch, keys, {", ".join(_LOG)}, number)
+    ), held AS (
+        SELECT asked.* FROM asked, LATERAL (
+            SELECT FROM rooms
+            WHERE id = asked.room AND epoch = asked.epoch AND seq = asked.seq - 1
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) AS locked
+    ), logged AS (
+        INSERT INTO log (room, {", ".join(_LOG)}) SELECT room, {", ".join(_LOG)} FROM held
+        ON CONFLICT (action_id, seat, room) DO NOTHING RETURNING room
+    ), moved AS (
+        UPDATE rooms SET seq = held.seq, keys = coalesce(held.keys, rooms.keys)
+        FROM held JOIN logged USING (room) WHERE id = held.room AND id = ANY($1)
+        RETURNING held.room, held.number
+    ), changed AS (
+        SELECT room, part, key, value, position
+        FROM unnest($15::bigint[], $16::text[], $17::text[], $18::bytea[])
+            WITH ORDINALITY AS changed (number, part, key, value, position)
+        JOIN moved USING (number)
+    ), removed AS (
+        DELETE FROM parts USING changed
+        WHERE changed.value IS NULL AND parts.room = ANY($1)
+            AND (parts.room, parts.part, parts.key) = (changed.room, changed.part, changed.key)
+    ), put AS (
+        INSERT INTO parts (room, part, key, value)
+        SELECT room, part, key, value FROM changed WHERE value IS NOT NULL ORDER BY position
+        ON CONFLICT (room, part, key) DO UPDATE SET value = excluded.value
+    )
+    SELECT number FROM moved
+"""
+
+
+@frozen
+class _Commit:
+    row: tuple[object, ...]
+    parts: list[PartRecord]
+    stored: asyncio.Future[bool]
+
+
+class Committer:
+    def __init__(self, database: Database):
+        self._database = database
+        self._queued: list[_Commit] = []
+        self._sending: asyncio.Task[None] | None = None
+
+    async def commit(
+        self, claim: Claim, entry: LogRecord, parts: list[PartRecord], keys: bytes | None
+    ) -> bool:
+        """Give False if nothing was written: the claim or the seq is stale, or the id is used."""
+        row = (claim.room, claim.epoch, keys, *(getattr(entry, name) for name in _LOG))
+        commit = _Commit(row, parts, asyncio.get_running_loop().create_future())
+        self._queued.append(commit)
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send_all())
+        return await commit.stored
+
+    async def finish(self) -> None:
+        if self._sending:
+            await self._sending
+
+    async def _send_all(self) -> None:
+        while batch := self._queued[:MOST_IN_A_BATCH]:
+            del self._queued[:MOST_IN_A_BATCH]
+            await self._send(batch)
+
+    async def _send(self, batch: list[_Commit]) -> None:
+        try:
+            stored = await self._execute(batch)
+        except Exception as error:
+            if len(batch) > 1 and _may_be_one_rooms_fault(error.__cause__):
+                for commit in batch:
+                    await self._send([commit])
+                return
+            for commit in batch:
+                if not commit.stored.done():
+                    commit.stored.set_exception(StoreError(str(error)))
+        else:
+            for number, commit in enumerate(batch, 1):
+                if not commit.stored.done():
+                    commit.stored.set_result(number in stored)
+
+    async def _execute(self, batch: list[_Commit]) -> set[int]:
+        parts = [
+            (number, part.part, part.key, part.value)
+            for number, commit in enumerate(batch, 1)
+            for part in commit.parts
+        ]
+        columns = list(zip(*(commit.row for commit in batch), strict=True))
+        columns += zip(*parts, strict=True) if parts else [()] * 4
+        async with self._database.connection() as db:
+            return {row[0] for row in await db.fetch(_COMMIT, *columns)}
+
+
+def _may_be_one_rooms_fault(error: BaseException | None) -> bool:
+    """After these the statement is known to have been rolled back, and the database is up."""
+    return isinstance(
+        error,
+        asyncpg.DataError | asyncpg.IntegrityConstraintViolationError | asyncpg.InternalServerError,
+    )

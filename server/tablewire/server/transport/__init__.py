@@ -1,0 +1,1 @@
+"""Sockets: accepting them, limiting them, and reading and writing their frames."""

@@ -1,0 +1,222 @@
+"""`backup`, `export` and `import`."""
+
+import asyncio
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from tablewire.server.cli import main
+from tablewire.server.exports.reading import Export
+from tablewire.server.store.opening import open_store
+from tests.support.command import COMMAND, failure, tablewire
+from tests.support.sockets import Host, hit
+
+EXPORT = Path(__file__).parents[2] / "hosting" / "format-1" / "soc.json"
+
+
+async def run(*args, **options):
+    result = await asyncio.to_thread(tablewire, *args, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+async def whole(place, room):
+    async with open_store(place, writing=False) as store:
+        return await store.read(room), await store.entries(room, 0, 10**6)
+
+
+def imported(file, place, *flags):
+    return CliRunner().invoke(main, ["import", str(file), "--store", str(place), *flags])
+
+
+async def test_a_room_moves_whole_to_either_store_and_back(either_place, start_host, tmp_path):
+    old, file = Host(tmp_path / "old.sqlite3"), tmp_path / "friday.json"
+    await old.start()
+    room = await old.room()
+    gm, ann = await room.gm(), await room.player("Zoë 🎲", join_key="hers")
+    await gm.do("add_character", name="Ada", id="ada", visibility="hidden")
+    landed = await gm.ask(hit("k"))
+    history = [await client.history() for client in (gm, ann)]
+    file.write_text(await run("export", "friday", "--store", old.path), "utf-8")
+    assert await run("export", "friday", "--store", old.path, "-o", "-") == file.read_text("utf-8")
+    assert (await gm.ask(hit("later", 1)))["type"] == "ack"
+    await old.close()
+
+    new = await start_host()
+    assert "Imported “Friday”" in await run("import", file, "--store", either_place)
+    await run("export", room.id, "--store", either_place, "--out", tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == file.read_bytes()
+    room = room.through(new)
+    gm, again = await room.gm(), await room.player("Zoë", join_key="hers")
+    assert (again.seat, gm.health()) == (ann.seat, 2)
+    assert [await client.history() for client in (gm, again)] == history
+    assert await gm.ask(hit("k")) == landed | {"duplicate": True}
+    await gm.do("undo", seq=landed["seq"])
+    assert gm.health() == 5
+
+
+async def test_import_overwrites_only_when_asked_and_live_clients_follow(host, room, gm, tmp_path):
+    file = tmp_path / "friday.json"
+    await run("export", "Friday", "--store", host.path, "-o", file)
+    await gm.ask(hit("k"))
+    before = await whole(host.path, room.id)
+    assert "--replace" in await asyncio.to_thread(failure, "import", file, "--store", host.path)
+    assert await whole(host.path, room.id) == before
+    await run("import", file, "--store", host.path, "--replace")
+    assert await gm.farewell() == ("unavailable", 1013)
+    assert (await room.gm()).health() == 10
+
+
+async def test_a_backup_taken_in_mid_play_has_all_that_was_acknowledged(host, room, gm, tmp_path):
+    copy = Host(tmp_path / "backup.sqlite3")
+    for _ in range(20):
+        await gm.do("end_round")
+    acknowledged = gm.seq
+    backing_up = asyncio.create_task(run("backup", copy.path, "--store", host.path))
+    while not backing_up.done():
+        await gm.do("end_round")
+    assert "1 room to" in await backing_up
+    assert [path.name for path in tmp_path.glob("*backup*")] == [copy.path.name]
+    assert os.name != "posix" or copy.path.stat().st_mode & 0o077 == 0
+    await copy.start()
+    restored = await room.through(copy).gm()
+    await copy.close()
+    assert acknowledged <= restored.seq <= gm.seq
+    assert restored.state["clock"]["round"] == restored.seq == len(copy.sql("SELECT seq FROM log"))
+
+
+async def test_no_file_is_written_over_unasked_and_the_store_never(host, room, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    for command in (["backup"], ["export", "Friday", "--out"]):
+        assert "--force" in failure(*command, notes, "--store", host.path)
+        assert "store itself" in failure(*command, host.path, "--force", "--store", host.path)
+        assert "no such file" in failure(*command, notes, "--force", "--store", tmp_path / "lost")
+    assert (notes.read_text(), (tmp_path / "lost").exists()) == ("mine", False)
+    assert "Cannot write" in failure("backup", tmp_path / "lost" / "x", "--store", host.path)
+    assert "did you mean Friday" in failure("export", "Fryday", "--store", host.path)
+    await run("backup", notes, "--force", "--store", host.path)
+
+
+async def test_a_damaged_room_leaves_no_export_that_looks_whole(host, gm, tmp_path):
+    host.sql("UPDATE log SET events = x'5b'")
+    line = failure("export", "Friday", "--store", host.path, "-o", tmp_path / "out.json")
+    assert "seq 1 is damaged" in line
+    assert not list(tmp_path.glob("*.json"))
+
+
+def edited(change):
+    document = json.loads(EXPORT.read_bytes())
+    change(document)
+    return json.dumps(document).encode()
+
+
+BAD_FILES = {
+    "it is empty": lambda: b"",
+    "not a Tablewire export": lambda: b'{"name": "Goblin", "type": "npc"}',
+    "it is not a Tablewire": lambda: b"PK\x03\x04\xff\xfe" * 50,
+    "a whole store": lambda: EXPORT.with_name("rooms.sqlite3").read_bytes(),
+    "not valid JSON": lambda: EXPORT.read_bytes().replace(b'{"seq":3,', b"{seq:3,"),
+    "it is damaged": lambda: EXPORT.read_bytes() * 2,
+    "upgrade Tablewire": lambda: edited(lambda d: d.update(version=2)),
+    "chess, is not installed": lambda: edited(lambda d: d["room"].update(system="chess")),
+    "control characters": lambda: edited(lambda d: d["room"].update(name="\x1b[2J")),
+    "name must be": lambda: EXPORT.read_bytes().replace(b'"Wren"', b'"\\u001b[2J"'),
+    "do not match its seats": lambda: edited(lambda d: d["keys"]["seats"].popitem()),
+    "its state is damaged": lambda: edited(lambda d: d["parts"][-1].update(value=[])),
+    "from seq 2 to 4": lambda: edited(lambda d: d["log"].pop(2)),
+    "and should have": lambda: edited(lambda d: d["log"].pop()),
+    "entry 5 of its log": lambda: edited(lambda d: d["log"][4].update(effect={})),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_FILES)
+def test_a_bad_file_is_named_for_what_it_is_and_changes_nothing(tmp_path, cause):
+    store, file = tmp_path / "rooms.sqlite3", tmp_path / "bad.json"
+    assert imported(EXPORT, store).exit_code == 0
+    before = store.read_bytes()
+    file.write_bytes(BAD_FILES[cause]())
+    result = imported(file, store, "--replace")
+    (line,) = result.output.splitlines()
+    assert (result.exit_code, cause in line) == (1, True), line
+    assert store.read_bytes() == before
+
+
+def test_a_file_cut_anywhere_is_said_to_be_cut_short(tmp_path):
+    content, file = EXPORT.read_bytes().rstrip(), tmp_path / "cut.json"
+    inside_an_arrow = content.index("→".encode()) + 1
+    for length in (1, 20, inside_an_arrow, *range(len(content) - 1, 0, -len(content) // 40)):
+        file.write_bytes(content[:length])
+        assert "cut short" in imported(file, tmp_path / "rooms.sqlite3").output, length
+    assert not (tmp_path / "rooms.sqlite3").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends itself a signal")
+def test_ctrl_c_while_an_import_is_written_leaves_nothing(either_place, monkeypatch):
+    log = Export.log
+
+    def interrupted(export, tick, *, thorough):
+        for entry in log(export, tick, thorough=thorough):
+            if entry.seq == 5 and not thorough:
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+                # In SQLite's thread, wait as a long import would for the main one to notice.
+                while threading.current_thread() is not threading.main_thread():
+                    if export._file.closed:
+                        export._file.read()
+                    time.sleep(0.001)
+            yield entry
+
+    monkeypatch.setattr(Export, "log", interrupted)
+    assert "Aborted" in imported(EXPORT, either_place).output
+    room = json.loads(EXPORT.read_bytes())["room"]["id"]
+    assert asyncio.run(whole(either_place, room)) == (None, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_file_that_an_editor_has_saved_imports_the_same(tmp_path, encoding):
+    document, file = json.loads(EXPORT.read_bytes()), tmp_path / "saved.json"
+    text = json.dumps(dict(reversed(document.items())), indent=2, ensure_ascii=False)
+    file.write_text(text, encoding, newline="\r\n")
+    stores = [tmp_path / "one", tmp_path / "other"]
+    assert [imported(*pair).exit_code for pair in zip((EXPORT, file), stores, strict=True)] == [
+        0,
+        0,
+    ]
+    one, other = (asyncio.run(whole(store, document["room"]["id"])) for store in stores)
+    assert one == other
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal")
+def test_a_long_room_shows_a_progress_bar_at_a_terminal(tmp_path):
+    def lengthen(document):
+        last, log = document["log"][-1], document["log"]
+        log += [last | {"seq": seq, "action_id": f"k{seq}"} for seq in range(len(log) + 1, 2501)]
+        document["room"]["seq"] = 2500
+
+    def at_a_terminal(*args):
+        ours, theirs = os.openpty()
+        command = [*COMMAND, *args, "--store", "rooms"]
+        with subprocess.Popen(command, cwd=tmp_path, stdout=theirs, stderr=theirs):
+            os.close(theirs)
+            shown = b""
+            with os.fdopen(ours, "rb", buffering=0) as screen, suppress(OSError):
+                while data := screen.read(4096):
+                    shown += data
+        return shown.decode()
+
+    (tmp_path / "long.json").write_bytes(edited(lengthen))
+    assert re.search(r"Importing .* 100%", at_a_terminal("import", "long.json"))
+    room = json.loads(EXPORT.read_bytes())["room"]
+    assert re.search(r"Exporting .* 100%", at_a_terminal("export", room["id"]))
+    again = tmp_path / f"{room['name'].replace(' ', '-')}.json"
+    assert json.loads(again.read_bytes()) == json.loads(edited(lengthen))
