@@ -12,7 +12,7 @@ import pytest
 
 from tablewire.client import Lobby
 from tablewire.client.testing import ThrowawayServer
-from tests import command
+from tests.support import command
 from tests.support.command import COMMAND, tablewire
 
 bench = partial(tablewire, "bench")

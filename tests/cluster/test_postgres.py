@@ -15,7 +15,7 @@ from tablewire.server.store.errors import Fenced, StoreError
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.postgres import database as postgres_database
 from tablewire.server.store.records import FORMAT
-from tests.server.test_store_contract import entry, stored, take
+from tests.server.store.test_contract import entry, stored, take
 from tests.support.command import failure, serving
 from tests.support.programs import free_port
 from tests.support.sockets import Host, hit
