@@ -96,6 +96,7 @@ class Improviser:
             weights = [20 if name in self._favoured else WEIGHTS.get(name, 1) for name in names]
             (action,) = self.random.choices(names, weights)
         args = self._value(self.actions[action]["args"], action) | fixed
+        args.pop("at", None)
         if "name" in args and action.endswith("_character"):
             # Unlike any other text, so that a leak can be searched for.
             args["name"] = f"Zq{next(self._names)}"
@@ -109,7 +110,9 @@ class Improviser:
     def args_for(self, action, state, seq):
         """Give args that fit the action's schema."""
         self._state, self._seat, self._seq = state, None, seq
-        return self._value(self.actions[action]["args"], action)
+        args = self._value(self.actions[action]["args"], action)
+        args.pop("at", None)
+        return args
 
     def _chance(self, probability):
         return self.random.random() < probability

@@ -32,5 +32,6 @@ Id = Annotated[
     str, Matches(ID_PATTERN, "1 to 128 letters, digits or . _ : -, starting with a letter or digit")
 ]
 Secret = Annotated[str, Size(1, limits.SECRET_LENGTH)]
+Time = Annotated[str, Matches(r"\d{4}-\d\d-\d\dT[\d:.]{8,18}Z", "a time in UTC, as on an event")]
 # The upper bound is the last whole number that JavaScript holds exactly.
 Count = Annotated[int, Between(0, 2**53 - 1)]

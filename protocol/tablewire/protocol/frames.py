@@ -102,6 +102,11 @@ class OwnSeat(TypedDict):
     role: Literal["gm", "player", "watcher"]
 
 
+class MarkView(TypedDict):
+    seq: int
+    at: str
+
+
 class WelcomeFrame(TypedDict):
     """Answers a hello with the whole view, which replaces all that the client had."""
 
@@ -112,6 +117,10 @@ class WelcomeFrame(TypedDict):
     token: Annotated[str, "The token to use on every later visit."]
     seq: int
     state: View
+    mark: Annotated[MarkView, "The history's latest entry, to send as `seen` in the next hello."]
+    history_replaced: NotRequired[
+        Annotated[bool, "True if the hello's `seen` is not in this room's history."]
+    ]
 
 
 class PatchFrame(TypedDict):

@@ -11,11 +11,19 @@ from tablewire.protocol import limits
 from tablewire.protocol.constraints import Between, Size
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.errors import BadHello, BadMessage, Refusal, UnsupportedProtocol
-from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret
+from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret, Time
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted, suggestion
 
 R = TypeVar("R")
+
+
+@frozen
+class Mark:
+    """One entry of a room's history."""
+
+    seq: Count
+    at: Time
 
 
 @frozen
@@ -29,6 +37,9 @@ class Hello:
         Secret | None, "A secret made by the client. The same one reopens the same seat."
     ] = None
     lease: Annotated[Name | None, "A lease that a GM's connection asks to hold."] = None
+    seen: Annotated[
+        Mark | None, "On a reconnect, the latest event received, or else the last welcome's `mark`."
+    ] = None
 
 
 @frozen

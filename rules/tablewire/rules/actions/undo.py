@@ -15,7 +15,7 @@ from tablewire.protocol import (
     limits,
 )
 from tablewire.protocol.decoding import decode
-from tablewire.protocol.fields import UNSET, Count
+from tablewire.protocol.fields import UNSET, Count, Time
 from tablewire.rules.access.permissions import check_args, check_role
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.play import AnyPlay
@@ -37,9 +37,14 @@ class Undo(Action):
     permission = "player"
 
     seq: Annotated[Count, "The seq of the action to undo."]
+    at: Annotated[Time | None, "The time on its events, in case a restore has reused the seq."] = (
+        None
+    )
 
     def apply(self, play: AnyPlay) -> None:
         past = play.undoing
+        if self.at is not None and (past is None or past.at != self.at):
+            raise Stale("That action is no longer in the room's history.", field="at")
         if past is None:
             raise BadArgs(f"There is no action with seq {self.seq}.", field="seq")
         changes = self._undoable_changes(play, past)

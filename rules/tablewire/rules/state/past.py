@@ -11,6 +11,7 @@ from tablewire.rules.state.table import Change
 class PastAction:
     """For an undo, `action` and `args` are those of the action that was first undone."""
 
+    at: str
     by: str | None
     action: str
     args: JsonObject

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from tablewire.protocol import Refusal, TablewireError
 from tablewire.protocol.constraints import Matches, OneOf
-from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret
+from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret, Time
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.parts import PARTS
 from tablewire.rules.state.table import Role
@@ -21,7 +21,6 @@ class BadExport(TablewireError):
     """The message says what is wrong with the file or the room, as in "it is empty"."""
 
 
-_Time = Annotated[str, Matches(r"\d{4}-\d\d-\d\dT[\d:.]{8,18}Z", "a time in UTC")]
 _Hash = Annotated[str, Matches("[0-9a-f]{64}", "a SHA-256 hash")]
 
 
@@ -30,7 +29,7 @@ class RoomShape:
     id: Id
     name: Name
     system: Id
-    created: _Time
+    created: Time
     seq: Count
 
 
@@ -58,7 +57,7 @@ class PartShape:
 @frozen
 class EntryShape:
     seq: Count
-    at: _Time
+    at: Time
     seat: Id | None
     action_id: Id | None
     action: Id

@@ -19,6 +19,7 @@ async def load_past_action(store: Store, room: str, game: Game[Any], seq: int) -
     first = effect.get("began_as") or {"action": entry.action, "args": orjson.loads(entry.args)}
     changes = (codec.load_change(game, change) for change in effect["changes"])
     return PastAction(
+        at=entry.at,
         by=entry.seat,
         action=first["action"],
         args=first["args"],

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from tablewire.protocol import NameRequired, Refusal, Unauthorized, Unavailable, limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.protocol.requests import Hello
+from tablewire.protocol.requests import Hello, Mark
 from tablewire.rules.access.views import table_view
 from tablewire.rules.actions.seats import AddSeat
 from tablewire.rules.engine.resolve import resolve_for_server
@@ -13,9 +13,11 @@ from tablewire.rules.state.sight import Viewer
 from tablewire.server import VERSION
 from tablewire.server.farewells import BAD_LINK
 from tablewire.server.journal.entries import Cause
+from tablewire.server.journal.marks import mark_at
 from tablewire.server.room.commits import Committer
 from tablewire.server.room.members import Member, Members
 from tablewire.server.room.state import RoomState
+from tablewire.server.store.contract import Store
 from tablewire.server.transport.peer import Peer
 
 
@@ -24,6 +26,7 @@ class Admission:
     state: RoomState
     members: Members
     committer: Committer
+    store: Store
     chance: Chance
 
     async def admit(self, peer: Peer, hello: Hello) -> Member:
@@ -37,7 +40,10 @@ class Admission:
         viewer = self.state.keys.viewer(token)
         assert viewer
         self.members.check_capacity(watcher=viewer.seat is None)
-        peer.send(self._welcome(viewer, token), welcome=True)
+        welcome = self._welcome(viewer, token)
+        if hello.seen and not await self._is_in_history(hello.seen):
+            welcome["history_replaced"] = True
+        peer.send(welcome, welcome=True)
         member = Member(peer, viewer, token, hello.lease)
         self.members.add(member)
         return member
@@ -60,6 +66,10 @@ class Admission:
         await self.committer.commit(Cause(seat, "add_seat", {"name": hello.name}), outcome, keys)
         return token
 
+    async def _is_in_history(self, seen: Mark) -> bool:
+        state = self.state
+        return seen == state.mark or seen == await mark_at(self.store, state.record, seen.seq)
+
     def _welcome(self, viewer: Viewer, token: str) -> JsonObject:
         state = self.state
         seat = state.table.seats.get(viewer.seat or "")
@@ -71,5 +81,6 @@ class Admission:
             "seat": {"id": viewer.seat, "name": seat and seat.name, "role": viewer.role},
             "token": token,
             "seq": state.seq,
+            "mark": {"seq": state.mark.seq, "at": state.mark.at},
             "state": table_view(state.game, state.table, viewer, about),
         }

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from tablewire.protocol.diff import diff
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.requests import Mark
 from tablewire.rules.access.views import Transition
 from tablewire.rules.engine.resolve import Outcome
 from tablewire.rules.state.sight import GM, Viewer
@@ -70,5 +71,6 @@ class Committer:
             return earlier
         self.stats.committed(perf_counter() - began)
         state.table, state.keys, state.seq = outcome.table, keys, entry.seq
+        state.mark = Mark(entry.seq, entry.at)
         self.members.broadcast(frames)
         return None

@@ -40,7 +40,7 @@ class Room:
         self._closer = Closer(state.claim.room, self.members, store, stats, self._closed)
         self._lock = self._closer.lock
         committer = Committer(state, self.members, store, stats)
-        self._admission = Admission(state, self.members, committer, settings.chance)
+        self._admission = Admission(state, self.members, committer, store, settings.chance)
         self._actions = Actions(state, committer, store, settings.chance, stats)
         self._clock = RunningClock(
             state, committer, self._lock, settings, self._reschedule_or_unload

@@ -10,6 +10,7 @@ from tablewire.protocol import Farewell, Restarting, Unauthorized, Unavailable
 from tablewire.protocol.requests import Hello
 from tablewire.rules.engine.registry import installed_games
 from tablewire.server.farewells import BAD_LINK, RESTARTING
+from tablewire.server.journal.marks import mark_at
 from tablewire.server.monitoring.stats import Stats
 from tablewire.server.room.keys import Keys
 from tablewire.server.room.members import Member
@@ -76,9 +77,10 @@ class Rooms:
                     f"This room's game, {stored.record.system}, is not installed on the server. "
                     "The room is intact, and opens once the host installs it."
                 )
+            mark = await mark_at(self._store, stored.record, stored.record.seq)
             if self._stopping:
                 raise Restarting(RESTARTING)
-            state = RoomState.load(claim, stored, game, self._settings.public_url)
+            state = RoomState.load(claim, stored, game, mark, self._settings.public_url)
             room = Room(state, self._store, self._settings, self._stats, self._forget)
         except StoreError:
             self._stats.store_failures += 1

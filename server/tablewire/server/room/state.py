@@ -5,11 +5,12 @@ from typing import Any
 from attrs import define
 
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.requests import Mark
 from tablewire.rules.engine.game import Game
 from tablewire.rules.state.table import Table
 from tablewire.server.journal.entries import table_of
 from tablewire.server.room.keys import Keys
-from tablewire.server.store.records import Claim, StoredRoom
+from tablewire.server.store.records import Claim, RoomRecord, StoredRoom
 
 
 @define(eq=False)
@@ -17,20 +18,23 @@ class RoomState:
     """Only a `Committer` changes it, and only once the store has the change."""
 
     claim: Claim
+    record: RoomRecord
     game: Game[Any]
     # The server's own fields in the view's `room`.
     about: JsonObject
     table: Table
     keys: Keys
     seq: int
+    # The latest entry of the log.
+    mark: Mark
 
     @classmethod
     def load(
-        cls, claim: Claim, stored: StoredRoom, game: Game[Any], public_url: str | None
+        cls, claim: Claim, stored: StoredRoom, game: Game[Any], mark: Mark, public_url: str | None
     ) -> "RoomState":
         record = stored.record
         about = {"id": record.id, "name": record.name, "system": record.system}
         if public_url:
             about["public_url"] = public_url
         table = table_of(game, stored.parts)
-        return cls(claim, game, about, table, Keys.load(stored.keys), record.seq)
+        return cls(claim, record, game, about, table, Keys.load(stored.keys), record.seq, mark)
