@@ -96,7 +96,6 @@ class Improviser:
             weights = [20 if name in self._favoured else WEIGHTS.get(name, 1) for name in names]
             (action,) = self.random.choices(names, weights)
         args = self._value(self.actions[action]["args"], action) | fixed
-        args.pop("at", None)
         if "name" in args and action.endswith("_character"):
             # Unlike any other text, so that a leak can be searched for.
             args["name"] = f"Zq{next(self._names)}"
@@ -110,9 +109,7 @@ class Improviser:
     def args_for(self, action, state, seq):
         """Give args that fit the action's schema."""
         self._state, self._seat, self._seq = state, None, seq
-        args = self._value(self.actions[action]["args"], action)
-        args.pop("at", None)
-        return args
+        return self._value(self.actions[action]["args"], action)
 
     def _chance(self, probability):
         return self.random.random() < probability
@@ -151,6 +148,8 @@ class Improviser:
         return {self._value(keys, name): self._value(values, name) for _ in range(pick([1, 2]))}
 
     def _odds_of(self, field, name):
+        if name == "at":
+            return 0
         if "x-given-by" in field and self._seat:
             return 0.03
         return 0.7 if name in ("sheet", "owner", "visibility", "actor") else 0.25

@@ -33,6 +33,8 @@ class Settings:
     public_url: str | None = None
     rate_limit: int = limits.REQUESTS_A_SECOND
     max_connections: int = limits.SERVER_CONNECTIONS
+    max_player_characters: int = limits.PLAYER_CHARACTERS
+    max_room_mib: int = limits.ROOM_MIB
     tls: SSLContext | None = None
     # Empty lets a page from anywhere connect.
     origins: frozenset[str] = frozenset()

@@ -20,6 +20,18 @@ def limit_options(command: F) -> F:
             default=limits.SERVER_CONNECTIONS,
             help="For all rooms together.",
         ),
+        setting(
+            "--max-player-characters",
+            type=click.IntRange(0),
+            default=limits.PLAYER_CHARACTERS,
+            help="A player who owns this many characters can add no more; 0 lifts the limit.",
+        ),
+        setting(
+            "--max-room-mib",
+            type=click.IntRange(0),
+            default=limits.ROOM_MIB,
+            help="What one room may store, with its history; 0 lifts the limit.",
+        ),
     ]
     for option in reversed(options):
         command = option(command)
