@@ -1,11 +1,13 @@
 import asyncio
 import os
+from contextlib import closing
 
 import pytest
 
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.records import FORMAT
-from tests.support.sockets import hit, until
+from tablewire.server.store.sqlite.file import open_file
+from tests.support.sockets import hit
 
 
 @pytest.fixture
@@ -37,13 +39,16 @@ async def test_nobody_hears_of_an_action_before_it_is_committed(room, gm, held_c
     assert watcher.health() == 7
 
 
-async def test_an_action_queued_behind_its_seats_reset_is_not_applied(host, room, gm, held_commit):
-    ann = await room.player("Ann")
+async def test_an_action_queued_behind_its_seats_reset_is_not_applied(room, gm, held_commit):
+    ann, watcher = await room.player("Ann"), await room.watcher()
     reached, release = held_commit()
     resetting = asyncio.create_task(gm.do("reset_seat", seat=ann.seat))
     await reached.wait()
     await ann.send({"type": "action", "id": "k", "action": "add_character", "args": {"name": "X"}})
-    await until(lambda: host.server.rooms.live[room.id]._lock._lock._waiters)
+    # The pong shows that the server has read Ann's action. It takes that up before the later ping.
+    pong = await ann.socket.ping()
+    await pong
+    await watcher.catch_up()
     release.set()
     reset = await resetting
     assert await ann.farewell() == ("revoked", 4503)
@@ -52,11 +57,13 @@ async def test_an_action_queued_behind_its_seats_reset_is_not_applied(host, room
 
 async def test_stopping_finishes_the_commit_in_hand_and_closes_with_1012(host, gm, held_commit):
     lobby = await host.open("/lobby")
+    in_an_idle_room = await (await host.room()).gm()
     reached, release = held_commit()
     await gm.send(hit("k"))
     await reached.wait()
     stopping = asyncio.create_task(host.stop())
-    await until(lambda: host.server.rooms._stopping)
+    assert await in_an_idle_room.farewell() == ("restarting", 1012)
+    assert not stopping.done()
     release.set()
     await stopping
     assert await gm.farewell() == await lobby.farewell() == ("restarting", 1012)
@@ -140,9 +147,9 @@ async def test_a_room_loads_from_its_state_and_not_from_its_log(host, room, gm):
 
 
 async def test_the_file_is_durable_versioned_and_private(host):
-    def settings(db):
-        names = ("journal_mode", "synchronous", "user_version")
-        return [db.execute(f"PRAGMA {name}").fetchone()[0] for name in names]
-
-    assert await host.store._writer.run(settings) == ["wal", 2, FORMAT]
+    assert host.sql("PRAGMA journal_mode") == [("wal",)]
+    assert host.sql("PRAGMA user_version") == [(FORMAT,)]
+    # `synchronous` is a setting of each connection, and is not kept in the file.
+    with closing(open_file(host.path, writing=True)) as db:
+        assert db.execute("PRAGMA synchronous").fetchone() == (2,)
     assert os.name != "posix" or host.path.stat().st_mode & 0o077 == 0
