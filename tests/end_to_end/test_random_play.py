@@ -106,14 +106,21 @@ class Scene:
             assert events == self.heard[client.token]
 
 
-@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
-async def test_random_play_keeps_every_promise(start_host, game, options):
+def plays():
+    """A short play of each game, and for the slow run a longer one under each option."""
+    for game in installed_games():
+        yield game, {}, 60
+    for game, options in game_variants():
+        yield pytest.param(game, options, 100 if options else 200, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(("game", "options", "steps"), list(plays()), ids=variant_id)
+async def test_random_play_keeps_every_promise(start_host, game, options, steps):
     # A real minute never passes, so a running clock does not tick between two checks.
     host = await start_host(chance=seeded(SEED), minute_seconds=10**9)
     scene = Scene()
     await scene.set_up(host, game, options)
     improviser = Improviser(scene.game, f"{SEED} {options}", leave_out=LEFT_OUT)
-    steps = 100 if options else 200
     accepted = undone = 0
     for step in range(1, steps + 1):
         (sender,) = improviser.random.choices(scene.clients, [12, 4, 4, 0.5])
