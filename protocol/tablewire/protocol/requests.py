@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
 import orjson
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from tablewire.protocol import limits
 from tablewire.protocol.constraints import Between, Size
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.errors import BadHello, BadMessage, Refusal, UnsupportedProtocol
-from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret, Time
+from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret, Time, is_blank
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted, suggestion
 
@@ -168,8 +168,9 @@ def read_hello(frame: str | bytes) -> Hello:
                 "update whichever of the two is older."
             )
         hello = read_request(message, {"hello": Hello})
-        if hello.name and not hello.name.isspace():
-            decode_name(hello.name, BadMessage)
+        if hello.name is None or is_blank(hello.name):
+            return evolve(hello, name=None)
+        decode_name(hello.name, BadMessage)
     except BadMessage as fault:
         raise BadHello(fault.message, field=fault.field) from None
     return hello
