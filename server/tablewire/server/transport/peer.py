@@ -1,7 +1,7 @@
 """One websocket, written to without waiting, so that a slow reader holds up nobody."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -41,8 +41,13 @@ class Peer:
             return None
         return None if self.dismissed else frame
 
-    def send(self, frame: bytes | Mapping[str, Any], *, welcome: bool = False) -> None:
-        data = frame if isinstance(frame, bytes) else orjson.dumps(frame)
+    def send(
+        self, frame: bytes | Sequence[bytes] | Mapping[str, Any], *, welcome: bool = False
+    ) -> None:
+        """Send one frame: as JSON to encode, as its bytes, or as those bytes in pieces."""
+        if isinstance(frame, Mapping):
+            frame = orjson.dumps(frame)
+        data = frame if isinstance(frame, bytes) else b"".join(frame)
         if welcome:
             self._socket.unsent_allowance += len(data)
         send_to_all((self,), data)
