@@ -2,7 +2,7 @@ import pytest
 
 from tablewire.client.terminal.commands import find_command, read_args
 from tablewire.client.terminal.script import ScriptError, script_lines
-from tablewire.client.terminal.words import Misread, split_line, typable
+from tablewire.client.terminal.words import ParseError, quote_if_needed, split_line
 from tablewire.rules.engine.catalog import describe
 from tests.support.tabletop import Tabletop
 
@@ -45,7 +45,7 @@ def read(line, seat="gm"):
         ("goblin", ["g"]),
         ("goblin 1", ["g1"]),
         ("t2", ["t2"]),
-        (typable(CAST["odd"]), ["odd"]),
+        (quote_if_needed(CAST["odd"]), ["odd"]),
         ("ada, goblin 1 and zoë", ["ada", "g1", "zoe"]),
         ("ada\xa0goblin", ["ada", "g"]),
     ],
@@ -104,7 +104,7 @@ def test_a_line_becomes_an_action(line, action, args):
 def test_a_player_with_one_character_need_not_name_it():
     assert read("heal 2", "ann") == ("heal", {"targets": ["ada"], "amount": 2})
     assert read("stabilize zoe", "ann") == ("stabilize", {"actor": "ada", "target": "zoe"})
-    with pytest.raises(Misread, match="no character"):
+    with pytest.raises(ParseError, match="no character"):
         read("heal zoey 2", "ann")
 
 
@@ -139,7 +139,7 @@ def test_a_player_with_one_character_need_not_name_it():
     ],
 )
 def test_a_line_is_never_guessed_at(line, message):
-    with pytest.raises(Misread) as caught:
+    with pytest.raises(ParseError) as caught:
         read(line)
     assert message in str(caught.value)
 

@@ -4,7 +4,7 @@ import socket
 import pytest
 from attrs import evolve
 
-from tablewire.client import Disconnected, Lobby, connect, line
+from tablewire.client import Disconnected, Lobby, connect, reconnecting
 from tablewire.protocol import (
     BadArgs,
     BadMessage,
@@ -163,10 +163,10 @@ async def test_the_lobby_manages_rooms(tablewire_server):
 
 
 async def test_it_backs_off_from_a_server_that_welcomes_but_cannot_store(host, room, monkeypatch):
-    monkeypatch.setattr(line, "FIRST_RETRY_SECONDS", 0.001)
+    monkeypatch.setattr(reconnecting, "FIRST_RETRY_SECONDS", 0.001)
     async with connect(Link(host.address, room.id, room.made["gm_token"])) as gm:
         host.sql("CREATE TRIGGER fail BEFORE INSERT ON log BEGIN SELECT RAISE(ABORT, 'no'); END")
         acting = asyncio.create_task(gm.act("end_round"))
-        await gm.wait_for(lambda _: gm._line._failures >= 4)
+        await gm.wait_for(lambda _: gm._connection._failures >= 4)
         host.sql("DROP TRIGGER fail")
-        assert ((await acting).seq, gm._line._failures) == (1, 0)
+        assert ((await acting).seq, gm._connection._failures) == (1, 0)

@@ -11,17 +11,17 @@ from rich.console import Console
 
 from tablewire.client import fetch_systems
 from tablewire.client.terminal.completion import TableCompleter
+from tablewire.client.terminal.interpreter import Interpreter
 from tablewire.client.terminal.live import LiveTable
 from tablewire.client.terminal.script import run_script
-from tablewire.client.terminal.seat import Seat
-from tablewire.client.terminal.words import Misread
+from tablewire.client.terminal.words import ParseError
 from tests.support.sockets import until
 
 
 @pytest.fixture
 async def sit(tablewire_server):
     system = (await fetch_systems(tablewire_server.address))["soc"]
-    return lambda client: Seat(client, system, Console(file=io.StringIO(), width=120))
+    return lambda client: Interpreter(client, system, Console(file=io.StringIO(), width=120))
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ async def test_undo_walks_back_and_redo_forward_past_seat_changes(gm):
 
 async def test_a_players_undo_means_their_own_last_action(tablewire_room, gm, sit):
     ann = sit(await tablewire_room.player("Ann"))
-    with pytest.raises(Misread, match="nothing to undo"):
+    with pytest.raises(ParseError, match="nothing to undo"):
         await ann.run("undo")
     await ann.run("add character Ada")
     await gm.run("damage zoe 1")
@@ -117,7 +117,7 @@ async def test_the_live_table_obeys_keys_and_logs_what_others_do(tablewire_room,
         await until(lambda: "Health 10 → 6" in printed(gm))
         await other.act("start_combat")
         await until(lambda: "Combat starts." in printed(gm))
-        assert "6/10" in live._bars().value
+        assert "6/10" in live._toolbar().value
         keys.send_text("quit\r")
         await asyncio.wait_for(playing, 20)
     assert "There is no character “nobody”" in printed(gm)

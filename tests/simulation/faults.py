@@ -145,7 +145,7 @@ class Campaign:
 
     async def freeze_a_reader(self, party):
         """Some for longer than the client's patience, so that it gives up on the connection."""
-        sockets = [client._line._socket for client in party.clients if client.online]
+        sockets = [client._connection._socket for client in party.clients if client.online]
         if sockets:
             transport = self._random.choice(sockets).transport
             transport.pause_reading()

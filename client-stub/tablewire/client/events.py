@@ -1,4 +1,4 @@
-"""A stream of events with no holes: what a reconnect skipped is read from history."""
+"""A stream of events. Those that happened while the client was offline are read from history."""
 
 import asyncio
 from collections import deque
@@ -24,9 +24,9 @@ class EventStream:
 
     def __init__(self, read_gap: Callable[[Gap], Awaitable[tuple[list[EventView], bool]]]):
         self._read_gap = read_gap
-        self._waiting: deque[EventView | Gap] = deque()
+        self._unread: deque[EventView | Gap] = deque()
         self._arrived = asyncio.Event()
-        self._why_over: Exception | None = None
+        self._close_reason: Exception | None = None
 
     def __aiter__(self) -> Self:
         return self
@@ -34,8 +34,8 @@ class EventStream:
     async def __anext__(self) -> EventView:
         try:
             while (event := await self._take()) is None:
-                if self._why_over:
-                    raise self._why_over
+                if self._close_reason:
+                    raise self._close_reason
                 self._arrived.clear()
                 await self._arrived.wait()
         except Disconnected:
@@ -50,22 +50,22 @@ class EventStream:
         return events
 
     def _put(self, item: EventView | Gap) -> None:
-        self._waiting.append(item)
+        self._unread.append(item)
         self._arrived.set()
 
-    def _end(self, why: Exception) -> None:
-        self._why_over = why
+    def _end(self, error: Exception) -> None:
+        self._close_reason = error
         self._arrived.set()
 
     async def _take(self) -> EventView | None:
-        while self._waiting:
-            item = self._waiting[0]
+        while self._unread:
+            item = self._unread[0]
             if not isinstance(item, Gap):
-                self._waiting.popleft()
+                self._unread.popleft()
                 return item
             events, more = await self._read_gap(item)
-            self._waiting.popleft()
+            self._unread.popleft()
             if more:
-                self._waiting.appendleft(Gap(events[-1]["seq"], item.before))
-            self._waiting.extendleft(reversed(events))
+                self._unread.appendleft(Gap(events[-1]["seq"], item.before))
+            self._unread.extendleft(reversed(events))
         return None

@@ -46,25 +46,27 @@ class Lobby:
     ) -> RoomLinks:
         """Make a room. With no `game`, it plays the first that the server lists."""
         game = game or next(iter(await self.systems()))
-        result = await self._ask("create_room", name=name, system=game, options=dict(options or {}))
+        result = await self._request(
+            "create_room", name=name, system=game, options=dict(options or {})
+        )
         return self._links(result)
 
     async def list_rooms(self) -> list[JsonObject]:
-        return cast(list[JsonObject], (await self._ask("list_rooms"))["rooms"])
+        return cast(list[JsonObject], (await self._request("list_rooms"))["rooms"])
 
     async def delete_room(self, room: str) -> None:
-        await self._ask("delete_room", room=room)
+        await self._request("delete_room", room=room)
 
     async def reset_gm(self, room: str) -> RoomLinks:
         """Revoke every GM token and both links of a room, and give new ones."""
-        return self._links(await self._ask("reset_gm", room=room))
+        return self._links(await self._request("reset_gm", room=room))
 
     def _links(self, result: JsonObject) -> RoomLinks:
         server = result.get("public_url") or self._server
         tokens = (result[f"{kind}_token"] for kind in ("gm", "invite", "watch"))
         return RoomLinks(*(Link(server, result["room"], token) for token in tokens))
 
-    async def _ask(self, kind: str, **fields: Any) -> JsonObject:
+    async def _request(self, kind: str, **fields: Any) -> JsonObject:
         request = encode({"type": kind, "id": "1", "host_key": self._host_key, **fields})
         address = socket_address(self._server, "lobby")
         try:

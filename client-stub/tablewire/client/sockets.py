@@ -55,7 +55,7 @@ def unreachable(server: str, error: BaseException) -> Disconnected:
 
 
 def is_loopback(address: str) -> bool:
-    """A proxy named in the environment could not reach this machine's own server."""
+    """Tell whether an address is this machine's, which a proxy could not reach."""
     host = urlsplit(address).hostname or ""
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -12,7 +12,7 @@ import jsonpatch
 from attrs import frozen
 
 from tablewire.client.events import EventStream, Gap
-from tablewire.client.line import Line, OutOfStep
+from tablewire.client.reconnecting import OutOfSync, ReconnectingSocket
 from tablewire.protocol import BadMessage, EventView, Link, View, limits
 from tablewire.protocol.fields import ID_PATTERN
 from tablewire.protocol.frames import JsonObject, OwnSeat, PresenceFrame
@@ -31,7 +31,7 @@ class Ack:
 
 
 class Table:
-    """One seat at a room, or a watcher's place. `connect` makes one."""
+    """One seat at a room, or a watcher. `connect` makes one."""
 
     #: All that this seat may see. It changes in place, so copy what you want to keep.
     state: View
@@ -45,12 +45,12 @@ class Table:
         self.presence = PresenceFrame(type="presence", seats=[], watchers=0)
         self._streams: WeakSet[EventStream] = WeakSet()
         self._waiters: dict[asyncio.Future[Any], Callable[[], Any]] = {}
-        self._line: Line
+        self._connection: ReconnectingSocket
 
     @property
     def link(self) -> Link:
         """The link for coming back. After an invite, it is the new seat's own."""
-        return self._line.link
+        return self._connection.link
 
     async def act(self, action: str, /, *, action_id: str | None = None, **args: Any) -> Ack:
         """Send an action and wait for its ack, through any number of reconnects.
@@ -60,19 +60,19 @@ class Table:
         """
         if action_id is not None and not re.fullmatch(ID_PATTERN, action_id):
             raise BadMessage(f"action_id must match {ID_PATTERN}", field="id")
-        ack = await self._ask("action", action_id, action=action, args=args)
+        ack = await self._request("action", action_id, action=action, args=args)
         return Ack(ack["seq"], ack["result"], ack.get("duplicate", False))
 
     async def preview(self, action: str, /, **args: Any) -> JsonObject:
         """Give the `ops` and `events` that an action would cause, and change nothing."""
-        ack = await self._ask("action", action=action, args=args, preview=True)
+        ack = await self._request("action", action=action, args=args, preview=True)
         return cast(JsonObject, ack["result"])
 
     async def history(
         self, *, after: int | None = None, before: int | None = None, limit: int = 100
     ) -> tuple[list[EventView], bool]:
         """Give past events, oldest first, and whether there are more between the bounds."""
-        result = (await self._ask("history", after=after, before=before, limit=limit))["result"]
+        result = (await self._request("history", after=after, before=before, limit=limit))["result"]
         return result["events"], result["more"]
 
     def events(self, *, after: int | None = None) -> EventStream:
@@ -84,8 +84,8 @@ class Table:
         )
         if after is not None and after < self.seq:
             stream._put(Gap(after, self.seq + 1))
-        if self._line.end:
-            stream._end(self._line.end)
+        if self._connection.close_reason:
+            stream._end(self._connection.close_reason)
         self._streams.add(stream)
         return stream
 
@@ -99,7 +99,7 @@ class Table:
 
     async def close(self) -> None:
         """Leave the room. Whatever is still waiting raises `Disconnected`."""
-        await self._line.close()
+        await self._connection.close()
 
     @asynccontextmanager
     async def _connected(
@@ -111,22 +111,26 @@ class Table:
     ) -> AsyncIterator[Self]:
         fields = {key: value for key, value in hello.items() if value is not None}
         fields.setdefault("join_key", secrets.token_urlsafe(18))
-        self._line = Line(link, fields, _Follower(self), heartbeat, on_frame)
+        self._connection = ReconnectingSocket(
+            link, fields, _StateUpdater(self), heartbeat, on_frame
+        )
         try:
             await self._until(lambda: self.online)
             yield self
         finally:
             await self.close()
 
-    async def _ask(self, kind: str, request_id: str | None = None, /, **fields: Any) -> JsonObject:
+    async def _request(
+        self, kind: str, request_id: str | None = None, /, **fields: Any
+    ) -> JsonObject:
         message = {"type": kind, "id": request_id or secrets.token_hex(12), **fields}
-        return await self._line.request(message)
+        return await self._connection.request(message)
 
     async def _until(self, test: Callable[[], T]) -> T:
         if value := test():
             return value
-        if self._line.end:
-            raise self._line.end
+        if self._connection.close_reason:
+            raise self._connection.close_reason
         waiter: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiters[waiter] = test
         try:
@@ -136,12 +140,12 @@ class Table:
 
 
 @frozen
-class _Follower:
-    """Keeps a table in step with its line."""
+class _StateUpdater:
+    """Applies the frames of a table's connection to the table."""
 
     table: Table
 
-    def heard(self, frame: JsonObject) -> None:
+    def frame_received(self, frame: JsonObject) -> None:
         table = self.table
         match frame["type"]:
             case "welcome":
@@ -155,23 +159,23 @@ class _Follower:
                 table.presence = cast(PresenceFrame, frame)
             case "lease":
                 table.holds_lease = frame["held"]
-        self._wake()
+        self._check_waiters()
 
     def went_offline(self) -> None:
         self.table.online = self.table.holds_lease = False
-        self._wake()
+        self._check_waiters()
 
-    def ended(self, why: Exception) -> None:
+    def ended(self, error: Exception) -> None:
         self.went_offline()
         for stream in self.table._streams:
-            stream._end(why)
+            stream._end(error)
         for waiter in self.table._waiters:
             if not waiter.done():
-                waiter.set_exception(why)
+                waiter.set_exception(error)
 
     def _apply(self, patch: JsonObject) -> None:
         if patch["seq"] != self.table.seq + 1:
-            raise OutOfStep(f"seq {patch['seq']} came after {self.table.seq}")
+            raise OutOfSync(f"seq {patch['seq']} came after {self.table.seq}")
         jsonpatch.apply_patch(self.table.state, patch["ops"], in_place=True)
         self.table.seq = patch["seq"]
         for event in patch["events"]:
@@ -181,7 +185,7 @@ class _Follower:
         for stream in self.table._streams:
             stream._put(item)
 
-    def _wake(self) -> None:
+    def _check_waiters(self) -> None:
         for waiter, test in self.table._waiters.items():
             if waiter.done():
                 continue

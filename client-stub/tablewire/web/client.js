@@ -43,9 +43,9 @@
 
 const FRAME_BYTES = 65536;
 const ID = /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/;
-const RETRY_MS = { first: 100, last: 5000, rateLimited: 1000 };
+const RETRY_MS = { first: 100, longest: 5000, rateLimited: 1000 };
 // Until the first welcome, a wrong address is likelier than a passing fault.
-const TRIES_AT_FIRST = 3;
+const FIRST_CONNECTION_TRIES = 3;
 
 /** `code` is one of the protocol's, or `bad_link`, `disconnected` or `timeout`. */
 export class TablewireError extends Error {
@@ -97,7 +97,7 @@ export async function connect(link, options = {}) {
   return table;
 }
 
-/** One seat at a room, or a watcher's place. `connect` makes one. */
+/** One seat at a room, or a watcher. `connect` makes one. */
 export class Table {
   /** All that this seat may see. A change makes new objects along its path, and alters none. */
   state = /** @type {View} */ (/** @type {unknown} */ (null));
@@ -111,24 +111,24 @@ export class Table {
   /** @type {Error | null} Why the table has closed for good. */
   closed = null;
 
-  #parts;
+  #link;
   #hello;
   #Socket;
-  #heartbeatMs;
+  #receivetbeatMs;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Request[]} */
   #unanswered = [];
   /** @type {{change: Set<Function>, event: Set<Function>}} */
   #listeners = { change: new Set(), event: new Set() };
-  /** Events wait here behind those that a reconnect skipped. */
+  /** Keeps events in order: new ones wait until those missed while offline are delivered. */
   #delivery = Promise.resolve();
   /** @type {TablewireError | null} */
   #farewell = null;
   #failures = 0;
   #silentBeats = 0;
-  #lastHeard = 0;
-  /** @type {any} The heartbeat while there is a socket, and otherwise the next try. */
+  #lastFrameAt = 0;
+  /** @type {any} The heartbeat's timer while there is a socket, and otherwise the next retry's. */
   #timer;
   #stopListening = new AbortController();
 
@@ -137,20 +137,22 @@ export class Table {
    * @param {Options} options
    */
   constructor(link, { name, joinKey = randomKey(), lease, heartbeat = 5, WebSocket: Socket }) {
-    this.#parts = parseLink(link);
+    this.#link = parseLink(link);
     this.#hello = { type: "hello", protocol: 1, name, join_key: joinKey, lease };
-    this.#heartbeatMs = heartbeat * 1000;
+    this.#receivetbeatMs = heartbeat * 1000;
     this.#Socket = Socket ?? globalThis.WebSocket;
     if (!this.#Socket) throw new TypeError("There is no WebSocket here; pass one as an option.");
     const { signal } = this.#stopListening;
     globalThis.addEventListener?.("online", () => this.#open(), { signal });
-    globalThis.document?.addEventListener("visibilitychange", () => this.#woke(), { signal });
+    globalThis.document?.addEventListener("visibilitychange", () => this.#onVisibilityChange(), {
+      signal,
+    });
     this.#open();
   }
 
   /** The link for coming back. After an invite, it is the new seat's own. */
   get link() {
-    return formatLink(this.#parts);
+    return formatLink(this.#link);
   }
 
   /** The actions that have had no answer yet, oldest first. */
@@ -167,14 +169,14 @@ export class Table {
   }
 
   /**
-   * Send an action and wait for its ack, through any number of reconnects. `state` shows it by then.
+   * Send an action and wait for its ack, through any reconnects. `state` shows it by then.
    * @param {string} action
    * @param {Json} [args]
    * @param {{id?: string}} [options] An id of your own makes it safe to ask again from anywhere.
    * @returns {Promise<Ack>}
    */
   async act(action, args = {}, { id } = {}) {
-    const ack = await this.#ask({ type: "action", action, args }, id);
+    const ack = await this.#request({ type: "action", action, args }, id);
     return { seq: ack.seq, result: ack.result, duplicate: ack.duplicate ?? false };
   }
 
@@ -184,7 +186,7 @@ export class Table {
    * @returns {Promise<{ops: Json[], events: TableEvent[]}>} What would happen; nothing does.
    */
   async preview(action, args = {}) {
-    return (await this.#ask({ type: "action", action, args, preview: true })).result;
+    return (await this.#request({ type: "action", action, args, preview: true })).result;
   }
 
   /**
@@ -192,7 +194,7 @@ export class Table {
    * @returns {Promise<{events: TableEvent[], more: boolean}>} Oldest first.
    */
   async history(bounds = {}) {
-    return (await this.#ask({ type: "history", ...bounds })).result;
+    return (await this.#request({ type: "history", ...bounds })).result;
   }
 
   /**
@@ -200,7 +202,7 @@ export class Table {
    * @returns {Promise<string[]>} For a GM, the text as a QR code: rows of 0 and 1.
    */
   async qrCode(text) {
-    return (await this.#ask({ type: "qr_code", text })).result.rows;
+    return (await this.#request({ type: "qr_code", text })).result.rows;
   }
 
   /**
@@ -224,9 +226,9 @@ export class Table {
    */
   waitFor(predicate, seconds = 10) {
     return new Promise((resolve, reject) => {
-      const late = () =>
+      const timeOut = () =>
         finish(reject, new TablewireError({ code: "timeout", message: "Timed out." }));
-      const timer = Number.isFinite(seconds) ? setTimeout(late, seconds * 1000) : undefined;
+      const timer = Number.isFinite(seconds) ? setTimeout(timeOut, seconds * 1000) : undefined;
       /** @type {(settle: (value: any) => void, value: unknown) => void} */
       const finish = (settle, value) => {
         clearTimeout(timer);
@@ -256,12 +258,12 @@ export class Table {
    * @param {Json} fields
    * @returns {Promise<Json>}
    */
-  #ask(fields, id = randomKey()) {
+  #request(fields, id = randomKey()) {
     return new Promise((resolve, reject) => {
       const message = { ...fields, id };
       const frame = JSON.stringify(message, refuseBadValues);
       if (this.closed) throw this.closed;
-      // The server could not answer either of these, so they would be resent for ever.
+      // The server cannot answer a bad id or an oversized frame, so it would be resent for ever.
       if (typeof id !== "string" || !ID.test(id)) {
         throw new TablewireError({ code: "bad_message", message: `id must match ${ID}` });
       }
@@ -275,8 +277,8 @@ export class Table {
   }
 
   #open() {
-    this.#drop();
-    const { server, room, token } = this.#parts;
+    this.#closeSocket();
+    const { server, room, token } = this.#link;
     let socket;
     try {
       socket = new this.#Socket(`ws${server.slice(4)}/rooms/${encodeURIComponent(room)}`);
@@ -286,35 +288,35 @@ export class Table {
     }
     this.#socket = socket;
     this.#silentBeats = 0;
-    this.#timer = setInterval(() => this.#beat(), this.#heartbeatMs);
+    this.#timer = setInterval(() => this.#heartbeat(), this.#receivetbeatMs);
     socket.onopen = () => socket.send(JSON.stringify({ ...this.#hello, token }, wellFormed));
-    socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#hear(JSON.parse(data));
-    socket.onclose = (/** @type {CloseEvent} */ { code }) => this.#lost(code);
+    socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(JSON.parse(data));
+    socket.onclose = (/** @type {CloseEvent} */ { code }) => this.#onConnectionLost(code);
     socket.onerror = () => {};
     this.#emit("change", this.state);
   }
 
   /** Counts beats and not time, since a background tab's timers may fire once a minute. */
-  #beat() {
-    if (++this.#silentBeats >= 2) this.#lost(1006);
+  #heartbeat() {
+    if (++this.#silentBeats >= 2) this.#onConnectionLost(1006);
     else if (this.online) this.#socket?.send('{"type":"ping"}');
   }
 
   /** A socket can die in a sleeping phone with no close event. */
-  #woke() {
-    const stale = Date.now() - this.#lastHeard > 2 * this.#heartbeatMs;
-    const doubtful = !this.online || stale || this.#unanswered.length > 0;
-    if (document.visibilityState === "visible" && doubtful) this.#open();
+  #onVisibilityChange() {
+    const stale = Date.now() - this.#lastFrameAt > 2 * this.#receivetbeatMs;
+    const mayBeDead = !this.online || stale || this.#unanswered.length > 0;
+    if (document.visibilityState === "visible" && mayBeDead) this.#open();
   }
 
   /** @param {Json} frame */
-  #hear(frame) {
+  #receive(frame) {
     this.#silentBeats = 0;
-    this.#lastHeard = Date.now();
+    this.#lastFrameAt = Date.now();
     if (frame.type === "pong") return;
     if (frame.type === "welcome") this.#welcome(frame);
     else if (frame.type === "patch") this.#patch(frame);
-    else if (frame.type === "ack" || frame.type === "error") this.#answer(frame);
+    else if (frame.type === "ack" || frame.type === "error") this.#settleRequest(frame);
     else if (frame.type === "lease") this.holdsLease = frame.held;
     else if (frame.type === "presence") {
       this.presence = { seats: frame.seats, watchers: frame.watchers };
@@ -330,7 +332,7 @@ export class Table {
       state[byId] = Object.assign(Object.create(null), state[byId]);
     }
     Object.assign(this, { state, seq, seat, online: true });
-    this.#parts.token = token;
+    this.#link.token = token;
     // A server that welcomes us but cannot store what we resend is still failing.
     if (!this.#unanswered.length) this.#failures = 0;
     for (const { frame } of this.#unanswered) this.#socket?.send(frame);
@@ -341,16 +343,16 @@ export class Table {
 
   /** @param {Json} patch */
   #patch({ seq, ops, events }) {
-    if (seq !== this.seq + 1) return this.#lost(1006);
-    for (const op of ops) this.state = applied(this.state, op.path.split("/").slice(1), op);
+    if (seq !== this.seq + 1) return this.#onConnectionLost(1006);
+    for (const op of ops) this.state = withOpApplied(this.state, op.path.split("/").slice(1), op);
     this.seq = seq;
     if (events.length) this.#deliver(() => events);
   }
 
   /** @param {any} frame */
-  #answer(frame) {
-    const place = this.#unanswered.findIndex(({ message }) => message.id === frame.id);
-    const [request] = place < 0 ? [] : this.#unanswered.splice(place, 1);
+  #settleRequest(frame) {
+    const index = this.#unanswered.findIndex(({ message }) => message.id === frame.id);
+    const [request] = index < 0 ? [] : this.#unanswered.splice(index, 1);
     if (request) this.#failures = 0;
     if (frame.type === "ack") request?.resolve(frame);
     else if (request) request.reject(new TablewireError(frame));
@@ -379,21 +381,27 @@ export class Table {
   }
 
   /** @param {number} code */
-  #lost(code) {
-    const message = `Cannot reach a Tablewire server at ${this.#parts.server}.`;
+  #onConnectionLost(code) {
+    const message = `Cannot reach a Tablewire server at ${this.#link.server}.`;
     const why = this.#farewell ?? new TablewireError({ code: "disconnected", message });
-    this.#drop();
+    this.#closeSocket();
     this.#failures += 1;
-    if ((code >= 4500 && code < 5000) || (!this.state && this.#failures >= TRIES_AT_FIRST)) {
+    if (
+      (code >= 4500 && code < 5000) ||
+      (!this.state && this.#failures >= FIRST_CONNECTION_TRIES)
+    ) {
       return this.#end(why);
     }
-    const pause = Math.min(RETRY_MS.first * 2 ** (this.#failures - 1), RETRY_MS.last);
-    const refill = why.code === "rate_limited" ? RETRY_MS.rateLimited : 0;
-    this.#timer = setTimeout(() => this.#open(), refill + pause * (0.5 + Math.random() / 2));
+    const pause = Math.min(RETRY_MS.first * 2 ** (this.#failures - 1), RETRY_MS.longest);
+    const rateLimitPause = why.code === "rate_limited" ? RETRY_MS.rateLimited : 0;
+    this.#timer = setTimeout(
+      () => this.#open(),
+      rateLimitPause + pause * (0.5 + Math.random() / 2),
+    );
     this.#emit("change", this.state);
   }
 
-  #drop() {
+  #closeSocket() {
     clearTimeout(this.#timer);
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
@@ -407,7 +415,7 @@ export class Table {
     if (this.closed) return;
     this.closed = why;
     this.#stopListening.abort();
-    this.#drop();
+    this.#closeSocket();
     for (const { reject } of this.#unanswered.splice(0)) reject(why);
     this.#emit("change", this.state);
   }
@@ -433,10 +441,10 @@ export class Table {
  * @param {string[]} path
  * @param {Json} op
  */
-function applied(value, [step, ...deeper], op) {
+function withOpApplied(value, [step, ...deeper], op) {
   const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
   const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
-  if (deeper.length) copy[key] = applied(value[key], deeper, op);
+  if (deeper.length) copy[key] = withOpApplied(value[key], deeper, op);
   else if (op.op === "remove") delete copy[key];
   else copy[key] = op.value;
   return copy;
@@ -449,7 +457,7 @@ const wellFormed = (_, value) =>
   typeof value === "string" ? value.replace(LONE_SURROGATE, "\uFFFD") : value;
 
 /**
- * JSON would turn NaN into null, which means "left out", and the server cannot read half a character.
+ * JSON would turn NaN into null, which means "left out". The server cannot read a lone surrogate.
  * @type {(key: string, value: unknown) => unknown}
  */
 const refuseBadValues = (key, value) => {

@@ -37,7 +37,7 @@ class Tally:
     #: Websocket payloads, over all clients.
     bytes_sent: int
     bytes_received: int
-    #: Near `seconds`, it means that the load held the server back.
+    #: If this is near `seconds`, the load tool was the bottleneck, and not the server.
     load_cpu_seconds: float
 
     @property
@@ -48,7 +48,7 @@ class Tally:
 async def drive(rooms: Sequence[LoadRoom], pace: Pace) -> Tally:
     """Every action that is counted has been seen by every client of its room."""
     latencies = array("d")
-    tickets = iter(range(pace.actions))
+    remaining_actions = iter(range(pace.actions))
     for room in rooms:
         room.bytes_sent = room.bytes_received = 0
     cpu_start, start = time.process_time(), time.perf_counter()
@@ -62,11 +62,11 @@ async def drive(rooms: Sequence[LoadRoom], pace: Pace) -> Tally:
                 await asyncio.sleep(min(due, end) - time.perf_counter())
                 if due >= end:
                     return
-            if time.perf_counter() >= end or next(tickets, None) is None:
+            if time.perf_counter() >= end or next(remaining_actions, None) is None:
                 return
             latencies.append(await room.step())
 
-    await _unless_stalled(rooms, asyncio.create_task(for_each(rooms, play, len(rooms))))
+    await _wait_unless_stalled(rooms, asyncio.create_task(for_each(rooms, play, len(rooms))))
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     if not latencies:
         raise LoadFailed("No action fell due in that time; run for longer, or at a higher rate.")
@@ -82,8 +82,8 @@ async def drive(rooms: Sequence[LoadRoom], pace: Pace) -> Tally:
     )
 
 
-async def _unless_stalled(rooms: Sequence[LoadRoom], playing: asyncio.Task[None]) -> None:
-    """One watch over all the rooms costs less than a timeout on each action."""
+async def _wait_unless_stalled(rooms: Sequence[LoadRoom], playing: asyncio.Task[None]) -> None:
+    """Check all the rooms once a second, which costs less than a timeout on each action."""
     try:
         while not (await asyncio.wait([playing], timeout=1))[0]:
             overdue = time.perf_counter() - PATIENCE_SECONDS

@@ -89,7 +89,7 @@ class LoadRoom:
                 message = orjson.loads(frame)
                 if message["type"] == "patch":
                     seq += 1
-                    self._note(message, seq)
+                    self._record_patch(message, seq)
                 elif message["type"] == "error":
                     raise Refusal.from_frame(message)
         except ConnectionClosed as closed:
@@ -97,7 +97,7 @@ class LoadRoom:
         except Exception as error:
             self._fail(error)
 
-    def _note(self, patch: JsonObject, seq: int) -> None:
+    def _record_patch(self, patch: JsonObject, seq: int) -> None:
         if patch["seq"] != seq:
             raise LoadFailed(f"A client was sent seq {patch['seq']} in place of {seq}.")
         if seq == self._seq and self._seen_by_all and not self._seen_by_all.done():

@@ -1,4 +1,4 @@
-"""Making the load's rooms on a server, filling them, and clearing them away."""
+"""Making the load's rooms on a server, filling them, and deleting them."""
 
 import asyncio
 import secrets
@@ -18,15 +18,15 @@ from tablewire.protocol.frames import JsonObject
 
 SEATING_SECONDS = 120.0
 
-# Few enough that no hello waits out the server's time limit behind the others.
-_AT_ONCE = 8
+# Few enough that no hello passes the server's time limit while it waits behind the others.
+_CONCURRENT_JOINS = 8
 
 
 @asynccontextmanager
 async def seated(
     server: str, host_key: str, work: Work, shape: Shape, *, delete: bool
 ) -> AsyncIterator[list[LoadRoom]]:
-    """Give rooms that are ready to drive. With `delete`, they go however the block ends."""
+    """Give rooms that are ready to drive. With `delete`, they are deleted on leaving the block."""
     lobby = Lobby(server, host_key)
     name = f"bench {secrets.token_hex(6)}"
     rooms = [LoadRoom(work.steps) for _ in range(shape.rooms)]
@@ -36,12 +36,12 @@ async def seated(
 
     async with AsyncExitStack() as stack:
         if delete:
-            # A wrong key fails here, while there is nothing to clear away.
+            # A wrong key fails here, while there is nothing to delete.
             await lobby.list_rooms()
             stack.push_async_callback(_delete_all, lobby, name)
         for room in rooms:
             stack.push_async_callback(room.close)
-        await for_each(rooms, make, _AT_ONCE)
+        await for_each(rooms, make, _CONCURRENT_JOINS)
         yield rooms
 
 
@@ -62,8 +62,10 @@ async def fill(room: LoadRoom, server: str, links: RoomLinks, work: Work, shape:
                 (await join(links.invite, name=f"Player {number}"))["seat"]["id"]
                 for number in range(1, shape.clients)
             ]
-            await _try_the_work(room, work, players[: shape.characters], shape.characters)
-            await for_each(range(shape.watchers), watch, _AT_ONCE)
+            await _add_characters_and_try_steps(
+                room, work, players[: shape.characters], shape.characters
+            )
+            await for_each(range(shape.watchers), watch, _CONCURRENT_JOINS)
     except NETWORK_ERRORS as error:
         raise unreachable(server, error) from None
 
@@ -83,24 +85,26 @@ async def _join(room: LoadRoom, link: Link, hello: dict[str, str]) -> JsonObject
     return welcome
 
 
-async def _try_the_work(room: LoadRoom, work: Work, owners: list[str], characters: int) -> None:
-    # All are in full view, so that every client is sent every change.
+async def _add_characters_and_try_steps(
+    room: LoadRoom, work: Work, owners: list[str], characters: int
+) -> None:
+    # Every character is fully visible, so that every client is sent every change.
     common = {"sheet": work.sheet, "visibility": "full"}
     heroes: list[JsonObject] = [{"owner": owner} for owner in owners] or [{}]
     heroes[0]["id"] = TARGET
-    cast = [hero | {"name": f"Hero {number}"} for number, hero in enumerate(heroes, 1)]
+    additions = [hero | {"name": f"Hero {number}"} for number, hero in enumerate(heroes, 1)]
     if characters > len(heroes):
-        cast.append({"name": "Goblin", "count": characters - len(heroes)})
-    with _blaming(work, "add_character"):
-        for character in cast:
+        additions.append({"name": "Goblin", "count": characters - len(heroes)})
+    with _explaining_refusal(work, "add_character"):
+        for character in additions:
             await room.act("add_character", common | character)
     for action, _ in work.steps:
-        with _blaming(work, action):
+        with _explaining_refusal(work, action):
             await room.step()
 
 
 @contextmanager
-def _blaming(work: Work, action: str) -> Iterator[None]:
+def _explaining_refusal(work: Work, action: str) -> Iterator[None]:
     try:
         yield
     except Farewell:
@@ -112,7 +116,7 @@ def _blaming(work: Work, action: str) -> Iterator[None]:
 
 
 async def _delete_all(lobby: Lobby, name: str) -> None:
-    # Going by name also finds a room whose making was cut short before its id came back.
+    # Deleting by name also finds a room that was made, but whose id never came back.
     try:
         for room in await lobby.list_rooms():
             if room["name"] == name:

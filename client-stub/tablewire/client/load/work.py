@@ -12,7 +12,7 @@ from tablewire.protocol.frames import JsonObject
 TARGET = "hero-1"
 
 # Enough health that one point of damage fells nobody.
-_ANY_NUMBER = 10
+_GUESSED_NUMBER = 10
 
 
 @frozen(kw_only=True)
@@ -40,11 +40,13 @@ def work_for(systems: Mapping[str, JsonObject], game: str | None = None) -> Work
     game = game_among(systems, game)
     actions = systems[game]["actions"]
     hit = {"targets": [TARGET], "amount": 1}
-    steps = tuple((name, _filled(actions[name]["args"], hit)) for name in ("damage", "heal"))
-    return Work(game, _filled(systems[game]["sheet"], {}), steps)
+    steps = tuple(
+        (name, _with_required_fields(actions[name]["args"], hit)) for name in ("damage", "heal")
+    )
+    return Work(game, _with_required_fields(systems[game]["sheet"], {}), steps)
 
 
-def _filled(schema: JsonObject, given: JsonObject) -> JsonObject:
+def _with_required_fields(schema: JsonObject, given: JsonObject) -> JsonObject:
     """Add what else the game requires. What cannot be guessed is left for the server to name."""
     guesses = {name: _guess(schema["properties"][name]) for name in schema.get("required", ())}
     return {name: guess for name, guess in guesses.items() if guess is not None} | given
@@ -54,5 +56,7 @@ def _guess(schema: JsonObject) -> Any:
     if "enum" in schema:
         return schema["enum"][0]
     if schema.get("type") == "integer":
-        return max(schema.get("minimum", 0), min(_ANY_NUMBER, schema.get("maximum", _ANY_NUMBER)))
+        return max(
+            schema.get("minimum", 0), min(_GUESSED_NUMBER, schema.get("maximum", _GUESSED_NUMBER))
+        )
     return None

@@ -20,7 +20,7 @@ from tablewire.client.terminal.values import (
     resembles_a_character,
     type_of,
 )
-from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword
+from tablewire.client.terminal.words import ParseError, Word, folded, joined, keyword
 from tablewire.protocol import View
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import suggestion
@@ -40,18 +40,20 @@ def find_command(words: Sequence[Word], known: Sequence[str]) -> tuple[str, Sequ
     for count in range(min(len(words), 4), 0, -1):
         if (name := keyword(joined(words[:count]))) in known:
             return name, words[count:]
-    begun = [name for name in known if name.startswith(f"{keyword(words[0].text)}_")]
-    if len(begun) == 1:
-        return begun[0], words[1:]
-    spoken = [name.replace("_", " ") for name in begun or known]
-    hint = suggestion(joined(words[:2]), spoken) if begun else suggestion(words[0].text, spoken)
-    if begun and not (hint and words[1:]):
-        raise Misread(f"“{words[0].text}” could be {', '.join(spoken)}.")
-    typed = joined(words[: 2 if begun else 1])
-    raise Misread(f"There is no command “{typed}”{hint or '; help lists them.'}")
+    candidates = [name for name in known if name.startswith(f"{keyword(words[0].text)}_")]
+    if len(candidates) == 1:
+        return candidates[0], words[1:]
+    labels = [name.replace("_", " ") for name in candidates or known]
+    hint = (
+        suggestion(joined(words[:2]), labels) if candidates else suggestion(words[0].text, labels)
+    )
+    if candidates and not (hint and words[1:]):
+        raise ParseError(f"“{words[0].text}” could be {', '.join(labels)}.")
+    typed = joined(words[: 2 if candidates else 1])
+    raise ParseError(f"There is no command “{typed}”{hint or '; help lists them.'}")
 
 
-def in_order(schema: JsonObject) -> list[str]:
+def positional_args(schema: JsonObject) -> list[str]:
     """Give the args that are typed without their names."""
     return [
         name
@@ -61,7 +63,7 @@ def in_order(schema: JsonObject) -> list[str]:
 
 
 def usage(action: str, schema: JsonObject) -> str:
-    first = in_order(schema)
+    first = positional_args(schema)
     rest = [name for name in schema["properties"] if name not in (*first, "prompt")]
     return " ".join([action.replace("_", " "), *map(str.upper, first), *(f"[{n}=]" for n in rest)])
 
@@ -73,15 +75,17 @@ def read_args(
     bare, named = split_named(words)
     given = {keyword(key.path[0]) for key, _ in named}
     fields = {name: field for name, field in schema["properties"].items() if name not in given}
-    order = [name for name in in_order(schema) if name in fields]
+    order = [name for name in positional_args(schema) if name in fields]
     try:
-        args = _Reader(fields, names).read(order, bare)
+        args = _PositionalReader(fields, names).read(order, bare)
     except Ambiguous:
         raise
-    except Misread as misread:
-        args = _with_subject_understood(schema, _Reader(fields, names), order, bare, state, seat)
+    except ParseError as error:
+        args = _read_with_implied_subject(
+            schema, _PositionalReader(fields, names), order, bare, state, seat
+        )
         if not args:
-            raise misread from None
+            raise error from None
     # A list on a sheet is replaced whole, so naming one entry must keep the target's others.
     set_named(args, schema, [pair for pair in named if pair[0].is_bare("target")], names, {})
     target = state["characters"].get(args.get("target", ""))
@@ -90,11 +94,11 @@ def read_args(
     for name, field in schema["properties"].items():
         if "x-guards" in field:
             args.setdefault(name, dict(state["clock"])[field["x-guards"]])
-    return {name: value for name, value in args.items() if value is not _NOBODY}
+    return {name: value for name, value in args.items() if value is not _OMITTED}
 
 
 def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
-    """Part the bare words from each `key=` and the words that follow it."""
+    """Separate the bare words from each `key=` and the words that follow it."""
     bare: list[Word] = []
     named: Named = []
     for word in words:
@@ -104,12 +108,12 @@ def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
         elif latest:
             named.append((latest.pop(), []))
         else:
-            raise Misread("An equals sign needs a name before it, and a value after it.")
+            raise ParseError("An equals sign needs a name before it, and a value after it.")
     for key, value in named:
         while value and value[-1].is_bare(","):
             value.pop()
         if not value:
-            raise Misread(f"{key.text}= needs a value.")
+            raise ParseError(f"{key.text}= needs a value.")
     return bare, named
 
 
@@ -130,7 +134,7 @@ def set_named(
             path.append(step)
         last, field = _step(field, last, place, names)
         if (*path, last) in seen:
-            raise Misread(f"{key.text} is given twice.")
+            raise ParseError(f"{key.text} is given twice.")
         seen.add((*path, last))
         if is_free_text(field):
             check_text(key.text, words, schema["properties"])
@@ -151,7 +155,7 @@ def _full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
     inner = {name: outer for outer, name, _ in inner_fields(schema)}
     if first not in inner:
         hint = suggestion(first, [*schema["properties"], *inner]) or "."
-        raise Misread(f"There is no “{path[0]}” to give here{hint}")
+        raise ParseError(f"There is no “{path[0]}” to give here{hint}")
     return (inner[first], *path)
 
 
@@ -160,24 +164,24 @@ def _step(schema: JsonObject, step: str, place: JsonObject, names: Names) -> tup
     if "properties" in schema:
         if keyword(step) not in schema["properties"]:
             hint = suggestion(step, schema["properties"]) or "."
-            raise Misread(f"There is no “{step}” to give here{hint}")
+            raise ParseError(f"There is no “{step}” to give here{hint}")
         return keyword(step), schema["properties"][keyword(step)]
     if type_of(schema) != "object":
-        raise Misread(f"There is no “{step}” to give here.")
+        raise ParseError(f"There is no “{step}” to give here.")
     keys = schema["propertyNames"]
     if keys.get("x-names") in names:
         return find(keys["x-names"], step, names), schema["additionalProperties"]
-    spelt = [key for key in choices_of(keys) if keyword(key) == keyword(step)]
-    spelt += [key for key in place if folded(key) == folded(step)]
-    return (*spelt, step)[0], schema["additionalProperties"]
+    matches = [key for key in choices_of(keys) if keyword(key) == keyword(step)]
+    matches += [key for key in place if folded(key) == folded(step)]
+    return (*matches, step)[0], schema["additionalProperties"]
 
 
-_NOBODY = object()
+_OMITTED = object()
 
 
-def _with_subject_understood(
+def _read_with_implied_subject(
     schema: JsonObject,
-    reader: "_Reader",
+    reader: "_PositionalReader",
     order: list[str],
     bare: list[Word],
     state: View,
@@ -186,22 +190,22 @@ def _with_subject_understood(
     """Whoever has one character need not name it, and an optional actor can be left out."""
     if not order or order[0] not in ("actor", "targets"):
         return {}
-    # Free text would swallow a misspelt name.
+    # A misspelt name would be read as part of the free text that follows it.
     if order[1:] and is_free_text(schema["properties"][order[1]]):
         return {}
     own = [key for key, who in state["characters"].items() if seat and who["owner"] == seat]
-    subject: Any = _NOBODY
+    subject: Any = _OMITTED
     if len(own) == 1:
         subject = own if order[0] == "targets" else own[0]
     elif order[0] in schema["required"]:
         return {}
-    with suppress(Misread):
+    with suppress(ParseError):
         return {order[0]: subject, **reader.read(order[1:], bare)}
     return {}
 
 
-class _Reader:
-    """Shares out bare words among args. Names may have several words, so it tries each split."""
+class _PositionalReader:
+    """Assigns bare words to args. Names may have several words, so it tries each split."""
 
     def __init__(self, fields: JsonObject, names: Names):
         self._fields = fields
@@ -211,11 +215,11 @@ class _Reader:
         if not order:
             return self._read_optional(words)
         if len(words) < len(order):
-            raise Misread(f"{order[len(words)]} is missing.", words[-1].at if words else 0)
+            raise ParseError(f"{order[len(words)]} is missing.", words[-1].at if words else 0)
         name, *rest = order
         field = self._fields[name]
         ends = range(1, len(words) - len(rest) + 1)
-        misreads = []
+        errors = []
         for end in ends if is_free_text(field) else reversed(ends):
             try:
                 value = read_value(name, field, words[:end], self._names)
@@ -225,12 +229,12 @@ class _Reader:
                 return args
             except Ambiguous:
                 raise
-            except Misread as misread:
-                misreads.append(misread)
-        # Blame the word that was furthest in, in the shortest piece that fails there.
-        furthest = max(misread.at for misread in misreads)
-        tied = [misread for misread in misreads if misread.at == furthest]
-        raise min(tied, key=lambda misread: not str(misread).startswith("There is no"))
+            except ParseError as error:
+                errors.append(error)
+        # Report the split that got furthest. Of several, an unknown name is the likeliest cause.
+        furthest = max(error.at for error in errors)
+        tied = [error for error in errors if error.at == furthest]
+        raise min(tied, key=lambda error: not str(error).startswith("There is no"))
 
     def _check_text(
         self, name: str, text: Sequence[Word], rest: list[str], after: Sequence[Word]
@@ -255,7 +259,7 @@ class _Reader:
                 ways = " or ".join(f"{name}={word.text}" for name in fits)
                 raise Ambiguous(f"Say what {word.text} is for: {ways}.", word.at)
             if not fits:
-                raise Misread(f"“{word.text}” is left over.", word.at)
+                raise ParseError(f"“{word.text}” is left over.", word.at)
             args |= fits
         return args
 
@@ -264,5 +268,5 @@ class _Reader:
             # "add character Goblin 2" is a name, not a count.
             is_number = type_of(field) == "integer" and field.get("x-given-by") != "gm"
             if name not in taken and not word.quoted and (is_number or choices_of(field)):
-                with suppress(Misread):
+                with suppress(ParseError):
                     yield name, read_value(name, field, [word], self._names)

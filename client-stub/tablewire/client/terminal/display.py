@@ -1,4 +1,4 @@
-"""Drawing the table. All that came from a person is `Text`, so it is never read as markup."""
+"""Drawing the table. Whatever a person wrote is `Text`, so it is never read as markup."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from typing import Any
 from rich.table import Table as Grid
 from rich.text import Text
 
-from tablewire.client.terminal.commands import in_order, inner_fields, usage
+from tablewire.client.terminal.commands import inner_fields, positional_args, usage
 from tablewire.client.terminal.values import choices_of
 from tablewire.protocol import CharacterView, EventView, View
 from tablewire.protocol.frames import JsonObject
@@ -45,11 +45,11 @@ def roster(characters: list[CharacterView]) -> Grid:
         notes = [who["status"]] if who["status"] != "up" else []
         notes += [condition["name"] for condition in who["conditions"]]
         notes += ["(hidden)"] if who["visibility"] == "hidden" else []
-        asks = (
+        prompts = (
             plain(f"▸ {prompt['action'].replace('_', ' ')}: {prompt['text']}", "bold cyan")
             for prompt in who.get("prompts", ())
         )
-        note = Text("\n").join(filter(None, [plain(", ".join(notes)), *asks]))
+        note = Text("\n").join(filter(None, [plain(", ".join(notes)), *prompts]))
         grid.add_row(plain(who["name"], "bold"), _health(who), note)
     return grid
 
@@ -74,16 +74,16 @@ def fields(values: Mapping[str, Any]) -> Grid:
     grid.add_column(style="dim")
     grid.add_column(overflow="fold")
     for name, value in values.items():
-        grid.add_row(plain(name), plain(_spelt(value)))
+        grid.add_row(plain(name), plain(_format_value(value)))
     return grid
 
 
-def _spelt(value: Any) -> str:
+def _format_value(value: Any) -> str:
     if isinstance(value, dict):
-        value = [f"{key} {_spelt(part)}" for key, part in value.items() if part is not None]
+        value = [f"{key} {_format_value(part)}" for key, part in value.items() if part is not None]
     if isinstance(value, list):
         separator = "; " if value and isinstance(value[0], dict) else ", "
-        return separator.join(map(_spelt, value)) or "none"
+        return separator.join(map(_format_value, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)
@@ -93,7 +93,7 @@ def command_list(commands: Mapping[str, JsonObject]) -> Grid:
     grid = Grid.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     for name, command in commands.items():
-        args = " ".join(map(str.upper, in_order(command["args"])))
+        args = " ".join(map(str.upper, positional_args(command["args"])))
         first_sentence = command["description"].split(". ")[0].rstrip(".")
         grid.add_row(
             plain(f"{name.replace('_', ' ')} ", "bold") + plain(args), plain(first_sentence)
@@ -107,15 +107,17 @@ def command_help(name: str, command: JsonObject) -> Iterator[Text | Grid]:
     yield plain(command["description"])
     args = {k: v for k, v in schema["properties"].items() if "properties" not in v}
     args |= {name: field for _, name, field in inner_fields(schema)}
-    yield fields({f"  {name}": _about(field) for name, field in args.items() if name != "prompt"})
+    yield fields(
+        {f"  {name}": _describe_arg(field) for name, field in args.items() if name != "prompt"}
+    )
 
 
-def _about(field: JsonObject) -> str:
+def _describe_arg(field: JsonObject) -> str:
     parts = [field.get("description", "")]
     if choices := choices_of(field):
         parts.append(f"One of {', '.join(choices)}.")
     if "default" in field:
-        parts.append(f"Default: {_spelt(field['default'])}.")
+        parts.append(f"Default: {_format_value(field['default'])}.")
     if "propertyNames" in field:
         parts.append("Give each as .NAME=VALUE after this name.")
     return " ".join(filter(None, parts))

@@ -10,29 +10,29 @@ from rich.console import Console
 
 from tablewire.client.terminal import display
 from tablewire.client.terminal.completion import TableCompleter
-from tablewire.client.terminal.seat import Quit, Seat
+from tablewire.client.terminal.interpreter import Interpreter, Quit
 from tablewire.protocol import TablewireError
 
 RECENT_EVENTS = 15
 
 
 class LiveTable:
-    def __init__(self, seat: Seat):
-        self._seat = seat
+    def __init__(self, interpreter: Interpreter):
+        self._interpreter = interpreter
         self._lines: asyncio.Queue[str] = asyncio.Queue()
         self._unanswered = 0
         self._prompt: PromptSession[str] = PromptSession(
             "> ",
-            completer=TableCompleter(seat),
+            completer=TableCompleter(interpreter),
             complete_while_typing=False,
             reserve_space_for_menu=4,
-            bottom_toolbar=self._bars,
+            bottom_toolbar=self._toolbar,
             style=Style.from_dict({"bottom-toolbar": "noreverse"}),
         )
 
     async def run(self) -> None:
-        """Play until the person leaves. Raises the error if the server sends them away."""
-        jobs = (self._read, self._obey, self._log, self._redraw)
+        """Play until the person leaves. Raises the error if the connection ends for good."""
+        jobs = (self._read_lines, self._run_commands, self._print_log, self._redraw)
         with patch_stdout(raw=True):
             tasks = [asyncio.create_task(job()) for job in jobs]
             try:
@@ -43,36 +43,36 @@ class LiveTable:
                 await asyncio.gather(*tasks, return_exceptions=True)
         if self._unanswered:
             warning = f"{self._unanswered} of your commands had no answer, and may not have landed."
-            self._seat.console.print(display.plain(warning, "red"))
+            self._interpreter.console.print(display.plain(warning, "red"))
         for task in done:
             task.result()
 
-    async def _read(self) -> None:
-        """Typing goes on while a command waits for the server."""
+    async def _read_lines(self) -> None:
+        """Queue each line, so that typing can go on while a command waits for the server."""
         while True:
             try:
                 line = await self._prompt.prompt_async()
             except (EOFError, KeyboardInterrupt):
                 return
-            if line.strip().lower() == "quit" and not self._seat.table.online:
+            if line.strip().lower() == "quit" and not self._interpreter.table.online:
                 return
             self._unanswered += 1
             self._lines.put_nowait(line)
 
-    async def _obey(self) -> None:
+    async def _run_commands(self) -> None:
         with suppress(Quit):
             while True:
                 line = await self._lines.get()
                 try:
-                    await self._seat.run(line)
+                    await self._interpreter.run(line)
                 except TablewireError as error:
-                    self._seat.console.print(display.plain(error, "red"))
+                    self._interpreter.console.print(display.plain(error, "red"))
                 self._unanswered -= 1
                 self._prompt.app.invalidate()
         self._unanswered = 0
 
-    async def _log(self) -> None:
-        table, console = self._seat.table, self._seat.console
+    async def _print_log(self) -> None:
+        table, console = self._interpreter.table, self._interpreter.console
         stream = table.events()
         recent, _ = await table.history(before=table.seq + 1, limit=RECENT_EVENTS)
         for event in recent:
@@ -83,14 +83,16 @@ class LiveTable:
 
     async def _redraw(self) -> None:
         # A predicate is tried at every change, and this one never ends the wait.
-        await self._seat.table.wait_for(lambda _: self._prompt.app.invalidate(), timeout=None)
+        await self._interpreter.table.wait_for(
+            lambda _: self._prompt.app.invalidate(), timeout=None
+        )
 
-    def _bars(self) -> ANSI:
-        table, size = self._seat.table, self._prompt.app.output.get_size()
+    def _toolbar(self) -> ANSI:
+        table, size = self._interpreter.table, self._prompt.app.output.get_size()
         heading = display.heading(table.state)
         if not table.online:
             heading.append(f"  offline, reconnecting; {self._unanswered} waiting", "bold red")
-        # One's own characters first, in case that there is no room for all.
+        # One's own characters first, in case there is no room for all.
         everyone = sorted(
             table.state["characters"].values(), key=lambda who: who["owner"] != table.seat["id"]
         )

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from tablewire.client.table import Table
 from tablewire.client.terminal import display
-from tablewire.client.terminal.seat import Quit, Seat
+from tablewire.client.terminal.interpreter import Interpreter, Quit
 from tablewire.protocol import TablewireError
 
-PATIENCE_SECONDS = 30.0
+ANSWER_SECONDS = 30.0
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,31 +28,33 @@ class ScriptError(TablewireError):
     """A script cannot be read, or one of its lines failed."""
 
 
-async def run_script(seat: Seat, lines: Iterable[str]) -> None:
+async def run_script(interpreter: Interpreter, lines: Iterable[str]) -> None:
     """Run each line, and raise at the first that fails."""
-    await run_lines(seat, _one_by_one(lines))
+    await run_lines(interpreter, _one_by_one(lines))
 
 
-async def run_lines(seat: Seat, lines: AsyncIterator[str], *, forgiving: bool = False) -> None:
-    """Run lines as they come. If `forgiving`, a line that fails is only reported."""
-    events, number = seat.table.events(), 0
+async def run_lines(
+    interpreter: Interpreter, lines: AsyncIterator[str], *, keep_going: bool = False
+) -> None:
+    """Run lines as they come. If `keep_going`, a line that fails is only reported."""
+    events, number = interpreter.table.events(), 0
     async for line in lines:
         number += 1
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await seat.run(line)
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await interpreter.run(line)
                 for event in await events.drain():
-                    seat.console.print(display.log_line(event))
+                    interpreter.console.print(display.log_line(event))
         except Quit:
             break
         except TimeoutError:
             message = "The server has stopped answering; this line may or may not have landed."
             raise ScriptError(f"line {number}: {message}") from None
         except TablewireError as error:
-            if not forgiving:
+            if not keep_going:
                 raise ScriptError(f"line {number}: {error}") from None
-            seat.console.print(display.plain(error, "red"))
-    seat.show_table()
+            interpreter.console.print(display.plain(error, "red"))
+    interpreter.show_table()
 
 
 async def standard_input(table: Table) -> AsyncIterator[str]:

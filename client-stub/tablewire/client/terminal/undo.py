@@ -1,7 +1,7 @@
 """Which seq a bare `undo` or `redo` means."""
 
 from tablewire.client.table import Table
-from tablewire.client.terminal.words import Misread
+from tablewire.client.terminal.words import ParseError
 from tablewire.protocol import EventView, limits
 
 # Actions that log one of these cannot be undone.
@@ -17,9 +17,9 @@ async def latest(table: Table, *, redo: bool) -> int:
             continue
         undone.add(event["data"].get("undoes"))
         mine = table.seat["role"] == "gm" or event["by"] == table.seat["id"]
-        if mine and _takes_back(seq, actions) == redo:
+        if mine and _is_undo(seq, actions) == redo:
             return seq
-    raise Misread(f"There is nothing to {'redo' if redo else 'undo'}.")
+    raise ParseError(f"There is nothing to {'redo' if redo else 'undo'}.")
 
 
 async def _recent_actions(table: Table) -> dict[int, EventView]:
@@ -35,7 +35,7 @@ async def _recent_actions(table: Table) -> dict[int, EventView]:
     return {seq: event for seq, event in first.items() if event["kind"] not in _ACCESS_EVENTS}
 
 
-def _takes_back(seq: int, actions: dict[int, EventView]) -> bool:
+def _is_undo(seq: int, actions: dict[int, EventView]) -> bool:
     """An undo takes an action back; an undo of that, which is a redo, does not; and so on."""
     depth = 0
     while seq in actions and "undoes" in actions[seq]["data"]:

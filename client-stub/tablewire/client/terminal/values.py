@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from tablewire.client.terminal.words import Misread, Word, folded, joined, keyword, unaccented
+from tablewire.client.terminal.words import ParseError, Word, folded, joined, keyword, unaccented
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import suggestion
 
-_TRUTHS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(("no", "false", "off"), False)
+_BOOLEANS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(
+    ("no", "false", "off"), False
+)
 
 Names = Mapping[str, Mapping[str, str]]
-"""By what `x-names` may say (character, seat), each one's name by its id."""
+"""For each value of `x-names` (character, seat), the names by id."""
 
 
-class Ambiguous(Misread):
+class Ambiguous(ParseError):
     """The words fit more than one way, so no other reading should be tried in their place."""
 
 
@@ -47,48 +49,48 @@ def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names
     if kind == "integer":
         if re.fullmatch(r"[+-]?[0-9]{1,16}", folded(text)):
             return int(folded(text))
-        raise Misread(f"{arg} must be a whole number, not “{text}”.", at)
-    if kind == "boolean" and folded(text) in _TRUTHS:
-        return _TRUTHS[folded(text)]
+        raise ParseError(f"{arg} must be a whole number, not “{text}”.", at)
+    if kind == "boolean" and folded(text) in _BOOLEANS:
+        return _BOOLEANS[folded(text)]
     if choices := choices_of(schema):
         for choice in choices:
             if keyword(choice) == keyword(text):
                 return choice
         hint = suggestion(text, choices) or "."
         wanted = " or ".join(choices) if len(choices) < 10 else f"one such as {choices[0]}"
-        raise Misread(f"{arg} must be {wanted}, not “{text}”{hint}", at)
+        raise ParseError(f"{arg} must be {wanted}, not “{text}”{hint}", at)
     if kind == "object":
-        raise Misread(f"Give each part of {arg} by itself, as {arg}.NAME=VALUE.", at)
+        raise ParseError(f"Give each part of {arg} by itself, as {arg}.NAME=VALUE.", at)
     if words[0].is_bare(",") or not re.search(schema.get("pattern", ""), text):
-        raise Misread(f"{arg} cannot be “{text}”. {schema.get('description', '')}".strip(), at)
+        raise ParseError(f"{arg} cannot be “{text}”. {schema.get('description', '')}".strip(), at)
     return text
 
 
 def find(what: str, text: str, names: Names, at: int = 0) -> str:
-    """Give the id of the one character or seat that a name means, by the closest way to match."""
+    """Give the id of the character or seat that a name means. The strictest match wins."""
     known = names[what]
-    ways: list[Callable[[str, str], bool]] = [
+    matchers: list[Callable[[str, str], bool]] = [
         lambda key, name: name == text,
         lambda key, name: folded(name) == folded(text),
         lambda key, name: key == text,
         lambda key, name: unaccented(name) == unaccented(text),
     ]
-    for matches in ways:
+    for matches in matchers:
         found = [key for key, name in known.items() if matches(key, name)]
         if len(found) == 1:
             return found[0]
         if found:
             which = ", ".join(f"{key} ({known[key]})" for key in found[:10])
             raise Ambiguous(f"“{text}” could be any of several; use its id: {which}.", at)
-    begun = [key for key, name in known.items() if _first_word(name) == unaccented(text)]
-    if len(begun) > 1:
-        which = ", ".join(known[key] for key in begun[:10])
-        raise Misread(f"There is no {what} just “{text}”; say which of {which}.", at)
+    by_first_name = [key for key, name in known.items() if _first_word(name) == unaccented(text)]
+    if len(by_first_name) > 1:
+        which = ", ".join(known[key] for key in by_first_name[:10])
+        raise ParseError(f"There is no {what} just “{text}”; say which of {which}.", at)
     # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
-    if begun and not known[begun[0]][-1].isdigit():
-        return begun[0]
+    if by_first_name and not known[by_first_name[0]][-1].isdigit():
+        return by_first_name[0]
     hint = suggestion(text, known.values(), unaccented) or "."
-    raise Misread(f"There is no {what} “{text}”{hint}", at)
+    raise ParseError(f"There is no {what} “{text}”{hint}", at)
 
 
 def resembles_a_character(word: str, names: Names) -> bool:
@@ -96,7 +98,7 @@ def resembles_a_character(word: str, names: Names) -> bool:
 
 
 def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
-    """Unquoted text must not swallow what was meant for another arg, such as "hidden"."""
+    """Refuse unquoted text that holds a choice of another arg, such as "hidden"."""
     choices = [str(choice) for field in siblings.values() for choice in field.get("enum", ())]
     for word in words[1:]:
         if word.is_bare(",", *choices):
@@ -123,8 +125,8 @@ def _read_list(arg: str, item: JsonObject, words: Sequence[Word], names: Names) 
         for end in range(min(longest, start + 12), start, -1):
             try:
                 values.append(read_value(arg, item, words[start:end], names))
-            except Misread as misread:
-                if isinstance(misread, Ambiguous) or end == start + 1:
+            except ParseError as error:
+                if isinstance(error, Ambiguous) or end == start + 1:
                     raise
             else:
                 start = end

@@ -20,7 +20,7 @@ _TOKEN = re.compile(rf"(?P<comment>#(?!\S))|[,=]|(?:{_QUOTED}|[^\s,={_QUOTES}])+
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
 
 
-class Misread(TablewireError):
+class ParseError(TablewireError):
     """A line cannot be understood. `at` is the place of the word at fault."""
 
     def __init__(self, message: str, at: int = 0):
@@ -48,7 +48,7 @@ def split_line(line: str) -> list[Word]:
         if token["comment"]:
             break
         if token["open"]:
-            raise Misread("A quotation mark is not closed.")
+            raise ParseError("A quotation mark is not closed.")
         words.append(_word(token[0], len(words)))
     return words
 
@@ -86,7 +86,7 @@ def keyword(text: str) -> str:
     return re.sub(r"[ -]", "_", folded(text))
 
 
-def typable(name: str) -> str:
+def quote_if_needed(name: str) -> str:
     """Quote a name if it would not otherwise be read back as itself."""
     if re.fullmatch(rf"[^,=#{_QUOTES}]+", name):
         return name

@@ -12,7 +12,7 @@ from typing import Self
 
 from tablewire.client.sockets import Disconnected
 
-PATIENCE_SECONDS = 30.0
+TIMEOUT_SECONDS = 30.0
 
 
 class ThrowawayServer:
@@ -55,18 +55,20 @@ class ThrowawayServer:
     def _start(self) -> None:
         if self._process:
             return
-        own = {key: value for key, value in os.environ.items() if not key.startswith("TABLEWIRE_")}
+        inherited = {
+            key: value for key, value in os.environ.items() if not key.startswith("TABLEWIRE_")
+        }
         # -P keeps the modules of the project under test off the server's path.
         command = [sys.executable, "-P", "-m", "tablewire.server", "serve"]
         process = self._process = subprocess.Popen(
             [*command, "--port", self._port, "--store", str(self.store), *self._flags],
-            env=own | {"TABLEWIRE_HOST_KEY": self.host_key, "TABLEWIRE_LOG_LEVEL": "warning"},
+            env=inherited | {"TABLEWIRE_HOST_KEY": self.host_key, "TABLEWIRE_LOG_LEVEL": "warning"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,
         )
         assert process.stdout
-        watchdog = threading.Timer(PATIENCE_SECONDS, process.kill)
+        watchdog = threading.Timer(TIMEOUT_SECONDS, process.kill)
         watchdog.start()
         listening = re.search(r"https?://\S+:(\d+)", process.stdout.readline())
         watchdog.cancel()
@@ -82,6 +84,6 @@ class ThrowawayServer:
                 try:
                     if not kill:
                         process.terminate()
-                        process.wait(PATIENCE_SECONDS)
+                        process.wait(TIMEOUT_SECONDS)
                 finally:
                     process.kill()

@@ -59,7 +59,7 @@ class StubRoom:
         client = StubClient(link.server)
         joined = asyncio.get_running_loop().create_future()
 
-        async def stay() -> None:
+        async def hold_connection() -> None:
             async with (
                 client.wire._open() as wire,
                 client._connected(
@@ -72,12 +72,12 @@ class StubRoom:
                 joined.set_result(None)
                 await asyncio.Event().wait()
 
-        # In a task of its own, so that it can be closed from a fixture on another event loop.
-        staying = asyncio.create_task(stay())
-        self._cleanup.push_async_callback(_end, staying)
-        await asyncio.wait([joined, staying], return_when=asyncio.FIRST_COMPLETED)
-        if staying.done():
-            staying.result()
+        # The connection has its own task, so that a fixture on another event loop can close it.
+        connection_task = asyncio.create_task(hold_connection())
+        self._cleanup.push_async_callback(_cancel, connection_task)
+        await asyncio.wait([joined, connection_task], return_when=asyncio.FIRST_COMPLETED)
+        if connection_task.done():
+            connection_task.result()
         self.clients.append(client)
         return client
 
@@ -85,11 +85,11 @@ class StubRoom:
         """Wait until every client that is still open has caught up with the furthest."""
         seq = max(client.seq for client in self.clients)
         for client in self.clients:
-            if not client._line.end:
+            if not client._connection.close_reason:
                 await _catch_up(client, seq)
 
 
-async def _end(task: asyncio.Task[None]) -> None:
+async def _cancel(task: asyncio.Task[None]) -> None:
     if task.cancel():
         if task.get_loop() is asyncio.get_running_loop():
             await asyncio.wait([task])

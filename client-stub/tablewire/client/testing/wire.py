@@ -1,4 +1,4 @@
-"""A relay on loopback between one client and the server, with a network's ways of failing."""
+"""A relay on loopback between one client and the server, which can fail as a network does."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -14,14 +14,14 @@ class Wire:
         self._server = urlsplit(server)
         self._is_cut = False
         self._swallowing: set[str] = set()
-        self._ends: set[asyncio.StreamWriter] = set()
+        self._writers: set[asyncio.StreamWriter] = set()
         self._relays: set[asyncio.Task[None]] = set()
         self.address: str
 
     def cut(self) -> None:
         """Drop the connection, and let no new one through until `mend`."""
         self._is_cut = True
-        self._drop()
+        self._abort_connections()
 
     def swallow(self, *, requests: bool = True, replies: bool = True) -> None:
         """Lose traffic silently, until `mend`. With `requests=False`, actions still land."""
@@ -31,7 +31,7 @@ class Wire:
     def mend(self) -> None:
         """Let traffic through again. The client reconnects by itself."""
         if self._swallowing:
-            self._drop()
+            self._abort_connections()
         self._is_cut, self._swallowing = False, set()
 
     @asynccontextmanager
@@ -42,15 +42,16 @@ class Wire:
             yield self
         finally:
             self.cut()
-            # asyncio leaks a socket that it has accepted and not yet set up. Timers run later.
+            # asyncio leaks a socket that it has accepted and not yet set up. A timer fires only
+            # after that setup has run.
             await asyncio.sleep(0.001)
             listener.close()
             await asyncio.sleep(0.001)
             await asyncio.gather(*self._relays, return_exceptions=True)
 
-    def _drop(self) -> None:
-        for end in self._ends:
-            end.transport.abort()
+    def _abort_connections(self) -> None:
+        for writer in self._writers:
+            writer.transport.abort()
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         relay = asyncio.create_task(self._relay(reader, writer))
@@ -58,28 +59,28 @@ class Wire:
         relay.add_done_callback(self._relays.discard)
 
     async def _relay(self, requests: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
-        ends = [client]
+        writers = [client]
         try:
             with suppress(OSError):
                 if not self._is_cut:
                     host, port = self._server.hostname, self._server.port
                     replies, server = await asyncio.open_connection(host, port)
-                    ends.append(server)
-                # It may have been cut while connecting.
-                if len(ends) == 2 and not self._is_cut:
-                    self._ends.update(ends)
+                    writers.append(server)
+                # The wire may have been cut while connecting.
+                if len(writers) == 2 and not self._is_cut:
+                    self._writers.update(writers)
                     await asyncio.gather(
-                        self._pump("requests", requests, server),
-                        self._pump("replies", replies, client),
+                        self._forward("requests", requests, server),
+                        self._forward("replies", replies, client),
                     )
         finally:
-            self._ends.difference_update(ends)
-            for end in ends:
-                end.close()
+            self._writers.difference_update(writers)
+            for writer in writers:
+                writer.close()
                 with suppress(OSError):
-                    await end.wait_closed()
+                    await writer.wait_closed()
 
-    async def _pump(
+    async def _forward(
         self, direction: str, source: asyncio.StreamReader, sink: asyncio.StreamWriter
     ) -> None:
         with suppress(OSError):

@@ -37,7 +37,7 @@ async function updateBar(actor, { bar, name }) {
   }
   if (!bar || !shown || (shown.value === bar.value && shown.max === bar.max)) return;
   const changes = { [`system.${path}.value`]: bar.value, [`system.${path}.max`]: bar.max };
-  // The mark keeps our own write from being taken for damage.
+  // This option tells `onActorEdited` that the write is the module's own, and is not damage.
   await actor.update(changes, /** @type {any} */ ({ [ID]: true }));
 }
 
@@ -47,10 +47,10 @@ async function updateStatuses(actor, who) {
   const isDead = who.health_word === "dead";
   const wanted = who.conditions.flatMap(({ name }) => knownStatus(name.toLowerCase()) ?? []);
   if (who.status !== "up") wanted.push(isDead ? defeated : statusFor(who.status));
-  // Only the icons that we put on are ours to take off. They are noted first and struck off last,
-  // so that the next writer can finish what this one began.
+  // The module removes only the icons that it added. A flag records each before it is added and
+  // until it is removed, so that the next writer can finish an interrupted update.
   const ours = [...new Set([...(actor.getFlag(ID, "statuses") ?? []), ...wanted])];
-  await noteStatuses(actor, ours);
+  await recordStatuses(actor, ours);
   for (const id of ours) {
     const active = wanted.includes(id);
     if (actor.statuses.has(id) === active) continue;
@@ -59,16 +59,16 @@ async function updateStatuses(actor, who) {
     await actor.toggleStatusEffect(id, { active, overlay: id === defeated });
   }
   if (ours.includes(defeated)) await markDefeated(actor, isDead);
-  await noteStatuses(
+  await recordStatuses(
     actor,
     ours.filter((id) => wanted.includes(id)),
   );
 }
 
 /** @type {(actor: Actor.Implementation, ids: string[]) => Promise<void>} */
-async function noteStatuses(actor, ids) {
-  const noted = actor.getFlag(ID, "statuses") ?? [];
-  if (String(noted) !== String(ids)) await actor.setFlag(ID, "statuses", ids);
+async function recordStatuses(actor, ids) {
+  const recorded = actor.getFlag(ID, "statuses") ?? [];
+  if (String(recorded) !== String(ids)) await actor.setFlag(ID, "statuses", ids);
 }
 
 /** @type {(actor: Actor.Implementation, isDead: boolean) => Promise<void>} */
@@ -80,10 +80,13 @@ async function markDefeated(actor, isDead) {
   }
 }
 
-/** @type {(id: string) => string | undefined} They are a list in v13, and keyed by id in v14. */
+/** @type {(id: string) => string | undefined} Effects are a list in v13, an object in v14. */
 const knownStatus = (id) => Object.values(CONFIG.statusEffects).find((e) => e.id === id)?.id;
 
-/** @param {string} status Foundry's own of that name if it has one, and otherwise a new one. */
+/**
+ * Give the id of Foundry's status effect of this name, and register one if there is none.
+ * @param {string} status
+ */
 function statusFor(status) {
   const id = knownStatus(status) ?? `${ID}-${status}`;
   if (!knownStatus(id)) {

@@ -1,23 +1,23 @@
 /**
  * The combat tracker drives the rounds. Each of its rounds is paired with one of the server's, and
- * `end_round` names that one, so it ends once whoever asks and however often. The pairs are kept on
- * the combat, to outlast a reload and a change of writer.
+ * `end_round` names the server's round, so a repeated request ends nothing more.
+ * The pairs are kept on the combat, to outlast a reload and a change of writer.
  *
  * @typedef {object} Progress
  * @property {string} room
  * @property {number} first The first of Foundry's rounds that we followed.
  * @property {number[]} ended For each round from `first` on that was ended, the server's round.
- * @property {number} open The server's round for the one after those.
+ * @property {number} open The server's round for the first of Foundry's that is not yet ended.
  */
 
 import { TablewireError } from "../client.js";
-import { chore } from "./chores.js";
 import { connected, isWriter } from "./connection.js";
 import { askForm } from "./dialogs.js";
+import { coalescingJob } from "./jobs.js";
 import { worldsRoom } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
 
-/** @type {Map<string, number>} By room and combat, for one that moves on while nobody writes. */
+/** @type {Map<string, number>} Each combat's first round, in case it advances with no writer. */
 const firstSeenAt = new Map();
 
 export function watchCombat() {
@@ -29,7 +29,7 @@ export function watchCombat() {
   Hooks.on("updateCombat", followCombats);
   Hooks.on("deleteCombat", followCombats);
   Hooks.on("tablewire.change", followCombats);
-  // This hook fires only where the click was, which is where the question belongs.
+  // This hook fires only in the tab that made the change, so only that GM is asked.
   Hooks.on("preUpdateCombat", (combat, { round }) => {
     if (game.user.isGM && typeof round === "number" && round < combat.round) {
       offerUndo(combat, Math.max(round, 1)).catch(warn);
@@ -43,16 +43,16 @@ function progressOf(combat) {
   return progress?.room === worldsRoom() ? progress : undefined;
 }
 
-const followCombats = chore(async () => {
+const followCombats = coalescingJob(async () => {
   const started = game.combats.filter(({ round }) => round > 0);
   await setFighting(started.length > 0);
   for (const combat of started) {
-    const isOursToWrite = () => isWriter() && game.combats.has(combat.id);
-    while (isOursToWrite()) {
+    const mayWrite = () => isWriter() && game.combats.has(combat.id);
+    while (mayWrite()) {
       const before = JSON.stringify(progressOf(combat));
       const next = await step(combat, progressOf(combat));
       // An answer can be so late that another tab has been the writer meanwhile.
-      if (!next || !isOursToWrite() || JSON.stringify(progressOf(combat)) !== before) break;
+      if (!next || !mayWrite() || JSON.stringify(progressOf(combat)) !== before) break;
       await combat.setFlag(ID, "progress", next);
     }
   }
@@ -82,12 +82,12 @@ async function step(combat, progress) {
     // An undo may have taken the server back since.
     const round = Math.min(open, clock.round);
     await table.act("end_round", { round }).catch((error) => {
-      // The panel, or the writer before us, has ended it.
+      // The panel, or the writer before us, has already ended the round.
       if (!(error instanceof TablewireError && error.code === "stale")) throw error;
     });
     return { ...progress, ended: [...ended, round], open: table.state.clock.round };
   }
-  // Rewound in Foundry and undone on the server, a round can be ended afresh.
+  // A round that was rewound in Foundry and undone on the server can be ended again.
   const last = ended.at(-1);
   const reopened = ahead < 0 && last !== undefined && clock.round <= last;
   return reopened ? { ...progress, ended: ended.slice(0, -1), open: last } : null;
@@ -100,13 +100,13 @@ async function offerUndo(combat, round) {
   const { table } = connected();
   const since = progress.ended.slice(Math.max(round - progress.first, 0)).reverse();
   /** @param {number} ended */
-  const stands = (ended) => ended < table.state.clock.round;
-  if (!since.some(stands)) return;
+  const isStillEnded = (ended) => ended < table.state.clock.round;
+  if (!since.some(isStillEnded)) return;
   const question = `<p>${escaped(t("Undo.Rewind", { round: String(round) }))}</p>`;
   if (!(await askForm(t("Undo.RewindTitle"), question, t("Undo.Button"), t("Undo.Keep")))) return;
   const { events } = await table.history({ limit: 500 });
   for (const ended of since) {
-    if (!stands(ended)) continue;
+    if (!isStillEnded(ended)) continue;
     const end = events.findLast(({ kind, data }) => kind === "round_ended" && data.round === ended);
     if (!end) throw new Error(t("Undo.TooOld"));
     await table.act("undo", { seq: end.seq });

@@ -17,9 +17,9 @@ const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
 export let current = null;
 // Of several connections that are being opened at once, the last asked for wins.
 let attempts = 0;
-let saidAway = false;
+let warnedUnreachable = false;
 
-/** Only this tab writes to Foundry: `activeGM` would pass for each of a GM's tabs. */
+/** The writer is the one tab that writes to Foundry. `activeGM` would match all of a GM's tabs. */
 export const isWriter = () => Boolean(current?.table.holdsLease);
 
 export function connected() {
@@ -33,28 +33,28 @@ export function isForThisWorld(link) {
   return server === place.server && room === place.room;
 }
 
-/** Connect with the saved link, and keep trying for as long as the server is only away. */
+/** Connect with the saved link, and keep trying for as long as the server cannot be reached. */
 export async function resume() {
   const [link, attempt] = [savedLink(), ++attempts];
   if (current && current.table.link === link) return;
-  adopt(null);
+  setCurrent(null);
   if (!link) return;
   try {
     const opened = await open(link);
-    if (attempt === attempts) adopt(opened);
+    if (attempt === attempts) setCurrent(opened);
     else opened.table.close();
   } catch (error) {
     if (attempt !== attempts) return;
     const code = error instanceof TablewireError ? error.code : "disconnected";
     if (code === "bad_link") return warn(error);
     if (code === "unauthorized") {
-      // Another tab of this browser may have saved a newer one.
+      // Another tab of this browser may have saved a newer link.
       if (savedLink() === link) await saveLink(undefined);
       if (game.user.isGM) warn(t("Connect.Refused"));
       return;
     }
-    if (!saidAway) warn(t("Connect.Away", { server: parseLink(link).server }));
-    saidAway = true;
+    if (!warnedUnreachable) warn(t("Connect.Away", { server: parseLink(link).server }));
+    warnedUnreachable = true;
     setTimeout(() => attempt === attempts && resume(), RETRY_MS);
   }
 }
@@ -76,7 +76,7 @@ export async function askForLink() {
   if (game.user.isGM && table.seat.role !== "gm") throw new Error(t("Connect.NeedsGmLink"));
   if (moving) {
     const { server, room } = parseLink(link);
-    adopt(null);
+    setCurrent(null);
     await moveWorld({ server, room }, table.seq);
   }
   await saveLink(table.link);
@@ -102,7 +102,7 @@ async function open(link, name) {
 }
 
 /** @param {Connection | null} next */
-function adopt(next) {
+function setCurrent(next) {
   const old = current;
   current = next;
   old?.table.close();

@@ -33,5 +33,5 @@ export function selectOf(name, choices, chosen) {
   return `<select name="${name}">${options.join("")}</select>`;
 }
 
-/** @type {(form: FormData, name: string) => string} What a `selectOf` was left at. */
+/** @type {(form: FormData, name: string) => string} The value chosen in a `selectOf`. */
 export const chosenIn = (form, name) => decodeURIComponent(String(form.get(name)));

@@ -28,9 +28,9 @@ export async function linkSelected() {
     .map(([id, { name }]) => [id, name]);
   const offered = new Set();
   const rows = unlinked.map((one, row) => {
-    const namesake = free.find(([id, name]) => name === one.token.name && !offered.has(id))?.[0];
-    offered.add(namesake);
-    const select = selectOf(`character${row}`, [["", t("Link.New")], ...free], namesake);
+    const sameName = free.find(([id, name]) => name === one.token.name && !offered.has(id))?.[0];
+    offered.add(sameName);
+    const select = selectOf(`character${row}`, [["", t("Link.New")], ...free], sameName);
     const needsMax = !healthOf(one) && system.sheet.required.length > 0;
     const max = `<input name="max${row}" type="number" min="1" step="1">`;
     return formRow(one.token.name, select) + (needsMax ? formRow(t("Link.MaxHealth"), max) : "");

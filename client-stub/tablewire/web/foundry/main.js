@@ -11,7 +11,7 @@ import { askForLink, connected, current } from "./connection.js";
 import { changeHealth, watchHealth } from "./health.js";
 import { linkSelected } from "./linking.js";
 import { startPublishing } from "./publishing.js";
-import { report, startSeating, takeSeat } from "./seating.js";
+import { reportSeat, startSeating, takeSeat } from "./seating.js";
 import { registerSettings } from "./settings.js";
 import { ID, warn } from "./text.js";
 import { TableWindow } from "./window.js";
@@ -21,7 +21,7 @@ let tableWindow;
 
 async function pasteLink() {
   await askForLink();
-  report();
+  reportSeat();
 }
 
 async function open() {

@@ -8,18 +8,18 @@
 import { connect, formatLink, parseLink } from "../client.js";
 import { updateActors } from "./actors.js";
 import { postCards } from "./chat.js";
-import { chore } from "./chores.js";
 import { connected, isWriter } from "./connection.js";
+import { coalescingJob } from "./jobs.js";
 import { ID } from "./text.js";
 
 /** @type {Table | null} */
-let audience = null;
+let watchConnection = null;
 
 export function startPublishing() {
   Hooks.on("tablewire.change", () => {
     if (isWriter()) return publish();
-    audience?.close();
-    audience = null;
+    watchConnection?.close();
+    watchConnection = null;
   });
   // A linked character may be waiting for its token, or have just joined a fight.
   Hooks.on("createToken", publish);
@@ -30,20 +30,20 @@ export function startPublishing() {
   });
 }
 
-const publish = chore(async () => {
+const publish = coalescingJob(async () => {
   const { table } = connected();
   const link = formatLink({ ...parseLink(table.link), token: table.state.room.watch_token });
-  if (audience?.link !== link || audience.closed) {
-    audience?.close();
+  if (watchConnection?.link !== link || watchConnection.closed) {
+    watchConnection?.close();
     const opened = await connect(link);
     let seq = opened.seq;
     opened.on("change", () => {
       if (opened.seq !== seq) publish();
       seq = opened.seq;
     });
-    audience = opened;
+    watchConnection = opened;
   }
-  const watcher = audience;
+  const watcher = watchConnection;
   await updateActors(watcher.state);
   await postCards(watcher);
 });

@@ -7,27 +7,27 @@
 
 import { formatLink, parseLink, randomKey } from "../client.js";
 import { actorOf } from "./characters.js";
-import { chore } from "./chores.js";
 import { connected, current, isForThisWorld, isWriter, resume } from "./connection.js";
+import { coalescingJob } from "./jobs.js";
 import { savedLink, saveLink } from "./settings.js";
 import { ID, warn } from "./text.js";
 
 const CHANNEL = `module.${ID}`;
 
-/** @type {Map<string, string | undefined>} Users to see to, with the seat that they have, if any. */
+/** @type {Map<string, string | undefined>} Users waiting for the writer, and any seat of theirs. */
 const waiting = new Map();
-/** @type {Set<string>} A tab may ask twice before it is answered, and must not be reset for it. */
-const heardRequests = new Set();
-/** @type {Set<string | undefined>} Seats whose users now have others; their characters follow. */
+/** @type {Set<string>} A tab may ask twice before it is answered; that must not reset its seat. */
+const handledRequests = new Set();
+/** @type {Set<string | undefined>} Replaced seats, whose characters move to the new ones. */
 const formerSeats = new Set();
 let request = randomKey();
 let wasWriter = false;
 
 export function startSeating() {
-  game.socket.on(CHANNEL, hear);
+  game.socket.on(CHANNEL, onMessage);
   Hooks.on("tablewire.change", () => {
     if (isWriter() && !wasWriter) {
-      heardRequests.clear();
+      handledRequests.clear();
       game.socket.emit(CHANNEL, { type: "roll call" });
       assignOwners();
     }
@@ -43,16 +43,16 @@ export function startSeating() {
 /** Connect if this browser has a link, and tell the writer either way. */
 export async function takeSeat() {
   await resume();
-  report();
+  reportSeat();
 }
 
-export function report() {
+export function reportSeat() {
   if (current) game.socket.emit(CHANNEL, { type: "seated", seat: current.table.seat.id });
   else if (!savedLink()) game.socket.emit(CHANNEL, { type: "seat wanted", request });
 }
 
 /** @type {(message: Json, sender: string) => Promise<unknown>} */
-async function hear(message, sender) {
+async function onMessage(message, sender) {
   const user = game.users.get(sender);
   if (!user || !message) return;
   if (message.type === "roll call" && user.isGM) return takeSeat();
@@ -63,18 +63,18 @@ async function hear(message, sender) {
   }
   if (!isWriter()) return;
   if (message.type === "seated" && !waiting.has(sender)) waiting.set(sender, String(message.seat));
-  if (message.type === "seat wanted" && !heardRequests.has(sender + message.request)) {
-    heardRequests.add(sender + message.request);
+  if (message.type === "seat wanted" && !handledRequests.has(sender + message.request)) {
+    handledRequests.add(sender + message.request);
     waiting.set(sender, undefined);
   }
-  return seatTheWaiting();
+  return seatWaitingUsers();
 }
 
-const seatTheWaiting = chore(async () => {
+const seatWaitingUsers = coalescingJob(async () => {
   for (const [userId, seat] of waiting) {
     waiting.delete(userId);
     const user = game.users.get(userId);
-    if (user && seat) await noteSeat(user, seat);
+    if (user && seat) await acceptReportedSeat(user, seat);
     else if (user) await giveSeat(user).catch(warn);
   }
   await assignOwners();
@@ -82,10 +82,10 @@ const seatTheWaiting = chore(async () => {
 
 /**
  * A player who pasted a link says which seat is theirs. That decides only who is given their
- * characters: a seat that we did not make is never reset on anybody's word.
+ * characters: the module never resets a seat that it did not make.
  * @type {(user: User.Stored, seat: string) => Promise<void>}
  */
-async function noteSeat(user, seat) {
+async function acceptReportedSeat(user, seat) {
   const known = Object.values(game.settings.get(ID, "seats")).some((entry) => entry.seat === seat);
   if (!known && !user.isGM && connected().table.state.seats[seat]?.role === "player") {
     await recordSeat(user, seat, false);
@@ -123,7 +123,7 @@ async function giveSeat(user) {
 }
 
 /**
- * The seats of the players who own an actor, the one whose own character it is first.
+ * The seats of the players who own an actor. A player whose assigned character it is comes first.
  * @param {Actor.Implementation} actor
  * @returns {string[]}
  */
@@ -136,7 +136,7 @@ export function seatsOwning(actor) {
     .filter((seat) => seat in connected().table.state.seats);
 }
 
-const assignOwners = chore(async () => {
+const assignOwners = coalescingJob(async () => {
   const { table } = connected();
   const ours = Object.values(game.settings.get(ID, "seats")).map(({ seat }) => seat);
   for (const [target, who] of Object.entries(table.state.characters)) {

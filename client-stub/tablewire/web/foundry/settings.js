@@ -2,7 +2,7 @@
  * Players can read every setting but those of client scope, so only `links` may hold a token.
  *
  * @typedef {{server?: string, room?: string}} Place This world's room.
- * @typedef {Record<string, {seat: string, made: boolean}>} Seats By user; `made` is by this module.
+ * @typedef {Record<string, {seat: string, made: boolean}>} Seats By user; `made` if we made it.
  */
 
 import { ID } from "./text.js";
@@ -34,7 +34,7 @@ export function registerSettings(onMove) {
 export const worldsRoom = () => game.settings.get(ID, "place").room ?? "";
 
 /**
- * Give the world another room, and forget what was noted of the last.
+ * Give the world another room, and forget what was recorded about the previous one.
  * @param {Place} place
  * @param {number} seq What happened there up to this seq gets no chat cards.
  */

@@ -5,8 +5,8 @@ import { h, render } from "../panel/dom.js";
 import { makeField } from "../panel/fields.js";
 import { linkRow, qrImage } from "../panel/share.js";
 import { messageOf } from "../panel/words.js";
-import { addressOf, forgetSeat, hostKey, savedSeats, saveSeat, server } from "./memory.js";
 import { fetchSystems, screen } from "./screen.js";
+import { addressOf, forgetSeat, hostKey, savedSeats, saveSeat, server } from "./storage.js";
 
 /** @import { Json } from "../client.js" */
 
@@ -16,11 +16,11 @@ import { fetchSystems, screen } from "./screen.js";
  */
 export async function showHome(page, key) {
   const systems = await fetchSystems();
-  const place = { state: null, redraw: () => show(), changed: () => show() };
+  const context = { state: null, redraw: () => show(), changed: () => show() };
   /** @param {string} id */
   const choose = (id) => ({
     id,
-    options: makeField("options", systems[id].options, place, { unfolded: true }),
+    options: makeField("options", systems[id].options, context, { unfolded: true }),
   });
   let game = choose(Object.keys(systems)[0]);
   let problem = "";
@@ -135,7 +135,7 @@ async function showLinks(page, made) {
     );
   show([]);
   page.querySelector("a")?.focus();
-  // The links are on the screen already, and the table has the QR code too, if this fails.
+  // A failure here costs only the QR code, which the table's Seats dialog also shows.
   const table = await connect(link("gm", server)).catch(() => null);
   if (!table) return;
   saveSeat(table, made.gm_token);

@@ -1,22 +1,22 @@
-/** From a link, or a seat that this browser remembers, to a place at the table. */
+/** From a link, or a seat that this browser remembers, to the table. */
 
 import { connect, formatLink, parseLink, TablewireError } from "../client.js";
 import { h, render } from "../panel/dom.js";
 import { mountPanel } from "../panel/panel.js";
 import { messageOf } from "../panel/words.js";
-import { addressOf, forgetSeat, joinKey, savedSeats, saveSeat, server } from "./memory.js";
 import { screen } from "./screen.js";
+import { addressOf, forgetSeat, joinKey, savedSeats, saveSeat, server } from "./storage.js";
 
 /**
  * @import { Table } from "../client.js"
- * @import { SavedSeat } from "./memory.js"
- * @typedef {object} Entrance
+ * @import { SavedSeat } from "./storage.js"
+ * @typedef {object} JoinResult
  * @property {Table} table
  * @property {string} [invite] The token of the invite that led there.
- * @property {SavedSeat[]} [dead] The remembered seats whose links were refused on the way.
+ * @property {SavedSeat[]} [refusedSeats] The remembered seats whose links were refused on the way.
  */
 
-const NO_WAY_IN =
+const LINK_REFUSED =
   "This link is wrong or has been reset, or its seat or room is gone; ask the GM for a new one.";
 
 /**
@@ -24,12 +24,12 @@ const NO_WAY_IN =
  * @param {string} room
  * @param {URLSearchParams} fragment
  */
-export async function sitDown(page, room, fragment) {
+export async function joinTable(page, room, fragment) {
   render(page, screen("Joining…"));
-  const { table, invite, dead = [] } = await enter(page, room, fragment);
+  const { table, invite, refusedSeats = [] } = await connectToRoom(page, room, fragment);
   if (table.seat.id) {
     const removed = seatsAt(room).filter(({ seat }) => !(seat in table.state.seats));
-    for (const saved of [...dead, ...removed]) forgetSeat(saved);
+    for (const saved of [...refusedSeats, ...removed]) forgetSeat(saved);
     // The token leaves the address bar where it can, so that sharing a screen does not share a seat.
     const saved = saveSeat(table, parseLink(table.link).token, invite);
     const address = saved ? addressOf({ room, seat: table.seat.id }) : new URL(table.link).hash;
@@ -38,10 +38,10 @@ export async function sitDown(page, room, fragment) {
   addEventListener("beforeunload", (event) => table.unsent.length && event.preventDefault());
   table.on("change", () => showTitle(table));
   showTitle(table);
-  const place = document.createElement("div");
-  const panel = await mountPanel(place, table);
+  const container = document.createElement("div");
+  const panel = await mountPanel(container, table);
   render(page, null);
-  page.append(place);
+  page.append(container);
   await panel.focus();
 }
 
@@ -54,30 +54,31 @@ function showTitle({ prompts, state }) {
  * @param {HTMLElement} page
  * @param {string} room
  * @param {URLSearchParams} fragment
- * @returns {Promise<Entrance>}
+ * @returns {Promise<JoinResult>}
  */
-async function enter(page, room, fragment) {
+async function connectToRoom(page, room, fragment) {
   const seats = seatsAt(room);
   const token =
     fragment.get("token") ?? seats.find((saved) => saved.seat === fragment.get("seat"))?.token;
   if (!token) throw new Error("This browser has no seat at that table. Ask the GM for the invite.");
   const link = formatLink({ server, room, token });
-  const answer = await knock(link);
+  const answer = await tryConnect(link);
   if (typeof answer !== "string") return { table: answer };
 
-  // A player's seat outlives the invite, but a refused token does not say that it was one.
+  // A player's seat outlives the invite, but the server does not say whether a refused token was
+  // an invite. So the browser remembers the invites that it has used.
   const isInvite = answer === "name_required";
   const own = seats.filter(
     ({ role, invites }) => role === "player" && (isInvite || invites?.includes(token)),
   );
-  const dead = [];
+  const refusedSeats = [];
   for (const saved of own) {
-    const table = await knock(formatLink({ server, ...saved }));
-    if (typeof table !== "string") return { table, invite: token, dead };
-    dead.push(saved);
+    const table = await tryConnect(formatLink({ server, ...saved }));
+    if (typeof table !== "string") return { table, invite: token, refusedSeats };
+    refusedSeats.push(saved);
   }
-  if (!isInvite) throw new Error(NO_WAY_IN);
-  return { table: await askName(page, room, link, dead), invite: token, dead };
+  if (!isInvite) throw new Error(LINK_REFUSED);
+  return { table: await askName(page, room, link, refusedSeats), invite: token, refusedSeats };
 }
 
 /** @param {string} room */
@@ -88,7 +89,7 @@ const seatsAt = (room) => savedSeats().filter((saved) => saved.room === room);
  * @param {string} link
  * @returns {Promise<Table | "name_required" | "unauthorized">}
  */
-async function knock(link) {
+async function tryConnect(link) {
   try {
     return await connect(link);
   } catch (error) {
@@ -98,9 +99,9 @@ async function knock(link) {
   }
 }
 
-/** @param {SavedSeat[]} dead */
-function secondSeatWarning(dead) {
-  const names = [...new Set(dead.map(({ name }) => name))].join(" and ");
+/** @param {SavedSeat[]} refusedSeats */
+function secondSeatWarning(refusedSeats) {
+  const names = [...new Set(refusedSeats.map(({ name }) => name))].join(" and ");
   return h(
     "p",
     { class: "notice", id: "warning" },
@@ -114,11 +115,11 @@ function secondSeatWarning(dead) {
  * @param {HTMLElement} page
  * @param {string} room
  * @param {string} invite
- * @param {SavedSeat[]} dead
+ * @param {SavedSeat[]} refusedSeats
  * @returns {Promise<Table>}
  */
-function askName(page, room, invite, dead) {
-  const wasSeated = dead.length > 0;
+function askName(page, room, invite, refusedSeats) {
+  const wasSeated = refusedSeats.length > 0;
   return new Promise((resolve) => {
     let busy = false;
     /** @param {SubmitEvent & {target: HTMLFormElement}} event */
@@ -148,7 +149,7 @@ function askName(page, room, invite, dead) {
       );
       render(
         page,
-        screen("You are invited to a table", wasSeated && secondSeatWarning(dead), form),
+        screen("You are invited to a table", wasSeated && secondSeatWarning(refusedSeats), form),
       );
     };
     show();

@@ -3,9 +3,9 @@
 import { h, render } from "../panel/dom.js";
 import { messageOf } from "../panel/words.js";
 import { showHome } from "./home.js";
-import { sitDown } from "./join.js";
-import { hostKey } from "./memory.js";
+import { joinTable } from "./join.js";
 import { screen } from "./screen.js";
+import { hostKey } from "./storage.js";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const fragment = new URLSearchParams(location.hash.slice(1));
@@ -15,7 +15,7 @@ addEventListener("hashchange", () => location.reload());
 
 try {
   if (room) {
-    await sitDown(page, room, fragment);
+    await joinTable(page, room, fragment);
   } else {
     const key = hostKey(fragment.get("host_key"));
     history.replaceState(null, "", location.pathname);
@@ -23,6 +23,6 @@ try {
   }
 } catch (error) {
   const again = h("button", { class: "primary", onclick: () => location.reload() }, "Try again");
-  const ways = h("p", { class: "row" }, again, h("a", { href: "." }, "Your tables"));
-  render(page, screen("That did not work", h("p", { role: "alert" }, messageOf(error)), ways));
+  const choices = h("p", { class: "row" }, again, h("a", { href: "." }, "Your tables"));
+  render(page, screen("That did not work", h("p", { role: "alert" }, messageOf(error)), choices));
 }

@@ -143,7 +143,7 @@ export class ActionBar {
     if (!targets.length) return session.report("Pick a character first.");
     if (!/^\d+$/.test(typed)) return session.report("Type the amount as a whole number.");
     const choices = this.#needed(action).map(([name]) => [name, this.#choices[name]]);
-    const restorePicks = session.spendPicks();
+    const restorePicks = session.clearPicks();
     this.#type("");
     const args = { targets, amount: Number(typed), ...Object.fromEntries(choices) };
     if (!(await session.send(action, args)) && !this.#amount && !session.picked.size) {

@@ -1,9 +1,9 @@
-/** Starting an action: at once if the picked characters say it all, and otherwise by its form. */
+/** Starting an action: at once if it needs only the picked characters, or else by its form. */
 
 import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { ActionForm } from "./form.js";
-import { PICK_IS_GONE, plainly, titled } from "./words.js";
+import { PICK_IS_GONE, plainDescription, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
@@ -19,30 +19,34 @@ const ROLES = ["actor", "target", "targets"];
  * @param {{fixed?: boolean}} [options] With `fixed`, `args` are sent as they are and not shown.
  */
 export function openForm(session, action, args = {}, { fixed = false } = {}) {
-  const initial = { ...cast(session, action), ...args };
-  const spendsPicks = !fixed && takesPicks(session, action, args);
-  session.show(new ActionForm(session, action, { initial, fixed: fixed ? args : {}, spendsPicks }));
+  const initial = { ...argsFromPicks(session, action), ...args };
+  const clearsPicks = !fixed && takesPicks(session, action, args);
+  session.show(new ActionForm(session, action, { initial, fixed: fixed ? args : {}, clearsPicks }));
 }
 
 /** @type {(session: Session, action: string) => Promise<unknown>} */
 export async function startAction(session, action) {
-  const spendsPicks = takesPicks(session, action);
+  const clearsPicks = takesPicks(session, action);
   session.problems = [];
-  if (spendsPicks && session.lostPicks) return session.report(PICK_IS_GONE);
+  if (clearsPicks && session.lostPicks) return session.report(PICK_IS_GONE);
   const { properties, required } = session.system.actions[action].args;
-  const args = { ...cast(session, action), ...session.guards(action) };
-  const hasTwoSides = "actor" in properties && ("target" in properties || "targets" in properties);
-  if (hasTwoSides || required.some((/** @type {string} */ name) => args[name] === undefined)) {
+  const args = { ...argsFromPicks(session, action), ...session.guards(action) };
+  const hasActorAndTarget =
+    "actor" in properties && ("target" in properties || "targets" in properties);
+  if (
+    hasActorAndTarget ||
+    required.some((/** @type {string} */ name) => args[name] === undefined)
+  ) {
     return openForm(session, action);
   }
-  const restorePicks = spendsPicks ? session.spendPicks() : null;
+  const restorePicks = clearsPicks ? session.clearPicks() : null;
   try {
     return await session.table.act(action, args);
   } catch (error) {
     restorePicks?.();
     // An arg can be optional in general and needed in this room.
-    const wantsMore = error instanceof TablewireError && error.code === "bad_args";
-    return wantsMore && !session.dialog ? openForm(session, action) : session.report(error);
+    const needsMoreArgs = error instanceof TablewireError && error.code === "bad_args";
+    return needsMoreArgs && !session.dialog ? openForm(session, action) : session.report(error);
   }
 }
 
@@ -55,7 +59,7 @@ export function allActions(session) {
         "li",
         { key: action },
         h("button", { onclick: () => openForm(session, action) }, titled(action)),
-        h("p", { class: "hint" }, plainly(description).split(/(?<=\.) /)[0]),
+        h("p", { class: "hint" }, plainDescription(description).split(/(?<=\.) /)[0]),
       ),
     );
   session.show({ title: "All actions", view: () => h("ul", { class: "menu" }, rows) });
@@ -75,7 +79,7 @@ function takesPicks(session, action, args = {}) {
  * that the GM picks, the first acts.
  * @type {(session: Session, action: string) => Json}
  */
-function cast(session, action) {
+function argsFromPicks(session, action) {
   const { properties } = session.system.actions[action].args;
   const { chosen, own, isGm } = session;
   const actsOn = "target" in properties || "targets" in properties;

@@ -3,7 +3,7 @@
 import { openForm } from "./actions.js";
 import { h } from "./dom.js";
 import { kit } from "./kit.js";
-import { spelt, spoken, titled } from "./words.js";
+import { formatValue, titled, withSpaces } from "./words.js";
 
 /**
  * @import { Character } from "../client.js"
@@ -13,8 +13,8 @@ import { spelt, spoken, titled } from "./words.js";
 
 const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
 
-/** @type {WeakMap<Character, {depends: unknown[], card: VNode}>} */
-const drawn = new WeakMap();
+/** @type {WeakMap<Character, {dependencies: unknown[], card: VNode}>} */
+const cardCache = new WeakMap();
 
 /** @param {Session} session */
 export function characterCards(session) {
@@ -22,9 +22,9 @@ export function characterCards(session) {
   const mineFirst = [true, false].flatMap((mine) =>
     everyone.filter(([, who]) => session.owns(who) === mine),
   );
-  const lacking = session.isWatcher || session.isGm ? !everyone.length : !session.own.length;
+  const isEmpty = session.isWatcher || session.isGm ? !everyone.length : !session.own.length;
   const add = () => openForm(session, "add_character");
-  const nudge = session.isWatcher
+  const emptyNotice = session.isWatcher
     ? h("p", {}, "Nobody is at the table yet.")
     : h(
         "button",
@@ -34,18 +34,18 @@ export function characterCards(session) {
   return h(
     "section",
     { class: "characters", "aria-label": "Characters" },
-    lacking && h("div", { class: "vacant" }, nudge),
-    mineFirst.map(([id, who]) => cached(session, id, who)),
+    isEmpty && h("div", { class: "vacant" }, emptyNotice),
+    mineFirst.map(([id, who]) => cachedCard(session, id, who)),
   );
 }
 
 /** @type {(session: Session, id: string, who: Character) => VNode} */
-function cached(session, id, who) {
-  const depends = [session, session.picked.has(id), session.state.clock, session.state.seats];
-  const last = drawn.get(who);
-  if (last?.depends.every((value, place) => value === depends[place])) return last.card;
+function cachedCard(session, id, who) {
+  const dependencies = [session, session.picked.has(id), session.state.clock, session.state.seats];
+  const last = cardCache.get(who);
+  if (last?.dependencies.every((value, index) => value === dependencies[index])) return last.card;
   const fresh = card(session, id, who);
-  drawn.set(who, { depends, card: fresh });
+  cardCache.set(who, { dependencies, card: fresh });
   return fresh;
 }
 
@@ -92,7 +92,7 @@ function conditions(session, id, who) {
   const chips = who.conditions.map(({ name, last_round, ...more }) => {
     const terms = Object.entries(more)
       .filter(([, value]) => value)
-      .map(([key, value]) => (value === true ? spoken(key) : `${spoken(key)} ${value}`));
+      .map(([key, value]) => (value === true ? withSpaces(key) : `${withSpaces(key)} ${value}`));
     const text = [name, ...terms, last_round && `to round ${last_round}`]
       .filter(Boolean)
       .join(" · ");
@@ -131,7 +131,7 @@ function footer(session, id, who) {
 function showSheet(session, id) {
   const rows = () =>
     Object.entries(session.state.characters[id]?.sheet ?? {}).map(([name, value]) =>
-      h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, spelt(value))),
+      h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, formatValue(value))),
     );
   session.show({ title: session.nameOf(id), view: () => h("dl", { class: "sheet" }, rows()) });
 }

@@ -35,7 +35,7 @@ export function render(parent, content) {
  * @returns {(VNode | string)[]}
  */
 function flat(children) {
-  // What is absent keeps a place, so that its coming and going does not shift its siblings.
+  // An absent child becomes empty text, so that showing or hiding it does not shift its siblings.
   return children.flatMap((child) => {
     if (Array.isArray(child)) return flat(child);
     return typeof child === "number" ? String(child) : child || "";
@@ -48,14 +48,14 @@ function flat(children) {
  */
 function patchChildren(parent, children) {
   const present = [...parent.childNodes];
-  const places = identities(present.map((node) => described.get(node)));
-  const spare = new Map(present.map((node, place) => [places[place], node]));
-  const nodes = identities(children).map((id, place) => {
-    const node = patched(spare.get(id), children[place]);
-    spare.delete(id);
+  const ids = identities(present.map((node) => described.get(node)));
+  const unmatched = new Map(present.map((node, index) => [ids[index], node]));
+  const nodes = identities(children).map((id, index) => {
+    const node = patched(unmatched.get(id), children[index]);
+    unmatched.delete(id);
     return node;
   });
-  for (const node of spare.values()) node.remove();
+  for (const node of unmatched.values()) node.remove();
   let next = parent.firstChild;
   for (const node of nodes) {
     // Moving an element takes its focus away, so the others move around it.
@@ -71,7 +71,7 @@ function holdsFocus(node) {
 }
 
 /**
- * Those without a key are counted among themselves, so that a keyed list can grow beside them.
+ * Nodes without a key are numbered apart from keyed ones, so that a growing list renumbers none.
  * @param {(VNode | string | undefined)[]} nodes
  */
 function identities(nodes) {

@@ -6,43 +6,43 @@
  * @typedef {object} Field
  * @property {() => Child} view
  * @property {() => any} read Undefined where it is left out. It throws if what was typed is wrong.
- * @property {() => void} restart For an edit of something else: only what was typed in stays.
- * @typedef {object} Place Where a field stands.
+ * @property {() => void} restart Reloads the value when another thing is edited, unless typed in.
+ * @typedef {object} FormContext What a field needs from its form.
  * @property {View | null} state
  * @property {(name: string) => void} changed
  * @property {() => Json | undefined} [sheet] The sheet of the character acted on.
  * @typedef {object} Setup
  * @property {boolean} [required]
  * @property {any} [initial] What it starts with.
- * @property {() => any} [current] For an edit: the live value. Until typed in, it is left out.
+ * @property {() => any} [current] For an edit: the live value. It is sent only if typed in.
  * @property {boolean} [unfolded] For an object: show all its fields, with no frame.
  * @property {string} [label]
  */
 
 import { h } from "./dom.js";
 import { inputFor, typeOf } from "./inputs.js";
-import { plainly, titled } from "./words.js";
+import { plainDescription, titled } from "./words.js";
 
 // A sheet's first fields are the ones that most characters need.
 const FIELDS_BEFORE_MORE = 2;
 
 let lastId = 0;
 
-/** @type {(name: string, schema: Json, place: Place, setup?: Setup) => Field} */
-export function makeField(name, schema, place, setup = {}) {
-  if (schema.properties) return objectField(name, schema, place, setup);
+/** @type {(name: string, schema: Json, context: FormContext, setup?: Setup) => Field} */
+export function makeField(name, schema, context, setup = {}) {
+  if (schema.properties) return objectField(name, schema, context, setup);
   const { required = false, current, label = titled(name) } = setup;
   const id = `field-${++lastId}`;
   let typed = setup.initial !== undefined;
   const changed = () => {
     typed = true;
-    place.changed(name);
+    context.changed(name);
   };
   const isEdit = () => current?.() !== undefined;
   const start = () => setup.initial ?? (isEdit() ? current?.() : schema.default);
-  const makeInput = () => inputFor(schema)(schema, start(), changed, place);
+  const makeInput = () => inputFor(schema)(schema, start(), changed, context);
   let input = makeInput();
-  const about = plainly(schema.description ?? "");
+  const about = plainDescription(schema.description ?? "");
   const hint = about && h("p", { class: "hint", id: `${id}-hint` }, about);
   const isGroup = typeOf(schema) === "object" || schema.items?.["x-names"];
   return {
@@ -85,12 +85,12 @@ export function readAll(fields) {
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
-/** @type {(name: string, schema: Json, place: Place, setup: Setup) => Field} */
-function objectField(name, schema, place, { current, unfolded, required }) {
+/** @type {(name: string, schema: Json, context: FormContext, setup: Setup) => Field} */
+function objectField(name, schema, context, { current, unfolded, required }) {
   /** @type {[string, Field][]} */
   const fields = Object.entries(schema.properties).map(([key, part]) => [
     key,
-    makeField(key, part, place, {
+    makeField(key, part, context, {
       required: schema.required.includes(key),
       current: () => current?.()?.[key],
     }),

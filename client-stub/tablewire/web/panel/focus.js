@@ -1,18 +1,18 @@
 /** Keeps the focus inside the panel, since keys pressed outside it never reach the amount. */
 
 /**
- * Make a change. If it removes what has the focus, the nearest part around that takes it, so that
+ * Make a change. If it removes the focused element, the nearest ancestor takes the focus, so that
  * Tab goes on from there. An input never does, because a phone would raise its keyboard.
  * @param {ShadowRoot} root
  * @param {() => void} change
  */
 export function keepingFocus(root, change) {
-  const around = [];
+  const ancestors = [];
   for (let part = root.activeElement; part; part = part.parentElement) {
-    if (part.matches("[tabindex], dialog")) around.push(/** @type {HTMLElement} */ (part));
+    if (part.matches("[tabindex], dialog")) ancestors.push(/** @type {HTMLElement} */ (part));
   }
   change();
-  for (const part of around) {
+  for (const part of ancestors) {
     if (!hasFocus(root)) part.focus({ preventScroll: true });
   }
 }

@@ -4,11 +4,11 @@ import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { makeField, readAll } from "./fields.js";
 import { showSeatLink } from "./share.js";
-import { messageOf, plainly, titled } from "./words.js";
+import { messageOf, plainDescription, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
- * @import { Field, Place } from "./fields.js"
+ * @import { Field, FormContext } from "./fields.js"
  * @import { Session } from "./session.js"
  */
 
@@ -17,13 +17,13 @@ const PREVIEW_AFTER_MS = 250;
 const NEVER_SHOWN = ["id", "external_id", "prompt"];
 
 /** @type {(schema: Json) => boolean} */
-const isTyped = (schema) => JSON.stringify(schema).includes('"x-typed"');
+const isPhysicalRoll = (schema) => JSON.stringify(schema).includes('"x-typed"');
 
 export class ActionForm {
   #session;
   #action;
   #fixed;
-  #spendsPicks;
+  #clearsPicks;
   /** @type {[string, Field][]} */
   #fields = [];
   /** @type {string[]} */
@@ -40,13 +40,13 @@ export class ActionForm {
    * @param {object} setup
    * @param {Json} setup.initial What the fields start with.
    * @param {Json} setup.fixed Args that are sent, and not shown.
-   * @param {boolean} setup.spendsPicks Whether sending it clears the picks.
+   * @param {boolean} setup.clearsPicks Whether sending it clears the picks.
    */
-  constructor(session, action, { initial, fixed, spendsPicks }) {
+  constructor(session, action, { initial, fixed, clearsPicks }) {
     this.#session = session;
     this.#action = action;
     this.#fixed = { ...session.guards(action), ...fixed };
-    this.#spendsPicks = spendsPicks;
+    this.#clearsPicks = clearsPicks;
     this.title = titled(action);
     this.#build(initial);
     this.#previewSoon();
@@ -60,13 +60,15 @@ export class ActionForm {
     const { properties } = this.#info.args;
     /** @param {boolean} typed */
     const views = (typed) =>
-      this.#fields.filter(([name]) => isTyped(properties[name]) === typed).map(([, f]) => f.view());
+      this.#fields
+        .filter(([name]) => isPhysicalRoll(properties[name]) === typed)
+        .map(([, f]) => f.view());
     const physical = views(true);
     const preview = this.#preview.map((text) => h("p", {}, text));
     return h(
       "form",
       { class: "stack", novalidate: true, onsubmit: this.#submit },
-      h("p", { class: "hint" }, plainly(this.#info.description)),
+      h("p", { class: "hint" }, plainDescription(this.#info.description)),
       h("div", { class: "pairs wide" }, views(false)),
       physical.length > 0 &&
         h(
@@ -91,8 +93,8 @@ export class ActionForm {
   #build(initial) {
     const session = this.#session;
     const { properties, required } = this.#info.args;
-    /** @type {Place} */
-    const place = {
+    /** @type {FormContext} */
+    const context = {
       get state() {
         return session.state;
       },
@@ -106,7 +108,7 @@ export class ActionForm {
         const needed = required.includes(name) || (name === "actor" && !session.isGm);
         const current = () => this.#edited()?.[name];
         const setup = { required: needed, initial: initial[name], current };
-        return [name, makeField(name, schema, place, { ...setup, unfolded: name === "options" })];
+        return [name, makeField(name, schema, context, { ...setup, unfolded: name === "options" })];
       });
   }
 
@@ -121,7 +123,7 @@ export class ActionForm {
   #shows = (name, schema) => {
     const { isGm, state } = this.#session;
     if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
-    const mayType = state.room.options.typed_rolls !== "gm" || !isTyped(schema);
+    const mayType = state.room.options.typed_rolls !== "gm" || !isPhysicalRoll(schema);
     return isGm || (schema["x-given-by"] !== "gm" && mayType);
   };
 
@@ -160,7 +162,7 @@ export class ActionForm {
     }, PREVIEW_AFTER_MS);
   }
 
-  /** There is none for a half-filled form, for a roll, or for a character seen as a summary. */
+  /** There is no preview for a half-filled form, a roll, or a character seen as a summary. */
   async #fetchPreview() {
     if (!this.#session.table.online) return [];
     try {
@@ -178,7 +180,7 @@ export class ActionForm {
     const session = this.#session;
     this.#busy = true;
     this.#edits += 1;
-    const restorePicks = this.#spendsPicks ? session.spendPicks() : null;
+    const restorePicks = this.#clearsPicks ? session.clearPicks() : null;
     try {
       const answer = session.table.act(this.#action, this.#args());
       // Offline, the banner lists it as unsent, and play goes on.
@@ -188,7 +190,7 @@ export class ActionForm {
       if (result.token) showSeatLink(session, result);
     } catch (error) {
       restorePicks?.();
-      if (session.dialog !== this && !session.table.closed) session.showInTurn(this);
+      if (session.dialog !== this && !session.table.closed) session.queueDialog(this);
       [this.#problem, this.#preview] = [messageOf(error), []];
     }
     this.#busy = false;

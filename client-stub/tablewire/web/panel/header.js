@@ -13,8 +13,10 @@ export function header(session) {
   const { room, clock } = session.state;
   const { combat, minutes, running, rate, ...counters } = clock;
   // Beside "Scene 3", a phase called "scene" says nothing.
-  const telling = Object.entries(counters).filter(([, value]) => !Object.hasOwn(counters, value));
-  const chips = telling.map(([name, value]) =>
+  const shownCounters = Object.entries(counters).filter(
+    ([, value]) => !Object.hasOwn(counters, value),
+  );
+  const chips = shownCounters.map(([name, value]) =>
     h("li", { key: name }, typeof value === "number" ? `${titled(name)} ${value}` : titled(value)),
   );
   const pace = rate > 1 ? `, running ×${rate}` : ", running";
@@ -45,7 +47,7 @@ function toolbar(session) {
   const button = (key, label, onclick) =>
     h("button", { key, onclick, class: key === "end_round" ? "primary" : null }, label);
   /** @param {string} action */
-  const plain = (action, key = action) =>
+  const actionButton = (action, key = action) =>
     button(key, titled(action), () => startAction(session, action));
   const toggleClock = () =>
     session.send("run_clock", { running: !clock.running, rate: clock.rate });
@@ -54,9 +56,11 @@ function toolbar(session) {
     { class: "toolbar" },
     session.isGm && [
       button("end_round", "End round", () => endRound(session)),
-      plain(clock.combat ? "end_combat" : "start_combat", "combat"),
-      session.drawing.tableButtons?.(clock).map((action, place) => plain(action, `game ${place}`)),
-      plain("advance_time"),
+      actionButton(clock.combat ? "end_combat" : "start_combat", "combat"),
+      session.drawing
+        .tableButtons?.(clock)
+        .map((action, index) => actionButton(action, `game ${index}`)),
+      actionButton("advance_time"),
       button("clock", clock.running ? "Stop clock" : "Run clock", toggleClock),
     ],
     button("add", "Add character", () => openForm(session, "add_character")),
@@ -96,7 +100,7 @@ function endRound(session) {
  * The server sends one code for a link that is reset and a seat that is removed.
  * @param {Error} why
  */
-function farewell(why) {
+function closeMessage(why) {
   if (!(why instanceof TablewireError && why.code === "revoked")) return why.message;
   return "This link has been reset, or its seat removed; ask the GM or the host for a new one.";
 }
@@ -114,6 +118,6 @@ export function connectionBanner(session) {
     waiting.length ? "Reconnecting. These are unsent, and will go then:" : "Reconnecting…",
     h("ul", {}, waiting),
   ];
-  const text = closed ? [h("b", {}, "Disconnected. "), farewell(closed)] : offline;
+  const text = closed ? [h("b", {}, "Disconnected. "), closeMessage(closed)] : offline;
   return h("div", { role: "status" }, !online && h("div", { class: "banner" }, text));
 }

@@ -3,16 +3,16 @@
  *
  * @import { Json } from "../client.js"
  * @import { Child } from "./dom.js"
- * @import { Place } from "./fields.js"
+ * @import { FormContext } from "./fields.js"
  * @typedef {object} Input
  * @property {(props: Json) => Child} control
- * @property {(current?: any) => any} read An input of several parts lays the typed ones on `current`.
- * @property {(start: any) => void} [restart] The same input starts its other parts again.
- * @typedef {(schema: Json, start: any, changed: () => void, place: Place) => Input} InputMaker
+ * @property {(current?: any) => any} read A mapping merges its typed rows into `current`.
+ * @property {(start: any) => void} [restart] A mapping reloads the rows that were not typed in.
+ * @typedef {(schema: Json, start: any, changed: () => void, context: FormContext) => Input} InputMaker
  */
 
 import { h } from "./dom.js";
-import { spelt, titled } from "./words.js";
+import { formatValue, titled } from "./words.js";
 
 /** @type {(schema: Json) => string} */
 export const typeOf = (schema) => [schema.type].flat()[0];
@@ -26,7 +26,7 @@ export function inputFor(schema) {
   return isChoice ? choiceInput : textInput;
 }
 
-/** @type {(schema: Json, place: Place) => [any, string][]} */
+/** @type {(schema: Json, context: FormContext) => [any, string][]} */
 function choicesOf(schema, { state, sheet }) {
   if (schema["x-names"]) {
     const known = schema["x-names"] === "seat" ? state?.seats : state?.characters;
@@ -35,17 +35,19 @@ function choicesOf(schema, { state, sheet }) {
   if (schema["x-from"]) {
     /** @type {Json[]} */
     const items = sheet?.()?.[schema["x-from"]] ?? [];
-    return items.map(({ id, ...rest }) => [id, spelt(rest)]);
+    return items.map(({ id, ...rest }) => [id, formatValue(rest)]);
   }
   /** @type {any[]} */
   const values = schema.enum ?? [true, false];
-  return values.filter((value) => value !== null).map((value) => [value, titled(spelt(value))]);
+  return values
+    .filter((value) => value !== null)
+    .map((value) => [value, titled(formatValue(value))]);
 }
 
 /** @type {InputMaker} */
-function choiceInput(schema, start, changed, place) {
+function choiceInput(schema, start, changed, context) {
   let chosen = String(start ?? "");
-  const find = () => choicesOf(schema, place).find(([value]) => String(value) === chosen);
+  const find = () => choicesOf(schema, context).find(([value]) => String(value) === chosen);
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => {
     chosen = target.value;
@@ -57,7 +59,7 @@ function choiceInput(schema, start, changed, place) {
         "select",
         { ...props, value: find() ? chosen : "", onchange },
         schema.default === undefined && h("option", { value: "" }, "—"),
-        choicesOf(schema, place).map(([value, label]) =>
+        choicesOf(schema, context).map(([value, label]) =>
           h("option", { key: value, value: String(value) }, label),
         ),
       ),
@@ -66,7 +68,7 @@ function choiceInput(schema, start, changed, place) {
 }
 
 /** @type {InputMaker} */
-function charactersInput(schema, start, changed, place) {
+function charactersInput(schema, start, changed, context) {
   const picked = new Set(start ?? []);
   /** @param {[string, string]} choice */
   const box = ([id, name]) => {
@@ -78,16 +80,16 @@ function charactersInput(schema, start, changed, place) {
     return h("label", { class: "choice", key: id }, input, name);
   };
   return {
-    control: () => h("div", { class: "choices" }, choicesOf(schema.items, place).map(box)),
+    control: () => h("div", { class: "choices" }, choicesOf(schema.items, context).map(box)),
     read() {
-      const present = [...picked].filter((id) => place.state?.characters[id]);
+      const present = [...picked].filter((id) => context.state?.characters[id]);
       return present.length ? present : undefined;
     },
   };
 }
 
 /** @type {InputMaker} */
-function textInput(schema, start, changed, place) {
+function textInput(schema, start, changed, context) {
   let text = [start ?? []].flat().join(" ");
   const type = typeOf(schema);
   /** @param {{target: HTMLInputElement}} event */
@@ -101,7 +103,7 @@ function textInput(schema, start, changed, place) {
     : "3 5";
   return {
     control(props) {
-      const words = schema["x-suggests"] ? suggestions(schema["x-suggests"], place) : [];
+      const words = schema["x-suggests"] ? suggestions(schema["x-suggests"], context) : [];
       const list = words.length ? `${props.id}-words` : null;
       return [
         h("input", {
@@ -133,7 +135,7 @@ function textInput(schema, start, changed, place) {
   };
 }
 
-/** @type {(what: string, place: Place) => string[]} The names of this kind that are in play. */
+/** @type {(what: string, context: FormContext) => string[]} Such names that are in play. */
 function suggestions(what, { state }) {
   const names = Object.values(state?.characters ?? {}).flatMap((who) =>
     what === "conditions"
@@ -159,7 +161,7 @@ function parsed(schema, word) {
 }
 
 /** @type {InputMaker} */
-function mappingInput(schema, start, changed, place) {
+function mappingInput(schema, start, changed, context) {
   const [keys, values] = [schema.propertyNames, schema.additionalProperties];
   let lastRow = 0;
   /** @typedef {{id: number, was?: string, typed: boolean, key: Input, value: Input}} Row */
@@ -173,8 +175,8 @@ function mappingInput(schema, start, changed, place) {
       id: ++lastRow,
       was: key,
       typed: false,
-      key: inputFor(keys)(keys, key, typeIn, place),
-      value: inputFor(values)(values, value, typeIn, place),
+      key: inputFor(keys)(keys, key, typeIn, context),
+      value: inputFor(values)(values, value, typeIn, context),
     };
     return row;
   };
@@ -197,12 +199,12 @@ function mappingInput(schema, start, changed, place) {
     control() {
       // There is always a blank row at the end, to add another with.
       if (!rows.length || isNamed(rows[rows.length - 1])) rows.push(makeRow());
-      return rows.map(({ id, key, value }, place) =>
+      return rows.map(({ id, key, value }, index) =>
         h(
           "div",
           { class: "pair", key: id },
-          key.control({ "aria-label": `Name ${place + 1}` }),
-          value.control({ "aria-label": `Value ${place + 1}` }),
+          key.control({ "aria-label": `Name ${index + 1}` }),
+          value.control({ "aria-label": `Value ${index + 1}` }),
         ),
       );
     },

@@ -18,32 +18,35 @@ export class Log {
   #session;
   /** @type {Entry[]} Newest first. */
   #entries = [];
-  /** @type {{key: number, text: string}[]} The latest, for a screen reader, which hears no history. */
-  #news = [];
+  /** @type {{key: number, text: string}[]} Recent live events, for a screen reader. */
+  #announcements = [];
   #count = 0;
   #more = true;
   #loading = false;
-  #firstLive;
-  #oldestAsked;
+  #firstLiveSeq;
+  #oldestLoadedSeq;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    this.#oldestAsked = this.#firstLive = session.table.seq + 1;
+    this.#oldestLoadedSeq = this.#firstLiveSeq = session.table.seq + 1;
     this.#loadEarlier();
   }
 
   /** @param {TableEvent} event */
   add(event) {
-    // History has these: a reconnect can deliver them after the panel was mounted.
-    if (event.seq < this.#firstLive) return;
+    // Older events are loaded from history, though a reconnect can also deliver them here.
+    if (event.seq < this.#firstLiveSeq) return;
     if (this.#entries[0]?.[0].seq === event.seq) this.#entries[0].push(event);
     else if (this.#entries.unshift([event]) > MOST_ENTRIES && !this.#loading) {
       this.#entries.pop();
-      this.#oldestAsked = this.#entries[this.#entries.length - 1][0].seq;
+      this.#oldestLoadedSeq = this.#entries[this.#entries.length - 1][0].seq;
       this.#more = true;
     }
-    this.#news = [...this.#news.slice(-19), { key: this.#count++, text: event.text }];
+    this.#announcements = [
+      ...this.#announcements.slice(-19),
+      { key: this.#count++, text: event.text },
+    ];
     this.#session.redraw();
   }
 
@@ -55,7 +58,7 @@ export class Log {
     const onscroll = ({ target }) => {
       if (target.scrollHeight - target.scrollTop < 2 * target.clientHeight) this.#loadEarlier();
     };
-    const news = this.#news.map(({ key, text }) => h("p", { key }, text));
+    const announcements = this.#announcements.map(({ key, text }) => h("p", { key }, text));
     return h(
       "section",
       { class: "log", "aria-label": "Log", tabindex: 0, onscroll },
@@ -63,7 +66,7 @@ export class Log {
       h("ol", {}, this.#rows(entries)),
       !entries.length && !this.#more && h("p", { class: "hint" }, "Nothing has happened yet."),
       this.#more && !isWatcher && earlier,
-      h("div", { class: "unseen", role: "log", "aria-label": "New events" }, news),
+      h("div", { class: "unseen", role: "log", "aria-label": "New events" }, announcements),
     );
   }
 
@@ -81,24 +84,24 @@ export class Log {
     let age = 0;
     return entries.map((entry) => {
       const [{ seq, at, by, data, text }] = entry;
-      const stands = !undone.has(seq);
-      if (stands) undone.add(data.undoes);
+      const inEffect = !undone.has(seq);
+      if (inEffect) undone.add(data.undoes);
       if (by) age += 1;
-      const verb = data.undoes && this.#takesBack(seq) ? "Redo" : "Undo";
+      const verb = data.undoes && this.#isUndo(seq) ? "Redo" : "Undo";
       const onclick = () => this.#session.send("undo", { seq });
       const undo = h("button", { class: "quiet", onclick, "aria-label": `${verb}: ${text}` }, verb);
       const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
       const who = by ? this.#session.state.seats[by]?.name : "The clock";
       return h(
         "li",
-        { key: seq, class: stands ? null : "undone" },
+        { key: seq, class: inEffect ? null : "undone" },
         h(
           "div",
           {},
           entry.map((event) => h("p", {}, event.text)),
-          h("p", { class: "hint" }, [time, who, !stands && "undone"].filter(Boolean).join(" · ")),
+          h("p", { class: "hint" }, [time, who, !inEffect && "undone"].filter(Boolean).join(" · ")),
         ),
-        stands && age <= UNDO_DEPTH && this.#mayUndo(entry) && undo,
+        inEffect && age <= UNDO_DEPTH && this.#mayUndo(entry) && undo,
       );
     });
   }
@@ -108,9 +111,9 @@ export class Log {
    * @param {number} seq
    * @returns {boolean}
    */
-  #takesBack(seq) {
+  #isUndo(seq) {
     const undoes = this.#entries.find(([first]) => first.seq === seq)?.[0].data.undoes;
-    return undoes !== undefined && !this.#takesBack(undoes);
+    return undoes !== undefined && !this.#isUndo(undoes);
   }
 
   /** @param {Entry} entry */
@@ -126,7 +129,10 @@ export class Log {
     if (this.#loading || !this.#more) return;
     this.#loading = true;
     try {
-      const page = await this.#session.table.history({ before: this.#oldestAsked, limit: PAGE });
+      const page = await this.#session.table.history({
+        before: this.#oldestLoadedSeq,
+        limit: PAGE,
+      });
       /** @type {Entry[]} */
       const older = [];
       for (const event of page.events) {
@@ -134,7 +140,7 @@ export class Log {
         else older.unshift([event]);
       }
       this.#entries.push(...older);
-      this.#oldestAsked = page.events[0]?.seq ?? 0;
+      this.#oldestLoadedSeq = page.events[0]?.seq ?? 0;
       this.#more = page.more;
     } catch (error) {
       this.#session.report(error);

@@ -55,11 +55,11 @@ export async function mountPanel(element, table) {
     due = false;
     keepingFocus(root, () => {
       render(frame, view(session, log, bar));
-      followDialog();
+      syncDialog();
     });
   }
 
-  function followDialog() {
+  function syncDialog() {
     const dialog = /** @type {HTMLDialogElement} */ (frame.querySelector("dialog"));
     if (session.dialog === shown || !dialog.isConnected) return;
     shown = session.dialog;

@@ -1,4 +1,4 @@
-/** One press, one action: the first half of a double click often puts a new button in its place. */
+/** A double click must act once, though its first click may put a new button under the pointer. */
 
 const DOUBLE_TAP = { ms: 400, pixels: 24 };
 

@@ -1,4 +1,4 @@
-/** Who has a seat, and the ways in. */
+/** The dialog that lists the seats and the room's links. */
 
 import { parseLink } from "../client.js";
 import { openForm } from "./actions.js";

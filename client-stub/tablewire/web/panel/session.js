@@ -60,27 +60,27 @@ export class Session {
     return Object.keys(characters).filter((id) => this.owns(characters[id]));
   }
 
-  /** Those picked who are still here. A player with one character need not pick it. */
+  /** The picked characters that remain. A player with one character need not pick it. */
   get chosen() {
     if (!this.picked.size && !this.isGm && this.own.length === 1) return this.own;
     return [...this.picked].filter((id) => id in this.state.characters);
   }
 
-  /** Whether all those picked have since been removed or hidden. */
+  /** Whether all the picked characters have since been removed or hidden. */
   get lostPicks() {
     return this.picked.size > 0 && !this.chosen.length;
   }
 
   /**
    * Clear the picks as an action is sent, so that the next one cannot hit the same ones again.
-   * @returns {() => void} For a refusal: puts them back, unless there are new ones.
+   * @returns {() => void} Restores the picks after a refusal, unless there are new ones.
    */
-  spendPicks() {
-    const spent = this.picked;
+  clearPicks() {
+    const cleared = this.picked;
     this.picked = new Set();
     this.redraw();
     return () => {
-      if (!this.picked.size) this.picked = spent;
+      if (!this.picked.size) this.picked = cleared;
       this.redraw();
     };
   }
@@ -137,10 +137,10 @@ export class Session {
   }
 
   /**
-   * For a late answer, which must not replace a form that is being filled in.
+   * Show a dialog once the open one closes, so that it replaces no half-filled form.
    * @param {Dialog} dialog
    */
-  showInTurn(dialog) {
+  queueDialog(dialog) {
     if (this.dialog) this.#waiting.push(dialog);
     else this.show(dialog);
   }

@@ -59,7 +59,7 @@ export function qrImage(rows, label) {
 /** @type {(session: Session, result: Json) => void} */
 export function showSeatLink(session, { seat, token }) {
   const hint = "Give this to them alone. It is shown only now.";
-  session.showInTurn({
+  session.queueDialog({
     title: `A link for ${session.state.seats[seat]?.name}`,
     view: () => linkRow("Seat link", linkWith(session, token), hint),
   });

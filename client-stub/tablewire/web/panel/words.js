@@ -3,16 +3,16 @@
 export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, or Clear.";
 
 /** @param {string} name */
-export const spoken = (name) => name.replaceAll("_", " ");
+export const withSpaces = (name) => name.replaceAll("_", " ");
 
 /** @param {string} name */
-export const titled = (name) => spoken(name).replace(/^gm$|^./, (start) => start.toUpperCase());
+export const titled = (name) => withSpaces(name).replace(/^gm$|^./, (start) => start.toUpperCase());
 
-/** @param {string} description Written for the API, in which none is null. */
-export const plainly = (description) =>
+/** @param {string} description Written for the API, with `code` names and null. */
+export const plainDescription = (description) =>
   description
     .replace(/ The result is .*/, "")
-    .replace(/`(.*?)`/g, (_, name) => spoken(name))
+    .replace(/`(.*?)`/g, (_, name) => withSpaces(name))
     .replace(/\b(n)ull\b/gi, "$1one");
 
 /** @param {unknown} error */
@@ -26,13 +26,13 @@ export const clockTime = (minutes) =>
  * @param {any} value
  * @returns {string}
  */
-export function spelt(value) {
+export function formatValue(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (value === null) return "none";
   if (Array.isArray(value)) {
-    return value.map(spelt).join(typeof value[0] === "object" ? "; " : ", ") || "none";
+    return value.map(formatValue).join(typeof value[0] === "object" ? "; " : ", ") || "none";
   }
   if (typeof value !== "object") return String(value);
   const parts = Object.entries(value).filter(([, part]) => part !== null);
-  return spelt(parts.map(([name, part]) => `${spoken(name)} ${spelt(part)}`));
+  return formatValue(parts.map(([name, part]) => `${withSpaces(name)} ${formatValue(part)}`));
 }

@@ -27,8 +27,8 @@ MOST_CHARACTERS = 50_000
 RATE_UNDER_THE_LIMIT = limits.REQUESTS_A_SECOND * 2 // 3
 
 
-def _a_number(_context: click.Context, _option: click.Parameter, value: float) -> float:
-    # NaN is outside no range.
+def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float) -> float:
+    # NaN passes click's range check, since every comparison with it is false.
     if value and math.isnan(value):
         raise click.BadParameter("nan is not a number.")
     return value
@@ -47,7 +47,7 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float) -
     "--seconds",
     type=click.FloatRange(0.1, 600),
     default=10,
-    callback=_a_number,
+    callback=_refuse_nan,
     help="Stop after this long.",
 )
 @click.option(
@@ -69,7 +69,7 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float) -
 @click.option(
     "--rate",
     type=click.FloatRange(0, 10_000),
-    callback=_a_number,
+    callback=_refuse_nan,
     show_default=f"0, or {RATE_UNDER_THE_LIMIT} with --url",
     help="Actions a second in each room; 0 is as fast as the server goes.",
 )
@@ -100,7 +100,7 @@ def bench(
         rate = 0 if url is None else RATE_UNDER_THE_LIMIT
     shape = Shape(rooms=rooms, clients=clients, characters=characters)
     pace = Pace(seconds=seconds, actions=actions, rate=rate)
-    _check(shape, url)
+    _check_flags(shape, url)
     if not allow_sockets(shape.connections):
         raise click.ClickException(
             f"The system allows too few open files for {shape.connections:,} connections; "
@@ -127,7 +127,7 @@ def bench(
         click.echo(_as_text(where, game, shape, pace, tally))
 
 
-def _check(shape: "Shape", url: str | None) -> None:
+def _check_flags(shape: "Shape", url: str | None) -> None:
     key_source = click.get_current_context().get_parameter_source("host_key")
     if url is None and key_source is ParameterSource.COMMANDLINE:
         raise click.ClickException("--host-key needs --url; a throwaway server makes its own key.")

@@ -14,7 +14,7 @@ from tablewire.protocol.quoting import suggestion
 from tablewire.server.settings import Settings
 
 if TYPE_CHECKING:
-    from tablewire.client.terminal.seat import Seat
+    from tablewire.client.terminal.interpreter import Interpreter
     from tablewire.client.testing import StubClient, StubRoom
     from tablewire.rules.engine.game import Game
 
@@ -38,7 +38,7 @@ async def _play_scene(game: "Game[Any]", folder: Path) -> None:
     from rich.console import Console
 
     from tablewire.client import fetch_systems
-    from tablewire.client.terminal.seat import Seat
+    from tablewire.client.terminal.interpreter import Interpreter
     from tablewire.client.testing import stub_room
     from tablewire.server.app import running
     from tablewire.server.store.sqlite.store import SqliteStore
@@ -56,22 +56,24 @@ async def _play_scene(game: "Game[Any]", folder: Path) -> None:
         clients = {"GM": await room.gm()}
         for name, _ in scene:
             clients[name] = clients.get(name) or await room.player(name)
-        seats = {name: Seat(client, system, console) for name, client in clients.items()}
+        interpreters = {
+            name: Interpreter(client, system, console) for name, client in clients.items()
+        }
         click.echo(f"{game.title} on {address}, with {', '.join(clients)} on a socket each.")
         for name, line in scene:
             click.secho(f"\n{name}> {line}", bold=True)
-            await _play_line(room, clients, seats[name], line)
+            await _play_line(room, clients, interpreters[name], line)
         click.echo()
-        seats["GM"].show_table()
+        interpreters["GM"].show_table()
         await _check_agreement(room, clients)
 
 
 async def _play_line(
-    room: "StubRoom", clients: dict[str, "StubClient"], seat: "Seat", line: str
+    room: "StubRoom", clients: dict[str, "StubClient"], interpreter: "Interpreter", line: str
 ) -> None:
     await room.settle()
     seen = {name: len(client.frames) for name, client in clients.items()}
-    await seat.run(line)
+    await interpreter.run(line)
     await room.settle()
     audiences: dict[bytes, list[str]] = {}
     for name, client in clients.items():

@@ -51,21 +51,21 @@ async def _play(link: Link, name: str | None, lines: list[str] | None, as_json: 
 
     from tablewire.client import connect, fetch_systems
     from tablewire.client.terminal.display import plain
+    from tablewire.client.terminal.interpreter import Interpreter
     from tablewire.client.terminal.live import LiveTable
     from tablewire.client.terminal.script import run_lines, run_script, standard_input
-    from tablewire.client.terminal.seat import Seat
 
     # With --json, standard output holds frames and nothing else.
     console = Console(highlight=False, stderr=as_json)
     on_frame = (lambda text: click.echo(text.encode())) if as_json else None
     async with connect(link, name=name, join_key=_join_key(link, name), on_frame=on_frame) as table:
         system = (await fetch_systems(link.server))[table.state["room"]["system"]]
-        seat = Seat(table, system, console)
+        interpreter = Interpreter(table, system, console)
         if table.link != link:
             console.print(plain(f"Your own link, for coming back: {table.link}"), soft_wrap=True)
         if lines is not None:
-            await run_script(seat, lines)
+            await run_script(interpreter, lines)
         elif as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
-            await run_lines(seat, standard_input(table), forgiving=sys.stdin.isatty())
+            await run_lines(interpreter, standard_input(table), keep_going=sys.stdin.isatty())
         else:
-            await LiveTable(seat).run()
+            await LiveTable(interpreter).run()

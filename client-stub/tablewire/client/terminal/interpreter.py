@@ -1,4 +1,4 @@
-"""A person at the table: runs their lines, whether typed or from a script."""
+"""Runs one seat's commands, whether typed or from a script."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from tablewire.client.table import Ack, Table
 from tablewire.client.terminal import display
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.undo import latest
-from tablewire.client.terminal.words import Misread, Word, keyword, split_line
+from tablewire.client.terminal.words import ParseError, Word, keyword, split_line
 from tablewire.protocol.frames import JsonObject
 
 
@@ -35,7 +35,7 @@ class Quit(Exception):
     """The person has asked to leave."""
 
 
-class Seat:
+class Interpreter:
     def __init__(self, table: Table, system: JsonObject, console: Console):
         self.table = table
         self.console = console
@@ -44,19 +44,19 @@ class Seat:
     def offered(self) -> dict[str, JsonObject]:
         """Give the commands that this seat could use, the game's first."""
         role = self.table.seat["role"]
-        barred = {"gm": (), "player": ("gm",)}.get(role, ("gm", "own", "actor", "player"))
-        usable = (item for item in self.commands.items() if item[1]["permission"] not in barred)
+        forbidden = {"gm": (), "player": ("gm",)}.get(role, ("gm", "own", "actor", "player"))
+        usable = (item for item in self.commands.items() if item[1]["permission"] not in forbidden)
         return dict(sorted(usable, key=lambda item: item[1]["permission"] == "local"))
 
     async def run(self, line: str) -> Ack | None:
-        """Carry out one line. Raises `Misread`, a `Refusal` or `Quit`."""
+        """Carry out one line. Raises `ParseError`, a `Refusal` or `Quit`."""
         words = split_line(line)
         if not words:
             return None
         name, rest = find_command(words, list(self.commands))
         if name == "redo" or (name == "undo" and not rest):
             if rest:
-                raise Misread("redo takes nothing after it; give undo the number of an undo.")
+                raise ParseError("redo takes nothing after it; give undo the number of an undo.")
             return await self.table.act("undo", seq=await latest(self.table, redo=name == "redo"))
         if self.commands[name]["permission"] == "local":
             await self._run_local(name, rest)
@@ -75,8 +75,8 @@ class Seat:
         schema = self.commands[name]["args"]
         try:
             return read_args(schema, words, self.table.state, self.table.seat["id"])
-        except Misread as misread:
-            raise Misread(f"{misread} Usage: {usage(name, schema)}") from None
+        except ParseError as error:
+            raise ParseError(f"{error} Usage: {usage(name, schema)}") from None
 
     async def _run_local(self, name: str, rest: Sequence[Word]) -> None:
         state, show = self.table.state, self.console.print
@@ -112,7 +112,7 @@ class Seat:
 
     async def _preview(self, words: Sequence[Word]) -> None:
         if not words or keyword(words[0].text) in _LOCAL:
-            raise Misread("Put an action after preview, such as: preview damage ada 3.")
+            raise ParseError("Put an action after preview, such as: preview damage ada 3.")
         name, rest = find_command(words, list(self.commands))
         for event in (await self.table.preview(name, **self._args(name, rest)))["events"]:
             self.console.print(display.plain(f"   ?  {event['text']}", "italic"))

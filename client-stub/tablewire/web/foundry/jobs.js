@@ -1,14 +1,14 @@
 import { isWriter } from "./connection.js";
 
-const RETRY_MS = { first: 250, last: 10_000 };
+const RETRY_MS = { first: 250, longest: 10_000 };
 
 /**
- * Make a job for the writer that brings something up to date from how things stand. Asking while
- * it runs makes it run once more, so a missed hook or a change of writer loses nothing.
+ * Wrap a job that runs only in the writer's tab, and works from the current state. Calls made
+ * while it runs cause one more run, so a missed hook or a change of writer loses nothing.
  * @param {() => Promise<unknown>} job It is tried again if it fails.
  * @returns {() => Promise<void>}
  */
-export function chore(job) {
+export function coalescingJob(job) {
   let [running, due] = [false, false];
   return async () => {
     due = true;
@@ -22,7 +22,7 @@ export function chore(job) {
       } catch (error) {
         console.warn("Tablewire:", error);
         await new Promise((resolve) => setTimeout(resolve, pause));
-        pause = Math.min(pause * 2, RETRY_MS.last);
+        pause = Math.min(pause * 2, RETRY_MS.longest);
         due = true;
       }
     }

@@ -1,4 +1,4 @@
-"""A line to a room that stays up: it heartbeats, reconnects, and resends what is unanswered."""
+"""A room's websocket, which pings, reconnects, and resends unanswered requests."""
 
 import asyncio
 import random
@@ -17,24 +17,24 @@ from tablewire.protocol.errors import FINAL_CLOSE_CODES
 from tablewire.protocol.frames import JsonObject
 
 FIRST_RETRY_SECONDS = 0.1
-LAST_RETRY_SECONDS = 5.0
-REFILL_SECONDS = 1.0
+LONGEST_RETRY_SECONDS = 5.0
+RATE_LIMITED_SECONDS = 1.0
 # Until the first welcome, a wrong address is likelier than a passing fault.
-TRIES_AT_FIRST = 3
+FIRST_CONNECTION_TRIES = 3
 
 _PING = orjson.dumps({"type": "ping"})
 
 
-class OutOfStep(Exception):
-    """The listener's copy is wrong; a new connection brings a whole one."""
+class OutOfSync(Exception):
+    """The listener has missed a patch. A new connection brings the whole state again."""
 
 
 class Listener(Protocol):
-    def heard(self, frame: JsonObject) -> None: ...
+    def frame_received(self, frame: JsonObject) -> None: ...
 
     def went_offline(self) -> None: ...
 
-    def ended(self, why: Exception) -> None: ...
+    def ended(self, error: Exception) -> None: ...
 
 
 @frozen(eq=False)
@@ -44,7 +44,7 @@ class _Request:
     answer: asyncio.Future[JsonObject]
 
 
-class Line:
+class ReconnectingSocket:
     def __init__(
         self,
         link: Link,
@@ -54,11 +54,11 @@ class Line:
         on_frame: Callable[[str], object] | None,
     ):
         self.link = link
-        self.end: Exception | None = None
+        self.close_reason: Exception | None = None
         self._hello = hello
         self._listener = listener
         self._heartbeat = heartbeat
-        self._silence = heartbeat * limits.SILENCE_SECONDS / limits.PING_SECONDS
+        self._silence_seconds = heartbeat * limits.SILENCE_SECONDS / limits.PING_SECONDS
         self._on_frame = on_frame
         self._unanswered: list[_Request] = []
         self._outbox: asyncio.Queue[bytes] | None = None
@@ -69,8 +69,8 @@ class Line:
 
     async def request(self, message: JsonObject) -> JsonObject:
         """Give the ack, however many connections that takes, or raise the refusal."""
-        if self.end:
-            raise self.end
+        if self.close_reason:
+            raise self.close_reason
         answer = asyncio.get_running_loop().create_future()
         request = _Request(message["id"], encode(message), answer)
         self._unanswered.append(request)
@@ -88,65 +88,69 @@ class Line:
     async def _run(self) -> None:
         try:
             while True:
-                why = await self._connect_once()
-                if self.end:
+                failure = await self._connect_once()
+                if self.close_reason:
                     return
                 self._listener.went_offline()
                 self._failures += 1
-                if not self._welcomed and self._failures >= TRIES_AT_FIRST:
-                    raise why
+                if not self._welcomed and self._failures >= FIRST_CONNECTION_TRIES:
+                    raise failure
                 pause = FIRST_RETRY_SECONDS * 2 ** min(self._failures - 1, 10)
-                pause = min(pause, LAST_RETRY_SECONDS) * random.uniform(0.5, 1)
-                await asyncio.sleep(pause + (REFILL_SECONDS if isinstance(why, RateLimited) else 0))
+                pause = min(pause, LONGEST_RETRY_SECONDS) * random.uniform(0.5, 1)
+                await asyncio.sleep(
+                    pause + (RATE_LIMITED_SECONDS if isinstance(failure, RateLimited) else 0)
+                )
         except Exception as error:
             self._end(error)
 
     async def _connect_once(self) -> Exception:
-        """Give what ended the connection, or raise it if trying again cannot help."""
+        """Give the error that ended the connection, or raise it if trying again cannot help."""
         try:
-            socket = self._socket = await open_socket(self.link.socket, self._silence)
+            socket = self._socket = await open_socket(self.link.socket, self._silence_seconds)
         except NETWORK_ERRORS as error:
             return unreachable(self.link.server, error)
         farewells: list[Refusal] = []
         try:
-            await self._converse(socket, farewells)
-        except (*NETWORK_ERRORS, OutOfStep) as error:
-            why = farewells[-1] if farewells else unreachable(self.link.server, error)
+            await self._exchange_frames(socket, farewells)
+        except (*NETWORK_ERRORS, OutOfSync) as error:
+            failure = farewells[-1] if farewells else unreachable(self.link.server, error)
             if socket.close_code in FINAL_CLOSE_CODES:
-                raise why from None
-            return why
+                raise failure from None
+            return failure
         finally:
             self._socket = self._outbox = None
             if socket.close_code is None:
                 socket.transport.abort()
 
-    async def _converse(self, socket: ClientConnection, farewells: list[Refusal]) -> NoReturn:
+    async def _exchange_frames(
+        self, socket: ClientConnection, farewells: list[Refusal]
+    ) -> NoReturn:
         hello = {"type": "hello", "protocol": limits.PROTOCOL, "token": self.link.token}
         await socket.send(encode(hello | self._hello), text=True)
         writer = None
         try:
             while True:
-                async with asyncio.timeout(self._silence):
+                async with asyncio.timeout(self._silence_seconds):
                     text = await socket.recv(decode=True)
-                self._show(text)
+                self._call_on_frame(text)
                 frame = orjson.loads(text)
                 if frame["type"] == "welcome":
                     writer = asyncio.create_task(self._write(socket, self._resume(frame["token"])))
                 elif frame["type"] == "error" and frame["id"] is None:
                     farewells.append(Refusal.from_frame(frame))
                 elif frame["type"] in ("ack", "error"):
-                    self._answer(frame)
-                self._listener.heard(frame)
+                    self._resolve_request(frame)
+                self._listener.frame_received(frame)
         finally:
             if writer:
                 writer.cancel()
 
-    def _show(self, text: str) -> None:
+    def _call_on_frame(self, text: str) -> None:
         try:
             if self._on_frame:
                 self._on_frame(text)
         except Exception as error:
-            # It may be an OSError, which must not pass for a fault of the network.
+            # The callback's error may be an OSError, which must not be taken for a network fault.
             self._end(error)
             raise
 
@@ -176,7 +180,7 @@ class Line:
             await asyncio.sleep(self._heartbeat)
             outbox.put_nowait(_PING)
 
-    def _answer(self, frame: JsonObject) -> None:
+    def _resolve_request(self, frame: JsonObject) -> None:
         request = next((request for request in self._unanswered if request.id == frame["id"]), None)
         if request is None:
             return
@@ -189,10 +193,10 @@ class Line:
         else:
             request.answer.set_exception(Refusal.from_frame(frame))
 
-    def _end(self, why: Exception) -> None:
-        if self.end is None:
-            self.end = why
+    def _end(self, error: Exception) -> None:
+        if self.close_reason is None:
+            self.close_reason = error
             for request in self._unanswered:
                 if not request.answer.done():
-                    request.answer.set_exception(why)
-            self._listener.ended(why)
+                    request.answer.set_exception(error)
+            self._listener.ended(error)

@@ -22,7 +22,7 @@ const SEAT = `tablewire ${server} seat `;
 const JOIN = `tablewire ${server} join `;
 
 /** @type {<T>(use: () => T) => T | undefined} */
-const ifPossible = (use) => {
+const ignoringErrors = (use) => {
   try {
     return use();
   } catch {
@@ -32,10 +32,10 @@ const ifPossible = (use) => {
 
 /** @returns {SavedSeat[]} */
 export function savedSeats() {
-  const entries = ifPossible(() => Object.entries(localStorage)) ?? [];
+  const entries = ignoringErrors(() => Object.entries(localStorage)) ?? [];
   return entries
     .filter(([key]) => key.startsWith(SEAT))
-    .flatMap(([, text]) => ifPossible(() => JSON.parse(text)) ?? []);
+    .flatMap(([, text]) => ignoringErrors(() => JSON.parse(text)) ?? []);
 }
 
 /**
@@ -59,7 +59,7 @@ export function saveSeat({ state, seat }, token, invite) {
     token,
     invites: [...invites],
   };
-  const stored = ifPossible(() => {
+  const stored = ignoringErrors(() => {
     localStorage.setItem(`${SEAT}${room} ${id}`, JSON.stringify(saved));
     return true;
   });
@@ -67,11 +67,11 @@ export function saveSeat({ state, seat }, token, invite) {
 }
 
 /**
- * The room's join keys go too, since with the invite one would reopen the seat.
+ * The room's join keys go too, since a join key and the invite together would reopen the seat.
  * @param {SavedSeat} saved
  */
 export function forgetSeat({ room, seat }) {
-  ifPossible(() => {
+  ignoringErrors(() => {
     localStorage.removeItem(`${SEAT}${room} ${seat}`);
     for (const key of Object.keys(localStorage)) {
       if (key.startsWith(`${JOIN}${room} `)) localStorage.removeItem(key);
@@ -85,14 +85,14 @@ export function addressOf({ room, seat }) {
 }
 
 /**
- * Saved before the hello, so that a lost welcome makes no second seat.
+ * The join key is saved before the hello, so that a lost welcome makes no second seat.
  * @param {string} room
  * @param {string} name
  */
 export function joinKey(room, name) {
-  const place = `${JOIN}${room} ${name.toLowerCase()}`;
-  const key = ifPossible(() => localStorage.getItem(place)) ?? randomKey();
-  ifPossible(() => localStorage.setItem(place, key));
+  const storageKey = `${JOIN}${room} ${name.toLowerCase()}`;
+  const key = ignoringErrors(() => localStorage.getItem(storageKey)) ?? randomKey();
+  ignoringErrors(() => localStorage.setItem(storageKey, key));
   return key;
 }
 
@@ -101,7 +101,7 @@ export function joinKey(room, name) {
  * @param {string | null} given
  */
 export function hostKey(given) {
-  const place = `tablewire ${server} host`;
-  if (given) ifPossible(() => sessionStorage.setItem(place, given));
-  return given ?? ifPossible(() => sessionStorage.getItem(place)) ?? "";
+  const storageKey = `tablewire ${server} host`;
+  if (given) ignoringErrors(() => sessionStorage.setItem(storageKey, given));
+  return given ?? ignoringErrors(() => sessionStorage.getItem(storageKey)) ?? "";
 }
