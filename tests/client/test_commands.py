@@ -1,9 +1,11 @@
 import pytest
 
 from tablewire.client.terminal.commands import find_command, read_args
-from tablewire.client.terminal.script import ScriptError, script_lines
+from tablewire.client.terminal.script_input import ScriptError, script_lines
+from tablewire.client.terminal.values import choices_of, type_of
 from tablewire.client.terminal.words import ParseError, quote_if_needed, split_line
 from tablewire.rules.engine.catalog import describe
+from tablewire.rules.engine.registry import installed_games
 from tests.support.tabletop import Tabletop
 
 CAST = {
@@ -134,6 +136,14 @@ def test_a_player_with_one_character_need_not_name_it():
         ("train ada Animal Handling Stealth", "in quotes"),
         ("add condition ada and zoey prone", "check the names"),
         ("add condition ada gobin prone", "check the names"),
+        ("damage ada 1 2", "“2” is left over"),
+        ("heal ada 1 2 3", "“2” is left over"),
+        ("damage ada 1 yes no", "“no” is left over"),
+        ("advance time 15 150", "“150” is left over"),
+        ("run clock yes no", "“no” is left over"),
+        ("pick energy die ada lowest highest", "“highest” is left over"),
+        ("undo 1 2", "“2” is left over"),
+        ("edit ada skills.Will=2 skills=none", "given twice"),
         ("start combat now", "“now” is left over"),
         ('damage "ada 3', "not closed"),
     ],
@@ -153,7 +163,58 @@ def test_a_script_is_read_however_it_was_saved(encoding, newline):
     assert script_lines(newline.join(lines).encode(encoding)) == lines
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Иван", "cp1251"),
+        ("Иван", "utf-8"),
+        ("Иван К", "utf-16-be"),
+        ("山田", "utf-16-le"),
+        ("Åsa Öberg", "cp1252"),
+        ("François", "cp1252"),
+    ],
+)
+def test_a_name_in_a_script_comes_out_right(name, encoding):
+    line = f"add character {name}"
+    assert script_lines(line.encode(encoding)) == [line]
+
+
+def test_the_end_of_file_mark_and_doubled_carriage_returns_are_passed_over():
+    assert script_lines(b"undo\r\r\nredo\r\rquit\x1a") == ["undo", "redo", "", "quit"]
+
+
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x06", b"{\\rtf1 damage ada 3}"])
 def test_a_word_processors_file_is_refused(data):
     with pytest.raises(ScriptError, match="not plain text"):
         script_lines(data)
+
+
+@pytest.mark.parametrize("game", installed_games())
+def test_no_action_takes_a_second_value_for_a_required_number_or_choice(game):
+    table = Tabletop(game)
+    checked = 0
+    for action in describe(table.game)["actions"].values():
+        for name in action["args"]["required"]:
+            field = action["args"]["properties"][name]
+            if word := next(iter(choices_of(field)), type_of(field) == "integer" and "1"):
+                schema = {"properties": {name: field}, "required": [name]}
+                with pytest.raises(ParseError, match="is left over"):
+                    read_args(schema, split_line(f"{word} {word}"), table.view(), "gm")
+                checked += 1
+    assert checked > 5
+
+
+def test_500_targets_with_the_longest_names_fit_on_a_line():
+    table = Tabletop("soc")
+    ids = table.do("add_character", name="Very " * 14 + "Big Ra", count=500)["ids"]
+    view, schema = table.view(), describe(table.game)["actions"]["damage"]["args"]
+    names = ", ".join(view["characters"][key]["name"] for key in ids)
+    assert read_args(schema, split_line(f"{names} 3"), view, "gm") == {"targets": ids, "amount": 3}
+    with pytest.raises(ParseError, match="targets takes at most 500"):
+        read_args(schema, split_line(f"{names}, {ids[0]} 3"), view, "gm")
+
+
+def test_an_error_quotes_only_the_start_of_a_long_word():
+    with pytest.raises(ParseError) as caught:
+        read(f"damage {'x' * 40_000} 3")
+    assert str(caught.value) == f"There is no character “{'x' * 100}…”."

@@ -131,3 +131,18 @@ async def test_nothing_that_a_server_sends_can_steer_the_terminal(gm):
     await run_script(gm, ["table", "show zed"])
     assert "title" in printed(gm)
     assert not {"\x1b", "\x07", "\x9b"} & set(printed(gm))
+
+
+async def test_help_refuses_a_word_that_is_left_over(gm):
+    with pytest.raises(ParseError, match="“heal” is left over"):
+        await gm.run("help damage heal")
+
+
+async def test_the_prompt_refuses_a_huge_paste_and_runs_no_part_of_it(gm):
+    with create_pipe_input() as keys, create_app_session(keys, PlainTextOutput(io.StringIO())):
+        playing = asyncio.create_task(LiveTable(gm).run())
+        await asyncio.to_thread(keys.send_text, f"\x1b[200~{'zoe ' * 15_000}\x1b[201~")
+        await until(lambda: "at most 50,000 characters" in printed(gm))
+        keys.send_text("damage zoe 5\rdamage zoe 1\rquit\r")
+        await asyncio.wait_for(playing, 20)
+    assert health(gm) == 9

@@ -160,3 +160,17 @@ test("a final close ends the table and all that waits", async () => {
   );
   assert.equal(wire.opened, 1);
 });
+
+test("a link keeps its path prefix, and loses its query and default port", () => {
+  for (const [address, server] of [
+    [" HTTPS://Table.Example.org:443/games//?from=chat", "https://table.example.org/games"],
+    ["wss://example.org", "https://example.org"],
+    ["ws://[::1]:8722/", "http://[::1]:8722"],
+  ]) {
+    const parts = client.parseLink(`${address}#room=r&token=a%2Bb\n`);
+    assert.deepEqual(parts, { server, room: "r", token: "a+b" });
+  }
+  for (const address of ["", "ftp://example.org/", "http://example.org:99999/", "http://"]) {
+    assert.throws(() => client.parseLink(`${address}#room=r&token=t`), { code: "bad_link" });
+  }
+});

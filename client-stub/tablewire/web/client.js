@@ -43,6 +43,8 @@
 
 const FRAME_BYTES = 65536;
 const ID = /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/;
+/** @type {Record<string, string>} */
+const WEB_SCHEMES = { "http:": "http:", "https:": "https:", "ws:": "http:", "wss:": "https:" };
 const RETRY_MS = { first: 100, longest: 5000, rateLimited: 1000 };
 // Until the first welcome, a wrong address is likelier than a passing fault.
 const FIRST_CONNECTION_TRIES = 3;
@@ -70,14 +72,23 @@ export function randomKey() {
  * @returns {{server: string, room: string, token: string}}
  */
 export function parseLink(link) {
-  const found = /^(?:http|ws)(s?:\/\/[^\s?#/][^\s?#]*?)\/*(?:\?[^#]*)?#(.*)$/i.exec(link.trim());
-  const fields = new URLSearchParams(found?.[2]);
-  const [room, token] = [fields.get("room"), fields.get("token")];
-  if (!found || !room || !token) {
-    const message = "The link must look like https://…/#room=…&token=…; copy all of it.";
-    throw new TablewireError({ code: "bad_link", message });
+  const message = "The link must look like https://…/#room=…&token=…; copy all of it.";
+  const badLink = new TablewireError({ code: "bad_link", message });
+  let url;
+  try {
+    url = new URL(link.trim());
+  } catch {
+    throw badLink;
   }
-  return { server: `http${found[1]}`, room, token };
+  const fields = new URLSearchParams(url.hash.slice(1));
+  const [scheme, room, token] = [
+    WEB_SCHEMES[url.protocol],
+    fields.get("room"),
+    fields.get("token"),
+  ];
+  if (!scheme || !room || !token) throw badLink;
+  Object.assign(url, { protocol: scheme, search: "", hash: "" });
+  return { server: url.href.replace(/\/+$/, ""), room, token };
 }
 
 /** @param {{server: string, room: string, token: string}} parts */

@@ -9,30 +9,29 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
+from tablewire.client.terminal.names import Names, names_in
+from tablewire.client.terminal.positional import PositionalReader
 from tablewire.client.terminal.values import (
-    Ambiguous,
-    Names,
     check_text,
     choices_of,
-    find,
     is_free_text,
     read_value,
-    resembles_a_character,
     type_of,
 )
-from tablewire.client.terminal.words import ParseError, Word, folded, joined, keyword
+from tablewire.client.terminal.words import (
+    Ambiguous,
+    ParseError,
+    Word,
+    excerpt,
+    folded,
+    joined,
+    keyword,
+)
 from tablewire.protocol import View
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import suggestion
 
 Named = list[tuple[Word, list[Word]]]
-
-
-def names_in(state: View) -> Names:
-    return {
-        "character": {key: who["name"] for key, who in state["characters"].items()},
-        "seat": {key: seat["name"] for key, seat in state["seats"].items()},
-    }
 
 
 def find_command(words: Sequence[Word], known: Sequence[str]) -> tuple[str, Sequence[Word]]:
@@ -50,7 +49,7 @@ def find_command(words: Sequence[Word], known: Sequence[str]) -> tuple[str, Sequ
     if candidates and not (hint and words[1:]):
         raise ParseError(f"“{words[0].text}” could be {', '.join(labels)}.")
     typed = joined(words[: 2 if candidates else 1])
-    raise ParseError(f"There is no command “{typed}”{hint or '; help lists them.'}")
+    raise ParseError(f"There is no command {excerpt(typed)}{hint or '; help lists them.'}")
 
 
 def positional_args(schema: JsonObject) -> list[str]:
@@ -76,14 +75,13 @@ def read_args(
     given = {keyword(key.path[0]) for key, _ in named}
     fields = {name: field for name, field in schema["properties"].items() if name not in given}
     order = [name for name in positional_args(schema) if name in fields]
+    reader = PositionalReader(fields, order, names)
     try:
-        args = _PositionalReader(fields, names).read(order, bare)
+        args = reader.read(order, bare)
     except Ambiguous:
         raise
     except ParseError as error:
-        args = _read_with_implied_subject(
-            schema, _PositionalReader(fields, names), order, bare, state, seat
-        )
+        args = _read_with_implied_subject(schema, reader, order, bare, state, seat)
         if not args:
             raise error from None
     # A list on a sheet is replaced whole, so naming one entry must keep the target's others.
@@ -120,7 +118,7 @@ def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
 def set_named(
     args: JsonObject, schema: JsonObject, named: Named, names: Names, current: JsonObject
 ) -> None:
-    seen = set()
+    seen: set[tuple[str, ...]] = set()
     for key, words in named:
         place, field, known = args, schema, current
         path = []
@@ -133,9 +131,10 @@ def set_named(
             place = place[step]
             path.append(step)
         last, field = _step(field, last, place, names)
+        # A whole value would silently replace the parts of it that were given before.
         if (*path, last) in seen:
             raise ParseError(f"{key.text} is given twice.")
-        seen.add((*path, last))
+        seen.update((*path, last)[: depth + 1] for depth in range(len(path) + 1))
         if is_free_text(field):
             check_text(key.text, words, schema["properties"])
         place[last] = read_value(key.text, field, words, names)
@@ -155,7 +154,7 @@ def _full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
     inner = {name: outer for outer, name, _ in inner_fields(schema)}
     if first not in inner:
         hint = suggestion(first, [*schema["properties"], *inner]) or "."
-        raise ParseError(f"There is no “{path[0]}” to give here{hint}")
+        raise ParseError(f"There is no {excerpt(path[0])} to give here{hint}")
     return (inner[first], *path)
 
 
@@ -164,15 +163,17 @@ def _step(schema: JsonObject, step: str, place: JsonObject, names: Names) -> tup
     if "properties" in schema:
         if keyword(step) not in schema["properties"]:
             hint = suggestion(step, schema["properties"]) or "."
-            raise ParseError(f"There is no “{step}” to give here{hint}")
+            raise ParseError(f"There is no {excerpt(step)} to give here{hint}")
         return keyword(step), schema["properties"][keyword(step)]
     if type_of(schema) != "object":
-        raise ParseError(f"There is no “{step}” to give here.")
+        raise ParseError(f"There is no {excerpt(step)} to give here.")
     keys = schema["propertyNames"]
     if keys.get("x-names") in names:
-        return find(keys["x-names"], step, names), schema["additionalProperties"]
+        return names[keys["x-names"]].find(step), schema["additionalProperties"]
     matches = [key for key in choices_of(keys) if keyword(key) == keyword(step)]
     matches += [key for key in place if folded(key) == folded(step)]
+    if not matches and len(place) == schema.get("maxProperties"):
+        raise ParseError(f"There is no room for {excerpt(step)}: the most is {len(place)}.")
     return (*matches, step)[0], schema["additionalProperties"]
 
 
@@ -181,7 +182,7 @@ _OMITTED = object()
 
 def _read_with_implied_subject(
     schema: JsonObject,
-    reader: "_PositionalReader",
+    reader: PositionalReader,
     order: list[str],
     bare: list[Word],
     state: View,
@@ -202,71 +203,3 @@ def _read_with_implied_subject(
     with suppress(ParseError):
         return {order[0]: subject, **reader.read(order[1:], bare)}
     return {}
-
-
-class _PositionalReader:
-    """Assigns bare words to args. Names may have several words, so it tries each split."""
-
-    def __init__(self, fields: JsonObject, names: Names):
-        self._fields = fields
-        self._names = names
-
-    def read(self, order: list[str], words: Sequence[Word]) -> JsonObject:
-        if not order:
-            return self._read_optional(words)
-        if len(words) < len(order):
-            raise ParseError(f"{order[len(words)]} is missing.", words[-1].at if words else 0)
-        name, *rest = order
-        field = self._fields[name]
-        ends = range(1, len(words) - len(rest) + 1)
-        errors = []
-        for end in ends if is_free_text(field) else reversed(ends):
-            try:
-                value = read_value(name, field, words[:end], self._names)
-                args = {name: value, **self.read(rest, words[end:])}
-                if is_free_text(field):
-                    self._check_text(name, words[:end], rest, words[end:])
-                return args
-            except Ambiguous:
-                raise
-            except ParseError as error:
-                errors.append(error)
-        # Report the split that got furthest. Of several, an unknown name is the likeliest cause.
-        furthest = max(error.at for error in errors)
-        tied = [error for error in errors if error.at == furthest]
-        raise min(tied, key=lambda error: not str(error).startswith("There is no"))
-
-    def _check_text(
-        self, name: str, text: Sequence[Word], rest: list[str], after: Sequence[Word]
-    ) -> None:
-        check_text(name, text, self._fields)
-        if rest and is_free_text(self._fields[rest[0]]) and len(after) > len(rest):
-            raise Ambiguous(f"Put {name} and {rest[0]} in quotes, to show where each ends.")
-        may_be_a_target = "targets" in self._fields and len(text) > 1 and not text[0].quoted
-        first = text[0].text
-        if may_be_a_target and (
-            folded(first) == "and" or resembles_a_character(first, self._names)
-        ):
-            raise Ambiguous(
-                f"If “{joined(text)}” is all {name}, put it in quotes; if not, check the names."
-            )
-
-    def _read_optional(self, words: Sequence[Word]) -> JsonObject:
-        args: JsonObject = {}
-        for word in words:
-            fits = dict(self._fits(word, args))
-            if len(fits) > 1:
-                ways = " or ".join(f"{name}={word.text}" for name in fits)
-                raise Ambiguous(f"Say what {word.text} is for: {ways}.", word.at)
-            if not fits:
-                raise ParseError(f"“{word.text}” is left over.", word.at)
-            args |= fits
-        return args
-
-    def _fits(self, word: Word, taken: JsonObject) -> Iterator[tuple[str, Any]]:
-        for name, field in self._fields.items():
-            # "add character Goblin 2" is a name, not a count.
-            is_number = type_of(field) == "integer" and field.get("x-given-by") != "gm"
-            if name not in taken and not word.quoted and (is_number or choices_of(field)):
-                with suppress(ParseError):
-                    yield name, read_value(name, field, [word], self._names)

@@ -7,8 +7,9 @@ from contextlib import suppress
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from tablewire.client.terminal.commands import find_command, inner_fields, names_in, positional_args
+from tablewire.client.terminal.commands import find_command, inner_fields, positional_args
 from tablewire.client.terminal.interpreter import Interpreter
+from tablewire.client.terminal.names import names_in
 from tablewire.client.terminal.values import choices_of
 from tablewire.client.terminal.words import (
     ParseError,
@@ -17,7 +18,11 @@ from tablewire.client.terminal.words import (
     split_line,
     unaccented,
 )
+from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
+
+# A name, with room for quotes and extra spaces.
+_LONGEST_COMPLETED = 2 * limits.NAME_LENGTH
 
 
 class TableCompleter(Completer):
@@ -55,13 +60,15 @@ class TableCompleter(Completer):
 
     def _values(self, field: JsonObject) -> list[str]:
         field = field.get("items", field)
-        names = names_in(self._interpreter.table.state).get(field.get("x-names", ""), {})
-        return [*map(quote_if_needed, names.values()), *choices_of(field)]
+        index = names_in(self._interpreter.table.state).get(field.get("x-names", ""))
+        names = index.by_id.values() if index else ()
+        return [*map(quote_if_needed, names), *choices_of(field)]
 
 
 def _completions(line: str, candidates: Iterable[str]) -> Iterator[Completion]:
     """Offer each candidate that starts with the line's last word, or last few words."""
     starts = [0, *(match.end() for match in re.finditer(r"[\s,]", line))]
+    starts = [start for start in starts if len(line) - start <= _LONGEST_COMPLETED]
     for candidate in candidates:
         for start in starts:
             if unaccented(candidate).startswith(unaccented(f"{line[start:]}x")[:-1]):

@@ -9,7 +9,7 @@ from tablewire.client.table import Ack, Table
 from tablewire.client.terminal import display
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.undo import latest
-from tablewire.client.terminal.words import ParseError, Word, keyword, split_line
+from tablewire.client.terminal.words import ParseError, Word, excerpt, keyword, split_line
 from tablewire.protocol.frames import JsonObject
 
 
@@ -104,7 +104,9 @@ class Interpreter:
 
     def _help(self, words: Sequence[Word]) -> None:
         if words:
-            name, _ = find_command(words, list(self.commands))
+            name, rest = find_command(words, list(self.commands))
+            if rest:
+                raise ParseError(f"{excerpt(rest[0].text)} is left over. Usage: help COMMAND")
             for part in display.command_help(name, self.commands[name]):
                 self.console.print(part)
         else:

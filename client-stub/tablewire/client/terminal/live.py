@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 from rich.console import Console
@@ -11,9 +13,13 @@ from rich.console import Console
 from tablewire.client.terminal import display
 from tablewire.client.terminal.completion import TableCompleter
 from tablewire.client.terminal.interpreter import Interpreter, Quit
+from tablewire.client.terminal.words import LINE_LENGTH, LINE_TOO_LONG
 from tablewire.protocol import TablewireError
 
 RECENT_EVENTS = 15
+
+# A comment, so that the rest of a paste that arrives key by key is not run as a command.
+_DISCARDED = "# too long, discarded "
 
 
 class LiveTable:
@@ -29,6 +35,7 @@ class LiveTable:
             bottom_toolbar=self._toolbar,
             style=Style.from_dict({"bottom-toolbar": "noreverse"}),
         )
+        self._prompt.default_buffer.on_text_changed += self._discard_if_too_long
 
     async def run(self) -> None:
         """Play until the person leaves. Raises the error if the connection ends for good."""
@@ -58,6 +65,13 @@ class LiveTable:
                 return
             self._unanswered += 1
             self._lines.put_nowait(line)
+
+    def _discard_if_too_long(self, buffer: Buffer) -> None:
+        """Do not wait for Enter, since the prompt would take seconds to draw so long a line."""
+        if len(buffer.text) > LINE_LENGTH:
+            if not buffer.text.startswith(_DISCARDED):
+                self._interpreter.console.print(display.plain(LINE_TOO_LONG, "red"))
+            buffer.document = Document(_DISCARDED)
 
     async def _run_commands(self) -> None:
         with suppress(Quit):

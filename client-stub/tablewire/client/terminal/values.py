@@ -1,23 +1,25 @@
 """Words as the value of one arg, by its JSON Schema."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from tablewire.client.terminal.words import ParseError, Word, folded, joined, keyword, unaccented
+from tablewire.client.terminal.names import Names, UnknownName
+from tablewire.client.terminal.words import (
+    Ambiguous,
+    ParseError,
+    Word,
+    excerpt,
+    folded,
+    joined,
+    keyword,
+)
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import suggestion
 
 _BOOLEANS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(
     ("no", "false", "off"), False
 )
-
-Names = Mapping[str, Mapping[str, str]]
-"""For each value of `x-names` (character, seat), the names by id."""
-
-
-class Ambiguous(ParseError):
-    """The words fit more than one way, so no other reading should be tried in their place."""
 
 
 def type_of(schema: JsonObject) -> str:
@@ -43,13 +45,16 @@ def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names
         if kind in ("array", "object"):
             return [] if kind == "array" else {}
     if kind == "array":
-        return _read_list(arg, schema["items"], words, names)
+        values, _, error = read_list_prefix(arg, schema, words, names)
+        if error:
+            raise error
+        return values
     if schema.get("x-names") in names:
-        return find(schema["x-names"], text, names, at)
+        return names[schema["x-names"]].find(text, at)
     if kind == "integer":
         if re.fullmatch(r"[+-]?[0-9]{1,16}", folded(text)):
             return int(folded(text))
-        raise ParseError(f"{arg} must be a whole number, not “{text}”.", at)
+        raise ParseError(f"{arg} must be a whole number, not {excerpt(text)}.", at)
     if kind == "boolean" and folded(text) in _BOOLEANS:
         return _BOOLEANS[folded(text)]
     if choices := choices_of(schema):
@@ -58,43 +63,14 @@ def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names
                 return choice
         hint = suggestion(text, choices) or "."
         wanted = " or ".join(choices) if len(choices) < 10 else f"one such as {choices[0]}"
-        raise ParseError(f"{arg} must be {wanted}, not “{text}”{hint}", at)
+        raise ParseError(f"{arg} must be {wanted}, not {excerpt(text)}{hint}", at)
     if kind == "object":
         raise ParseError(f"Give each part of {arg} by itself, as {arg}.NAME=VALUE.", at)
     if words[0].is_bare(",") or not re.search(schema.get("pattern", ""), text):
-        raise ParseError(f"{arg} cannot be “{text}”. {schema.get('description', '')}".strip(), at)
+        raise ParseError(
+            f"{arg} cannot be {excerpt(text)}. {schema.get('description', '')}".strip(), at
+        )
     return text
-
-
-def find(what: str, text: str, names: Names, at: int = 0) -> str:
-    """Give the id of the character or seat that a name means. The strictest match wins."""
-    known = names[what]
-    matchers: list[Callable[[str, str], bool]] = [
-        lambda key, name: name == text,
-        lambda key, name: folded(name) == folded(text),
-        lambda key, name: key == text,
-        lambda key, name: unaccented(name) == unaccented(text),
-    ]
-    for matches in matchers:
-        found = [key for key, name in known.items() if matches(key, name)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            which = ", ".join(f"{key} ({known[key]})" for key in found[:10])
-            raise Ambiguous(f"“{text}” could be any of several; use its id: {which}.", at)
-    by_first_name = [key for key, name in known.items() if _first_word(name) == unaccented(text)]
-    if len(by_first_name) > 1:
-        which = ", ".join(known[key] for key in by_first_name[:10])
-        raise ParseError(f"There is no {what} just “{text}”; say which of {which}.", at)
-    # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
-    if by_first_name and not known[by_first_name[0]][-1].isdigit():
-        return by_first_name[0]
-    hint = suggestion(text, known.values(), unaccented) or "."
-    raise ParseError(f"There is no {what} “{text}”{hint}", at)
-
-
-def resembles_a_character(word: str, names: Names) -> bool:
-    return bool(suggestion(word, map(_first_word, names["character"].values()), unaccented))
 
 
 def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
@@ -109,26 +85,35 @@ def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
             )
 
 
-def _first_word(name: str) -> str:
-    return unaccented(name).partition(" ")[0]
-
-
-def _read_list(arg: str, item: JsonObject, words: Sequence[Word], names: Names) -> list[Any]:
-    """Take the longest item each time, so that commas between names are optional."""
+def read_list_prefix(
+    arg: str, schema: JsonObject, words: Sequence[Word], names: Names
+) -> tuple[list[Any], int, ParseError | None]:
+    """Read as many items as there are. Give them, the words used, and why it stopped short."""
     values: list[Any] = []
     start = 0
     while start < len(words):
         if values and words[start].is_bare(",", "and") and start + 1 < len(words):
             start += 1
             continue
-        longest = len(words) if "x-names" in item else start + 1
-        for end in range(min(longest, start + 12), start, -1):
-            try:
-                values.append(read_value(arg, item, words[start:end], names))
-            except ParseError as error:
-                if isinstance(error, Ambiguous) or end == start + 1:
-                    raise
-            else:
-                start = end
-                break
-    return values
+        try:
+            value, end = _read_item(arg, schema["items"], words, start, names)
+        except ParseError as error:
+            return values, start, error
+        if len(values) == schema.get("maxItems"):
+            return values, start, Ambiguous(f"{arg} takes at most {len(values)}.", words[start].at)
+        values.append(value)
+        start = end
+    return values, start, None
+
+
+def _read_item(
+    arg: str, item: JsonObject, words: Sequence[Word], start: int, names: Names
+) -> tuple[Any, int]:
+    """Take the longest name that fits, so that commas between names are optional."""
+    index = names.get(item.get("x-names", ""))
+    for end in range(min(start + index.most_words, len(words)), start + 1, -1) if index else ():
+        try:
+            return read_value(arg, item, words[start:end], names), end
+        except UnknownName:
+            continue
+    return read_value(arg, item, words[start : start + 1], names), start + 1

@@ -8,14 +8,20 @@ from attrs import frozen
 
 from tablewire.protocol import TablewireError
 
+# Enough for 500 targets whose names are as long as a name can be.
+LINE_LENGTH = 50_000
+LINE_TOO_LONG = f"A line can have at most {LINE_LENGTH:,} characters."
+
+_EXCERPT_LENGTH = 100
 _APOSTROPHES = "'\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
 _QUOTES = '"“”„«»'
 # An apostrophe quotes only from the start of a word to the end of one, so O'Brien is a name.
+# The search for the closing one is bounded, or many unclosed ones would take quadratic time.
 _QUOTED = (
     rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]"
-    rf"|(?<![^\s,=.])[{_APOSTROPHES}].*?[{_APOSTROPHES}](?![^\s,=.])"
+    rf"|(?<![^\s,=.])[{_APOSTROPHES}].{{0,1000}}?[{_APOSTROPHES}](?![^\s,=.])"
 )
-_PIECE = re.compile(rf"(?P<quoted>{_QUOTED})|[^\s,={_QUOTES}]")
+_PIECE = re.compile(rf"(?P<quoted>{_QUOTED})|[^\s,=.{_QUOTES}]+|\.")
 _TOKEN = re.compile(rf"(?P<comment>#(?!\S))|[,=]|(?:{_QUOTED}|[^\s,={_QUOTES}])+|(?P<open>\S)")
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
 
@@ -26,6 +32,10 @@ class ParseError(TablewireError):
     def __init__(self, message: str, at: int = 0):
         super().__init__(message)
         self.at = at
+
+
+class Ambiguous(ParseError):
+    """The words fit more than one way, so no other reading should be tried in their place."""
 
 
 @frozen
@@ -42,6 +52,8 @@ class Word:
 
 def split_line(line: str) -> list[Word]:
     """Split into words, commas and equals signs, leaving out any comment."""
+    if len(line) > LINE_LENGTH:
+        raise ParseError(LINE_TOO_LONG)
     line = unicodedata.normalize("NFC", line).translate(_INVISIBLE).strip()
     words: list[Word] = []
     for token in () if line.startswith(("#", "//")) else _TOKEN.finditer(line):
@@ -68,6 +80,11 @@ def _word(token: str, at: int) -> Word:
 
 def joined(words: Sequence[Word]) -> str:
     return "".join(w.text if w.is_bare(",") else f" {w.text}" for w in words).removeprefix(" ")
+
+
+def excerpt(text: str) -> str:
+    """Quote what was typed, briefly, for an error message."""
+    return f"“{text}”" if len(text) <= _EXCERPT_LENGTH else f"“{text[:_EXCERPT_LENGTH]}…”"
 
 
 def folded(name: str) -> str:

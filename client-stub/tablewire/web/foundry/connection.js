@@ -11,7 +11,7 @@ import { moveWorld, savedLink, saveLink } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
 
 const RETRY_MS = 5000;
-const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** @type {Connection | null} */
 export let current = null;
@@ -30,7 +30,8 @@ export function connected() {
 /** @type {(link: string) => boolean} */
 export function isForThisWorld(link) {
   const [{ server, room }, place] = [parseLink(link), game.settings.get(ID, "place")];
-  return server === place.server && room === place.room;
+  // A saved address may be spelt as it was pasted, with capitals or a default port.
+  return room === place.room && new URL(server).href === new URL(place.server ?? "").href;
 }
 
 /** Connect with the saved link, and keep trying for as long as the server cannot be reached. */
@@ -87,7 +88,8 @@ export async function askForLink() {
 /** @type {(link: string, name?: string) => Promise<Connection>} */
 async function open(link, name) {
   const { server } = parseLink(link);
-  if (location.protocol === "https:" && server.startsWith("http:") && !LOOPBACK.test(server)) {
+  const { protocol, hostname } = new URL(server);
+  if (location.protocol === "https:" && protocol === "http:" && !LOOPBACK.test(hostname)) {
     throw new TablewireError({ code: "bad_link", message: t("Connect.Insecure", { server }) });
   }
   const lease = game.user.isGM ? `foundry ${game.world.id}`.slice(0, 80) : undefined;

@@ -23,12 +23,12 @@ from tablewire.server.cli.home import kept_secret
 @click.option("--json", "as_json", is_flag=True, help="Print each frame received, one a line.")
 def play(link: str, name: str | None, script: BinaryIO | None, as_json: bool) -> None:
     """Sit at a table in the terminal. Put LINK in quotes, or in TABLEWIRE_LINK."""
-    from tablewire.client.terminal.script import script_lines
+    from tablewire.client.terminal.script_input import read_script
 
     parsed = Link.parse(link)
     if script is None and sys.stdin is None:
         raise click.ClickException("Standard input is closed; give --script.")
-    lines = script_lines(script.read()) if script else None
+    lines = read_script(script) if script else None
     try:
         asyncio.run(_play(parsed, name, lines, as_json))
     except NameRequired:
@@ -53,7 +53,8 @@ async def _play(link: Link, name: str | None, lines: list[str] | None, as_json: 
     from tablewire.client.terminal.display import plain
     from tablewire.client.terminal.interpreter import Interpreter
     from tablewire.client.terminal.live import LiveTable
-    from tablewire.client.terminal.script import run_lines, run_script, standard_input
+    from tablewire.client.terminal.script import run_lines, run_script
+    from tablewire.client.terminal.script_input import standard_input
 
     # With --json, standard output holds frames and nothing else.
     console = Console(highlight=False, stderr=as_json)

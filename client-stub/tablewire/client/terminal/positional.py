@@ -1,0 +1,102 @@
+"""Assigning the words that have no `name=` to an action's args."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from tablewire.client.terminal.names import Names, UnknownName
+from tablewire.client.terminal.values import (
+    check_text,
+    choices_of,
+    is_free_text,
+    read_list_prefix,
+    read_value,
+    type_of,
+)
+from tablewire.client.terminal.words import Ambiguous, ParseError, Word, excerpt, folded, joined
+from tablewire.protocol import limits
+from tablewire.protocol.frames import JsonObject
+
+# These bound the splits that are tried, so that the time to read a line is linear in its length.
+_MOST_WORDS_IN_A_NAME = limits.NAME_LENGTH // 2
+_MOST_WORDS_GIVEN_BACK_BY_A_LIST = 12
+
+
+class PositionalReader:
+    """A name may have several words, so this tries each split of the words among the args."""
+
+    def __init__(self, fields: JsonObject, positional: Sequence[str], names: Names):
+        self._fields = fields
+        self._optional = {name: field for name, field in fields.items() if name not in positional}
+        self._names = names
+
+    def read(self, order: list[str], words: Sequence[Word]) -> JsonObject:
+        """Read the args in `order`, and then any optional ones. Every word must be used."""
+        if not order:
+            return self._read_optional(words)
+        if len(words) < len(order):
+            raise ParseError(f"{order[len(words)]} is missing.", words[-1].at if words else 0)
+        name, *rest = order
+        field = self._fields[name]
+        errors = []
+        for end in self._possible_ends(name, words, len(rest)):
+            try:
+                value = read_value(name, field, words[:end], self._names)
+                args = {name: value, **self.read(rest, words[end:])}
+                if is_free_text(field):
+                    self._check_text(name, words[:end], rest, words[end:])
+                return args
+            except Ambiguous:
+                raise
+            except ParseError as error:
+                errors.append(error)
+        # Report the split that got furthest. Of several, an unknown name is the likeliest cause.
+        raise max(errors, key=lambda error: (error.at, isinstance(error, UnknownName)))
+
+    def _possible_ends(self, name: str, words: Sequence[Word], args_after: int) -> range:
+        """Give the numbers of words that an arg could take, the likeliest first."""
+        field, most = self._fields[name], len(words) - args_after
+        if type_of(field) == "array":
+            _, used, _ = read_list_prefix(name, field, words[:most], self._names)
+            # The word after the list is tried too, in case the fault is a misspelt item.
+            longest = min(used + 1, most)
+            return range(longest, max(longest - _MOST_WORDS_GIVEN_BACK_BY_A_LIST, 0), -1)
+        if not is_free_text(field):
+            return range(min(most, _MOST_WORDS_IN_A_NAME), 0, -1)
+        if args_after:
+            return range(1, min(most, _MOST_WORDS_IN_A_NAME) + 1)
+        return range(max(most - len(self._optional) - 1, 1), most + 1)
+
+    def _check_text(
+        self, name: str, text: Sequence[Word], rest: list[str], after: Sequence[Word]
+    ) -> None:
+        check_text(name, text, self._fields)
+        if rest and is_free_text(self._fields[rest[0]]) and len(after) > len(rest):
+            raise Ambiguous(f"Put {name} and {rest[0]} in quotes, to show where each ends.")
+        may_be_a_target = "targets" in self._fields and len(text) > 1 and not text[0].quoted
+        first = text[0].text
+        if may_be_a_target and (
+            folded(first) == "and" or self._names["character"].has_one_like(first)
+        ):
+            typed = excerpt(joined(text))
+            raise Ambiguous(f"If {typed} is all {name}, put it in quotes; if not, check the names.")
+
+    def _read_optional(self, words: Sequence[Word]) -> JsonObject:
+        args: JsonObject = {}
+        for word in words:
+            fits = dict(self._args_that_fit(word, args))
+            if len(fits) > 1:
+                ways = " or ".join(f"{name}={word.text}" for name in fits)
+                raise Ambiguous(f"Say what {word.text} is for: {ways}.", word.at)
+            if not fits:
+                raise ParseError(f"{excerpt(word.text)} is left over.", word.at)
+            args |= fits
+        return args
+
+    def _args_that_fit(self, word: Word, taken: JsonObject) -> Iterator[tuple[str, Any]]:
+        for name, field in self._optional.items():
+            # "add character Goblin 2" is a name, not a count.
+            is_number = type_of(field) == "integer" and field.get("x-given-by") != "gm"
+            if name not in taken and not word.quoted and (is_number or choices_of(field)):
+                with suppress(ParseError):
+                    yield name, read_value(name, field, [word], self._names)
