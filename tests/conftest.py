@@ -2,6 +2,7 @@ import os
 from contextlib import AsyncExitStack
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 
 pytest.register_assert_rewrite(
@@ -14,6 +15,7 @@ pytest.register_assert_rewrite(
     "tests.web.browser",
 )
 
+from tests.support.chromium import running_chromium  # noqa: E402
 from tests.support.programs import Postgres  # noqa: E402
 from tests.support.sockets import Host  # noqa: E402
 
@@ -21,6 +23,22 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200
 )
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames and pytest_asyncio.is_async_test(item):
+        item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def chromium():
+    """One browser for the whole test process.
+
+    It belongs to the session's event loop. A test that uses it is run on that loop, and the
+    test's other async fixtures need `loop_scope="session"`.
+    """
+    async with running_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,6 @@ from zipfile import ZipFile
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import async_playwright
 
 pytest.register_assert_rewrite("tests.foundry.hub", "tests.foundry.world")
 
@@ -13,17 +12,9 @@ from tablewire.client.testing import stub_room  # noqa: E402
 from tests.foundry.hub import Hub  # noqa: E402
 from tests.foundry.tab import Browsers  # noqa: E402
 from tests.foundry.world import World  # noqa: E402
-from tests.web.conftest import chromium  # noqa: E402, F401
-
-BROWSER_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def module(tablewire_server):
     """The files in the zip that the server serves."""
     await tablewire_server.start()
@@ -33,15 +24,12 @@ async def module(tablewire_server):
     return {name: zipped.read(name) for name in zipped.namelist()}
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browsers(chromium):  # noqa: F811
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
-        yield Browsers(browser)
-        await browser.close()
+@pytest.fixture(scope="session")
+def browsers(chromium):
+    return Browsers(chromium)
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def world(request, browsers, module, tablewire_server):
     """Its parameter is the game. An error on a page, or a write that Foundry refuses, fails it."""
     server, game = tablewire_server, getattr(request, "param", "soc")

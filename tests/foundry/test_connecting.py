@@ -4,10 +4,7 @@ import json
 import mimetypes
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.async_api import expect
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 def seats(world):

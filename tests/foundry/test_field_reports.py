@@ -4,13 +4,10 @@ import asyncio
 import json
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tablewire.protocol import Link
 from tests.foundry.tab import COMBAT
-
-pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 async def bleeding_in_combat(world, gm):

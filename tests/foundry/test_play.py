@@ -3,8 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 
 async def test_tokens_are_linked_to_new_and_existing_characters_in_one_step(world):
     await world.table.act("add_character", name="Mira", id="mira", visibility="full")

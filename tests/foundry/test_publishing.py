@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.foundry.tab import COMBAT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 
 @pytest.mark.parametrize("version", [13, 14])
 async def test_icons_and_the_defeated_mark_follow_the_character(world, version):

@@ -16,6 +16,7 @@ class Visitors:
     def __init__(self, browser, axe):
         self.errors = []
         self._browser, self._axe = browser, axe
+        self._contexts = []
 
     async def __call__(self, address, *, phone=False, before=None, **options):
         """Phones are dark and desktops light, so that every test sees both."""
@@ -24,6 +25,7 @@ class Visitors:
             color_scheme="dark" if phone else "light",
             **options,
         )
+        self._contexts.append(context)
         context.set_default_timeout(20_000)
         visitor = Visitor(await context.new_page(), self._axe, self.errors)
         if before:
@@ -35,6 +37,9 @@ class Visitors:
         visitor = await self(invite, phone=True, **options)
         await visitor.take_seat(name)
         return visitor
+
+    async def close(self):
+        await asyncio.gather(*(context.close() for context in self._contexts))
 
 
 class Visitor:

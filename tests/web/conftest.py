@@ -1,13 +1,11 @@
-import os
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from filelock import FileLock
-from playwright.async_api import async_playwright
 
-from tablewire.client.testing import Wire
 from tests.support.programs import lacking
 from tests.web.browser import Visitors
 
@@ -28,31 +26,21 @@ def node_modules(tmp_path_factory):
     return HERE / "node_modules"
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    found = next(filter(None, map(shutil.which, names)), None)
-    return found or lacking("Chromium, on the PATH or named by CHROMIUM")
-
-
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def visit(chromium, node_modules):
     """Opens an address in a browser context of its own. Any error on a page fails the test."""
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
-        visitors = Visitors(browser, node_modules / "axe-core" / "axe.min.js")
-        yield visitors
-        await browser.close()
+    visitors = Visitors(chromium, node_modules / "axe-core" / "axe.min.js")
+    yield visitors
+    await visitors.close()
     assert visitors.errors == []
 
 
 @pytest.fixture
-async def room(tablewire_room):
+def room(tablewire_room):
     return tablewire_room
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def other(room):
     """Another connection of the GM's, at a table with Ada and Bram."""
     other = await room.gm()
@@ -62,13 +50,15 @@ async def other(room):
     return other
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def wire(room):
-    async with Wire(room.links.gm.server)._open() as wire:
-        yield wire
+    """A way to the server that can be cut. A stub client's wire stays open as long as its room."""
+    watcher = await room.watcher()
+    await watcher.close()
+    return watcher.wire
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def two_prompts(tablewire_new_room):
     """A room of Ask Again Later and its GM. Ada and Bram must choose whether to stay conscious."""
     room = await tablewire_new_room("aal")

@@ -1,0 +1,32 @@
+"""The browser in which the table page and the Foundry module are tested."""
+
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+from tests.support.programs import lacking
+
+# The headless shell comes first: it has no window to draw, so a page costs it far less.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+    # Each of these starts a renderer for every new window, which no test uses.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
+
+
+@asynccontextmanager
+async def running_chromium():
+    from playwright.async_api import async_playwright
+
+    found = filter(None, map(shutil.which, (os.environ.get("CHROMIUM", ""), *NAMES)))
+    path = next(found, None) or lacking("Chromium, on the PATH or named by CHROMIUM")
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
+    ):
+        yield browser
