@@ -3,10 +3,11 @@
 import copy
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import orjson
 import pytest
-from attrs import evolve
+from attrs import evolve, fields
 from jsonschema import Draft202012Validator
 
 from tablewire.rules.engine.catalog import describe
@@ -18,31 +19,52 @@ from tests.support.improviser import NEEDS_A_SERVER, game_variants, random_play,
 from tests.support.tabletop import seeded
 
 
-@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
-def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(game, options):
-    system = describe(installed_games()[game])
+def plays():
+    """Each game under each option: a short play, and for the slow run a long one."""
+    for game, options in game_variants():
+        yield game, options, 150 if options else 400
+        yield pytest.param((game, options, 1500), marks=pytest.mark.slow)
+
+
+def play_id(play):
+    game, options, steps = play
+    return f"{game}-{variant_id(options)}-{steps}"
+
+
+@pytest.fixture(scope="module", params=list(plays()), ids=play_id)
+def play(request):
+    """One play for several tests, which must act only on copies of its tables.
+
+    `moments` has the table after each accepted action, with the action's name and args.
+    """
+    game, options, steps = request.param
+    moments = [(copy.copy(table), *action) for table, *action in random_play(game, options, steps)]
+    return SimpleNamespace(game=installed_games()[game], options=options, moments=moments)
+
+
+def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(play):
+    system = describe(play.game)
     sheet = Draft202012Validator(system["sheet"])
-    for table, action, args in random_play(game, options, 1500):
-        Draft202012Validator(system["actions"][action]["args"]).validate(args)
+    actions = {name: Draft202012Validator(a["args"]) for name, a in system["actions"].items()}
+    for table, action, args in play.moments:
+        actions[action].validate(args)
         assert table.said(), f"{action} explained nothing"
         for change in table.outcome.changes:
             if change.part == "character" and change.key in table.table.characters:
-                sheet.validate(table[change.key].sheet)
-                bar = table[change.key].bar
-                assert 0 <= bar["value"] <= bar["max"]
+                who = table[change.key]
+                sheet.validate(who.sheet)
+                assert 0 <= who.bar["value"] <= who.bar["max"]
 
 
-@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
-def test_a_table_and_its_events_come_back_from_json_unchanged(game, options):
-    for table, _, _ in random_play(game, options, 400):
+def test_a_table_and_its_events_come_back_from_json_unchanged(play):
+    for table, _, _ in play.moments[:400]:
         parts = journal.part_records(creation_of(table.table))
         assert journal.table_of(table.game, parts) == table.table
         events = orjson.loads(orjson.dumps(codec.dump_events(table.outcome.events)))
         assert tuple(codec.load_events(events)) == table.outcome.events
 
 
-@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
-def test_one_long_advance_of_time_equals_many_short_ones(game, options):
+def test_one_long_advance_of_time_equals_many_short_ones(play):
     def without_prompt_ids(table):
         view = table.view()
         for who in view["characters"].values():
@@ -50,7 +72,7 @@ def test_one_long_advance_of_time_equals_many_short_ones(game, options):
         return view
 
     steps = [1, 14, 45, 7, 353, 600]
-    for number, (table, _, _) in enumerate(random_play(game, options, 600)):
+    for number, (table, _, _) in enumerate(play.moments[:600]):
         if number % 3:
             continue
         long, short = copy.copy(table), copy.copy(table)
@@ -75,22 +97,30 @@ def test_random_play_reaches_every_action(game):
     pytest.fail(f"never accepted: {wanted}")
 
 
-@pytest.mark.parametrize(("game", "options"), list(game_variants()), ids=variant_id)
-def test_a_years_advance_costs_by_what_falls_due(game, options):
-    """Counts calls, not seconds: each one must have something to tell."""
-    for number, (table, _, _) in enumerate(random_play(game, options, 600)):
-        if number % 5:
-            continue
-        year, real, calls = copy.copy(table), table.game, []
+def fallen_due_in_a_year(table, seed):
+    """Count the calls that a year's advance makes. Each one must have something to tell."""
+    year, calls = copy.copy(table), []
 
-        def fall_due(play, who, real=real, calls=calls):
-            calls.append(who.id)
-            real.fall_due(play, who)
+    def fall_due(play, who):
+        calls.append(who.id)
+        table.game.fall_due(play, who)
 
-        year.game, year.chance = evolve(real, fall_due=fall_due), seeded(number)
-        year.do("advance_time", minutes=525_600)
-        assert len(calls) < len(year.said())
-        assert len(calls) < 525_600 / 10
+    year.game, year.chance = evolve(table.game, fall_due=fall_due), seeded(seed)
+    year.do("advance_time", minutes=525_600)
+    assert len(calls) < len(year.said())
+    assert len(calls) < 525_600 / 10
+    return len(calls)
+
+
+def test_a_years_advance_costs_by_what_falls_due(play):
+    if play.game.next_due is fields(type(play.game)).next_due.default:
+        pytest.skip(f"{play.game.title} has no `next_due`: nothing in it falls due in game time.")
+    counts = [fallen_due_in_a_year(table, n) for n, (table, _, _) in enumerate(play.moments)]
+    if not any(counts):
+        # In some games so little is timed that a short play can miss all of it.
+        longer = random_play(play.game.id, play.options, 5000, seed=2)
+        counts = (fallen_due_in_a_year(table, n) for n, (table, _, _) in enumerate(longer))
+    assert any(counts), "nothing ever fell due"
 
 
 def test_no_games_name_appears_in_the_source_outside_its_own_package():
