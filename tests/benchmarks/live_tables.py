@@ -3,8 +3,11 @@
 import asyncio
 import itertools
 import time
+from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from tablewire.client.load.driving import Pace
+from tablewire.client.load.room import LoadRoom
 from tablewire.protocol import limits
 from tests.benchmarks.contenders import Tablewire
 from tests.benchmarks.report import Section, spread, table
@@ -16,9 +19,9 @@ SECONDS_AN_ACTION = 10
 
 async def tables(rig):
     async def measure(contender):
-        async with contender.loaded(rig, rig.crowd) as (server, drive):
-            (rooms,) = drive.args
-            beating = asyncio.create_task(_beat([s for room in rooms for s in room._sockets]))
+        async with _attached_sockets() as sockets, contender.loaded(rig, rig.crowd) as loaded:
+            server, drive = loaded
+            beating = asyncio.create_task(_beat(sockets))
             before = server.cpu_seconds()
             tally = await drive(Pace(seconds=SECONDS_AN_ACTION, rate=1 / SECONDS_AN_ACTION))
             beating.cancel()
@@ -32,6 +35,19 @@ async def tables(rig):
         table(["Server", "% of a core"], [[who.name, spread(s)] for who, s in samples.items()]),
     ]
     return Section("Live tables", blocks, [])
+
+
+@asynccontextmanager
+async def _attached_sockets():
+    """Collect the sockets that the load's rooms are given, since those rooms send no heartbeats."""
+    sockets, attach = [], LoadRoom.attach
+
+    def collect(room, socket, seq):
+        sockets.append(socket)
+        attach(room, socket, seq)
+
+    with patch.object(LoadRoom, "attach", collect):
+        yield sockets
 
 
 async def _beat(sockets):

@@ -1,10 +1,11 @@
-"""Two nodes on one PostgreSQL, behind the cluster guide's HAProxy file, and their misfortunes."""
+"""Two nodes on one PostgreSQL, behind the cluster guide's HAProxy file, and their faults."""
 
 import asyncio
 import os
 import signal
 import subprocess
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 from tablewire.client.testing import ThrowawayServer
 from tests.support.programs import Certificate, documented, free_port, program, running_program
@@ -18,27 +19,30 @@ class Cluster(ExitStack):
 
     def __enter__(self):
         self.store, self.certificate = self.postgres.new_database(), Certificate(self._folder)
-        ports = [free_port() for _ in range(4)]
         flags = ("--store", self.store, "--host-key", HOST_KEY, "--log-level", "error")
-        self.nodes = [ThrowawayServer(self._folder, *flags, "--port", str(p)) for p in ports[:2]]
-        self.address = f"http://127.0.0.1:{ports[2]}"
-        self.tls_address = f"https://127.0.0.1:{ports[3]}"
+        with ExitStack() as started:
+            self.nodes = [ThrowawayServer(self._folder, *flags) for _ in range(2)]
+            for node in self.nodes:
+                started.enter_context(node)
+            started.enter_context(self._running_haproxy())
+            self.push(started.pop_all())
+        return self
+
+    def _running_haproxy(self):
+        port, tls_port = free_port(), free_port()
+        self.address = f"http://127.0.0.1:{port}"
+        self.tls_address = f"https://127.0.0.1:{tls_port}"
         changes = {
             # The stub clients' wires do not speak TLS, so they get a port of their own.
-            "bind :443": f"bind 127.0.0.1:{ports[2]}\n    bind 127.0.0.1:{ports[3]}",
+            "bind :443": f"bind 127.0.0.1:{port}\n    bind 127.0.0.1:{tls_port}",
             "/etc/haproxy/example.org.pem": self.certificate.both,
-            "10.0.0.1:8722": f"127.0.0.1:{ports[0]}",
-            "10.0.0.2:8722": f"127.0.0.1:{ports[1]}",
+            "10.0.0.1:8722": urlsplit(self.nodes[0].address).netloc,
+            "10.0.0.2:8722": urlsplit(self.nodes[1].address).netloc,
             "maxconn 8000": "maxconn 400",
         }
         (self._folder / "haproxy.cfg").write_text(documented("haproxy.cfg", changes))
         command = [self._haproxy, "-db", "-f", self._folder / "haproxy.cfg"]
-        with ExitStack() as started:
-            for node in self.nodes:
-                started.enter_context(node)
-            started.enter_context(running_program(command, ports[2], stderr=subprocess.DEVNULL))
-            self.push(started.pop_all())
-        return self
+        return running_program(command, port, stderr=subprocess.DEVNULL)
 
     async def kill_a_node(self):
         await self.nodes[0].stop(kill=True)

@@ -10,6 +10,7 @@ import pytest
 from tablewire.client import connect
 from tablewire.client.testing import ThrowawayServer, stub_room
 from tablewire.protocol import BadArgs, Unavailable
+from tests.support.command import tablewire
 from tests.support.reference import DOCS
 
 PACKAGE = DOCS / "fifth-game"
@@ -72,34 +73,46 @@ async def test_it_is_played_over_a_socket_and_survives_being_uninstalled(
             assert (troll["status"], len(troll["prompts"])) == ("dying", 1)
 
 
-def test_it_has_the_terminal_table_and_passes_the_shared_property_tests(site):
+def test_it_has_the_terminal_table(site):
     env = os.environ | {"PYTHONPATH": site, "PYTHONIOENCODING": "utf-8"}
     assert "Ada heals 4: HP 0 → 4." in python("tablewire.server", "demo", "hitpoints", env=env)
+
+
+@pytest.mark.slow
+def test_it_passes_the_shared_property_tests(site):
+    env = os.environ | {"PYTHONPATH": site, "PYTHONIOENCODING": "utf-8"}
     shared = ["tests/rules/test_every_game.py", "tests/end_to_end/test_random_play.py"]
-    options = ["-q", "-p", "no:cacheprovider", "-k", "hitpoints"]
-    assert "6 passed" in python("pytest", *shared, *options, env=env, cwd=DOCS.parent)
+    options = ["-q", "-p", "no:cacheprovider", "-k", "hitpoints", "-m", "slow or not slow"]
+    report = python("pytest", *shared, *options, env=env, cwd=DOCS.parent)
+    # It has nothing that falls due, so that test is skipped for its short play and its long one.
+    assert "9 passed, 2 skipped" in report
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("GAME = ", "GAME = 1, ", "must name a Game, not a tuple"),
-        ('id="hitpoints"', 'id="c22"', "The id c22 is taken by C22"),
-        ("(Damage, Heal, ", "(Damage, ", "must have the actions damage and heal"),
-        ("max_hp: Positive", "max_hp: float", "Sheet.max_hp: <class 'float'> is not a type"),
-        ("max_hp: Positive", "max_hp: tuple[int, int]", "Sheet.max_hp: tuple[int, int] is not"),
-    ],
-)
-def test_a_faulty_game_is_reported_and_stops_no_other(tmp_path, old, new, cause):
+FAULTS = {
+    "no_game": ("GAME = ", "GAME = 1, ", "must name a Game, not a tuple"),
+    "taken_id": ('id="hitpoints"', 'id="c22"', "The id c22 is taken by C22"),
+    "no_heal": ("(Damage, Heal, ", "(Damage, ", "must have the actions damage and heal"),
+    "a_float": ("max_hp: Positive", "max_hp: float", "Sheet.max_hp: <class 'float'> is not a type"),
+    "a_pair": (
+        "max_hp: Positive",
+        "max_hp: tuple[int, int]",
+        "Sheet.max_hp: tuple[int, int] is not",
+    ),
+}
+
+
+def test_faulty_games_are_each_reported_and_stop_no_other(tmp_path):
     source = (PACKAGE / "hitpoints.py").read_text("utf-8")
-    (tmp_path / "faulty.py").write_text(source.replace(old, new), "utf-8")
+    for name, (old, new, _) in FAULTS.items():
+        (tmp_path / f"{name}.py").write_text(source.replace(old, new), "utf-8")
     info = tmp_path / "faulty-1.dist-info"
     info.mkdir()
     (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[tablewire.games]\nfaulty = faulty:GAME\n")
-    command = [sys.executable, "-m", "tablewire.server", "demo", "c22"]
-    env = os.environ | {"PYTHONPATH": str(tmp_path)}
-    result = subprocess.run(command, env=env, capture_output=True, timeout=60)
-    assert (result.returncode, result.stdout[:4]) == (0, b"C22 ")
-    assert b"'faulty' cannot be loaded" in result.stderr
-    assert cause.encode() in result.stderr
+    entries = "".join(f"{name} = {name}:GAME\n" for name in FAULTS)
+    (info / "entry_points.txt").write_text(f"[tablewire.games]\n{entries}")
+    result = tablewire("demo", "c22", PYTHONPATH=str(tmp_path))
+    assert (result.returncode, result.stdout[:4]) == (0, "C22 ")
+    _, *pieces = re.split(r"'(\w+)' cannot be loaded", result.stderr)
+    reports = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    for name, (_, _, cause) in FAULTS.items():
+        assert cause in reports[name]

@@ -34,17 +34,18 @@ def program(name):
     return find_program(name) or lacking(f"{name}, which is not installed")
 
 
-# Below the range from which the system hands out ports, so that no other socket takes ours while
-# its owner restarts. Each test process starts somewhere else.
-_ports = itertools.count(os.getpid() * 97)
-
-
 def free_port():
-    while True:
-        port = 20_000 + next(_ports) % 12_000
-        with socket.socket() as probe, suppress(OSError):
-            probe.bind(("127.0.0.1", port))
-            return port
+    """Give a port for a program that cannot bind port 0 itself and tell which one it got.
+
+    A connection that the listener closes first leaves the port in TIME_WAIT. For about a minute
+    the system then hands it to nobody else, though a server that asks for it by number gets it.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = listener.getsockname()
+        with socket.create_connection(address):
+            accepted, _ = listener.accept()
+            accepted.close()
+    return address[1]
 
 
 def wait_until(condition, process):
