@@ -7,6 +7,7 @@ import re
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tablewire.protocol.errors import REFUSALS
 from tablewire.server.monitoring import logs
 from tests.support.command import failure, serving
 from tests.support.sockets import HOST_KEY, Host, hit
@@ -105,7 +106,14 @@ async def test_metrics_count_what_happened_on_a_port_of_their_own():
         ("store_failures_total",): 0,
         ("refusals_total", "unknown_character"): 1,
         ("closes_total", "unauthorized"): 1,
+        ("refusals_total", "internal"): 0,
+        ("closes_total", "not_reading"): 0,
+        ("closes_total", "bad_message"): 0,
+        ("unsent_bytes",): 0,
         ("commit_seconds_bucket", "+Inf"): 2,
     }
     assert {key: samples[key] for key in expected} == expected
     assert room.id not in text
+    assert {key[1] for key in samples if key[0] in ("refusals_total", "closes_total")} >= {
+        *REFUSALS
+    }

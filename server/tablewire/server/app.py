@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from websockets.asyncio.server import ServerConnection, serve
 
-from tablewire.protocol import Restarting, limits
+from tablewire.protocol import Restarting, Unavailable, limits
 from tablewire.server.endpoints.lobby import Lobby
 from tablewire.server.endpoints.play import serve_room
 from tablewire.server.farewells import RESTARTING
@@ -17,6 +17,7 @@ from tablewire.server.monitoring.stats import Load, Stats
 from tablewire.server.room.rooms import Rooms
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
+from tablewire.server.transport.backlog import Backlog
 from tablewire.server.transport.connection import serve_connection
 from tablewire.server.transport.limiter import ConnectionLimiter
 from tablewire.server.transport.peer import Peer
@@ -43,6 +44,7 @@ class Server:
     def __init__(self, store: Store, settings: Settings):
         self.stats = Stats()
         self.limiter = ConnectionLimiter(settings, self.stats)
+        self.backlog = Backlog(settings)
         self.health = Health(store)
         self.rooms = Rooms(store, settings, self.stats)
         self._settings = settings
@@ -56,16 +58,21 @@ class Server:
         assert socket.request
         assert socket.response
         path = routes.path_of(socket.request)
+        peer = Peer(socket, self._settings.hello_seconds)
+        try:
+            socket.identify_client(socket.request.headers.get_all("X-Forwarded-For"))
+        except Unavailable as why:
+            peer.dismiss(why)
         # The HTTP headers would be a sixth of the connection's memory, and are not read again.
         socket.request.headers.clear()
         socket.response.headers.clear()
-        peer = Peer(socket, self._settings.hello_seconds)
         if self._stopped:
             peer.dismiss(Restarting(RESTARTING))
         if path == "/lobby":
             endpoint = self._lobby.serve(peer, self._rate)
         else:
-            endpoint = serve_room(peer, path.removeprefix("/rooms/"), self.rooms, self._rate)
+            room_id = path.removeprefix("/rooms/")
+            endpoint = serve_room(peer, room_id, self.rooms, self._rate, self._settings)
         self._peers.add(peer)
         try:
             await serve_connection(peer, endpoint)
@@ -74,16 +81,24 @@ class Server:
 
     def load(self) -> Load:
         limiter = self.limiter
-        return Load(len(self.rooms.live), len(limiter.admitted), len(limiter.unidentified))
+        return Load(
+            len(self.rooms.live),
+            len(limiter.admitted),
+            len(limiter.unidentified),
+            self.backlog.total.size,
+        )
 
     async def sweep(self) -> None:
         while True:
             await asyncio.sleep(self._settings.sweep_seconds)
             self._rate.prune()
             self.limiter.frames.prune()
+            self._lobby.host_key.prune()
+            self.backlog.drop_stalled()
             await self.rooms.close_all_lost()
 
     async def stop(self) -> None:
+        self.health.stopping = True
         await asyncio.gather(self._lobby.stop(), self.rooms.stop())
         self._stopped = True
         for peer in self._peers:
@@ -99,7 +114,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         settings.host,
         settings.port,
         process_request=lambda _, request: routes.respond(request, server.health, settings),
-        create_connection=LimitedSocket.counted_by(server.limiter),
+        create_connection=LimitedSocket.counted_by(server.limiter, server.backlog),
         ssl=settings.tls,
         open_timeout=settings.hello_seconds,
         # Compression halves throughput and more than triples a connection's memory.

@@ -1,5 +1,6 @@
 """What a server is started with."""
 
+from ipaddress import IPv4Network, IPv6Network
 from random import Random, SystemRandom
 from ssl import SSLContext
 
@@ -33,6 +34,11 @@ class Settings:
     public_url: str | None = None
     rate_limit: int = limits.REQUESTS_A_SECOND
     max_connections: int = limits.SERVER_CONNECTIONS
+    max_seat_connections: int = limits.SEAT_CONNECTIONS
+    max_address_connections: int = 0
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    max_wrong_keys: int = limits.WRONG_KEYS_A_MINUTE
+    max_unsent_mib: int = limits.SERVER_UNSENT_MIB
     max_player_characters: int = limits.PLAYER_CHARACTERS
     max_room_mib: int = limits.ROOM_MIB
     tls: SSLContext | None = None
@@ -42,5 +48,6 @@ class Settings:
     # Only tests change these.
     chance: Chance = field(factory=ServerChance)
     hello_seconds: float = limits.HELLO_SECONDS
+    stall_seconds: float = limits.STALL_SECONDS
     minute_seconds: float = 60.0
     sweep_seconds: float = 1.0

@@ -3,7 +3,6 @@ import json
 import time
 from contextlib import suppress
 
-import orjson
 import pytest
 
 from tablewire.protocol import RateLimited, limits
@@ -71,8 +70,11 @@ async def test_a_room_has_100_seats(room, gm):
     assert await late.farewell() == ("unavailable", 1013)
 
 
-async def test_a_room_has_1000_connections_and_watchers_cannot_take_the_seats_share(room, gm):
+@pytest.mark.slow
+async def test_a_room_has_1000_connections_and_watchers_cannot_take_the_seats_share(start_host):
     allow_sockets(2 * limits.CONNECTIONS)
+    room = await (await start_host(max_seat_connections=0)).room()
+    gm = await room.gm()
 
     async def is_turned_away(token, **fields):
         return await (await room.hello(token, **fields)).farewell() == ("unavailable", 1013)
@@ -89,14 +91,14 @@ async def test_a_room_has_1000_connections_and_watchers_cannot_take_the_seats_sh
 async def test_a_full_server_turns_players_away_but_never_the_host(start_host):
     host = await start_host(max_connections=2)
     first, second = await host.room(), await host.room()
-    await until(lambda: not host.server.limiter.admitted)
+    await until(lambda: host.server.load().connections == 0)
     leaving, _ = await first.gm(), await first.watcher()
     late = await second.hello(second.made["invite_token"], name="Ann")
     assert await late.farewell() == ("unavailable", 1013)
     assert "server is full" in late.frames[0]["message"]
     assert len((await host.lobby("list_rooms"))["result"]["rooms"]) == 2
     await leaving.close()
-    await until(lambda: len(host.server.limiter.admitted) == 1)
+    await until(lambda: host.server.load().connections == 1)
     assert len((await second.gm()).state["seats"]) == 1
 
 
@@ -143,50 +145,27 @@ async def test_a_socket_that_says_nothing_is_closed(start_host, route):
     assert await silent.farewell() == ("bad_message", 1008)
 
 
-async def test_a_welcome_may_be_larger_than_the_limit_on_unsent_output(room, gm, monkeypatch):
-    skills = {f"{number:080}": 1 for number in range(50)}
-    gear = dict.fromkeys(skills, "intact")
-    for _ in range(3):
-        await gm.do("add_character", name="Rat", count=166, sheet={"skills": skills, "gear": gear})
-    monkeypatch.setattr(limits, "UNSENT_BYTES", 1000)
-    late = await room.gm()
-    assert len((await late.catch_up())["characters"]) == 499
-
-
-@pytest.mark.parametrize(("unsent", "is_dropped"), [(4 * 2**20, False), (4 * 2**20 + 1, True)])
-async def test_a_connection_may_be_4_mib_behind(host, room, monkeypatch, unsent, is_dropped):
-    watcher = await room.watcher()
-    (socket,) = [s for s in host.server.limiter.admitted if s.request.path != "/lobby"]
-    welcome = len(orjson.dumps(watcher.frames[0]))
-    # The kernel's own buffers vary, so the count that the transport gives is set.
-    monkeypatch.setattr(socket.transport, "get_write_buffer_size", lambda: welcome + unsent)
-    monkeypatch.setattr(socket, "is_backed_up", True)
-    await watcher.send({"type": "ping"})
-    if is_dropped:
-        assert (await watcher.farewell())[1] == 1006
-    else:
-        await watcher.next("pong")
-        await watcher.catch_up()
-
-
-async def test_a_hello_has_10_seconds(host, room, monkeypatch):
-    loop = asyncio.get_running_loop()
-    await until(lambda: not host.server._peers)
-    began = loop.time()
-    timely, late = [await host.open(f"/rooms/{room.id}", ping_interval=None) for _ in range(2)]
-    await until(lambda: len(host.server._peers) == 2)
-    deadlines = [peer._deadline.when() for peer in host.server._peers]
-    assert began + 10 <= min(deadlines) <= max(deadlines) <= loop.time() + 10
-    # The clock stands still from here, so that a slow machine cannot make the hello late.
-    now = min(deadlines) - 0.01
-    monkeypatch.setattr(loop, "time", lambda: now)
+@pytest.mark.slow
+async def test_a_hello_has_10_seconds(host, room):
+    began = time.monotonic()
+    timely, late = [await host.open(f"/rooms/{room.id}") for _ in range(2)]
     await timely.send({"type": "hello", "protocol": 1, "token": room.made["gm_token"]})
-    await timely.next("welcome")
-    now = max(deadlines) + 0.01
     assert await late.farewell() == ("bad_message", 1008)
-    ahead = max(0, now - time.monotonic())
-    monkeypatch.setattr(loop, "time", lambda: time.monotonic() + ahead)
+    assert time.monotonic() - began >= 10
+    assert "within 10 seconds" in late.frames[0]["message"]
     await timely.do("end_round")
+
+
+async def test_a_seats_33rd_connection_replaces_the_one_silent_for_longest(room):
+    oldest, dead, *others = [await room.gm(lease="bridge") for _ in range(32)]
+    ann, watchers = await room.player("Ann"), [await room.watcher() for _ in range(33)]
+    await oldest.catch_up()
+    newest = await room.gm()
+    assert await dead.farewell() == ("unavailable", 1013)
+    assert "32 connections" in dead.frames[-1]["message"]
+    await newest.do("end_round")
+    for client in (oldest, *others, ann, *watchers):
+        assert (await client.catch_up())["clock"]["round"] == 2
 
 
 @pytest.mark.parametrize(("size", "is_answered"), [(32 * 1024, True), (35 * 1024, False)])

@@ -9,32 +9,18 @@ import warnings
 from contextlib import suppress
 
 import pytest
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from tablewire.client.testing import Wire
+from tablewire.client.testing import stub_room
 from tablewire.protocol import limits
 from tablewire.server.cli.open_files import allow_sockets
+from tablewire.server.monitoring.stats import Load
 from tablewire.server.room.room import Room
 from tablewire.server.transport import socket as limited
 from tablewire.server.transport.peer import Peer
-from tests.support.sockets import hit, until
-
-
-async def test_a_client_that_stops_reading_is_dropped_and_stalls_nobody(host, room, gm):
-    frozen = await room.gm()
-    frozen.socket.transport.get_extra_info("socket").setsockopt(
-        socket.SOL_SOCKET, socket.SO_RCVBUF, 4096
-    )
-    frozen.socket.transport.pause_reading()
-    members = host.server.rooms.live[room.id].members
-    skills = {f"{number:080}": 1 for number in range(50)}
-    ack = await gm.do("add_character", name="Rat", count=200, sheet={"skills": skills})
-    for _ in range(60):
-        if len(list(members)) == 1:
-            break
-        ack = await gm.do("undo", seq=ack["seq"])
-    await until(lambda: len(list(members)) == 1)
+from tests.support.sockets import HOST_KEY, Bare, hit, until
 
 
 @pytest.mark.parametrize("says_hello", [True, False])
@@ -54,14 +40,14 @@ async def test_a_flood_is_cut_off_unread(start_host, monkeypatch, frame, says_he
     room = await host.room()
     gm = await room.gm()
     flooder = await (room.watcher() if says_hello else host.open("/lobby"))
-    parsed, process = [], limited.LimitedSocket.process_event
-    monkeypatch.setattr(
-        limited.LimitedSocket, "process_event", lambda *args: (parsed.append(1), process(*args))
-    )
-    flooder.socket.transport.write(frame.serialize(mask=True) * 200_000)
+    # More than the kernel's buffers hold, so that what the server does not read stays here.
+    flood = frame.serialize(mask=True)
+    flooder.socket.transport.write(flood * (32 * 2**20 // len(flood)))
     await gm.do("end_round")
-    await asyncio.wait_for(flooder.socket.wait_closed(), 20)
-    assert 200 < len(parsed) < 5_000
+    transport, unsent = flooder.socket.transport, []
+    await until(lambda: transport.is_closing() or unsent.append(transport.get_write_buffer_size()))
+    assert min(unsent, default=32 * 2**20) > 16 * 2**20
+    assert host.server.stats.closes.keys() & {"flooding", "rate_limited"}
     await gm.do("end_round")
 
 
@@ -75,15 +61,12 @@ async def test_a_long_backlog_that_is_resent_at_once_gets_its_first_burst_answer
     assert len(gm.of_type("ack")) >= 200
 
 
+@pytest.mark.slow
 async def test_websocket_pings_that_are_never_read_do_not_pile_up(host, room, monkeypatch):
     monkeypatch.setattr(limits, "UNSENT_BYTES", 1000)
     deaf = await room.watcher()
     deaf.socket.transport.pause_reading()
-    for end in (deaf.socket, *host.server.limiter.admitted):
-        for option in (socket.SO_RCVBUF, socket.SO_SNDBUF):
-            with suppress(OSError):
-                end.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, option, 4096)
-    deaf.socket.transport.write(Frame(Opcode.PING, b"x" * 125).serialize(mask=True) * 20_000)
+    deaf.socket.transport.write(Frame(Opcode.PING, b"x" * 125).serialize(mask=True) * 100_000)
     await until(lambda: host.server.stats.closes["not_reading"])
 
 
@@ -104,19 +87,23 @@ async def test_reading_history_holds_up_no_action(host, room, gm, monkeypatch):
 
 async def test_1000_silent_sockets_keep_nobody_out_and_the_oldest_makes_way(host, room):
     allow_sockets(2 * limits.UNIDENTIFIED_SOCKETS)
-    strangers, silent = host.server.limiter.unidentified, []
+    silent = []
+
+    def strangers():
+        return host.server.load().unidentified
+
     try:
         for _ in range(1000):
             silent.append(await asyncio.open_connection("127.0.0.1", host.port))
-        await until(lambda: len(strangers) == 1000)
+        await until(lambda: strangers() == 1000)
         assert not host.server.stats.closes
         await (await room.gm()).do("end_round")
         assert await silent[0][0].read() == b""
-        assert (len(strangers), host.server.stats.closes) == (999, {"crowded_out": 1})
+        assert (strangers(), host.server.stats.closes) == (999, {"crowded_out": 1})
     finally:
         for _, writer in silent:
             writer.close()
-        await until(lambda: not strangers)
+        await until(lambda: not strangers())
 
 
 async def test_a_socket_that_never_finishes_its_http_request_is_closed(start_host):
@@ -127,6 +114,7 @@ async def test_a_socket_that_never_finishes_its_http_request_is_closed(start_hos
     writer.close()
 
 
+@pytest.mark.slow
 async def test_1000_visits_leave_nothing_behind(start_host):
     host = await start_host(rate_limit=10_000, sweep_seconds=0.05)
     room = await host.room()
@@ -134,7 +122,7 @@ async def test_1000_visits_leave_nothing_behind(start_host):
 
     async def visit(number):
         """Each kind of visitor, leaving politely or not."""
-        client = await host.open(f"/rooms/{room.id}")
+        client = Bare(await connect(f"ws://127.0.0.1:{host.port}/rooms/{room.id}", proxy=None))
         if token := tokens[number % 4]:
             await client.send({"type": "hello", "protocol": 1, "token": token, "lease": "x"})
             await client.receive()
@@ -148,10 +136,7 @@ async def test_1000_visits_leave_nothing_behind(start_host):
     async def visits(count):
         for start in range(0, count, 10):
             await asyncio.gather(*map(visit, range(start, start + 10)))
-        host._clients.clear()
-        await until(lambda: not (server._peers or server.rooms.live or server._rate._full_at))
-        await until(lambda: not (server.limiter.unidentified or server.limiter.admitted))
-        await until(lambda: not server.limiter.frames._full_at)
+        await until(lambda: server.load() == Load(0, 0, 0, 0))
 
     def living():
         gc.collect()
@@ -165,8 +150,9 @@ async def test_1000_visits_leave_nothing_behind(start_host):
     await visits(1000)
     # asyncio lets go of cancelled timers only now and then.
     assert len(living()) < 50
-    assert len(asyncio.all_tasks()) <= tasks
-    assert sys.getallocatedblocks() - blocks < 1000
+    await until(lambda: len(asyncio.all_tasks()) <= tasks)
+    # The rate limits forget a visitor at the next sweep.
+    await until(lambda: sys.getallocatedblocks() - blocks < 1000)
 
 
 @pytest.mark.parametrize("turns", range(5))
@@ -178,8 +164,8 @@ async def test_a_socket_that_arrives_just_as_we_stop_listening_is_closed(host, t
 
     with warnings.catch_warnings(record=True) as leaks:
         warnings.simplefilter("always", ResourceWarning)
-        async with Wire(host.address)._open() as wire:
-            await knock(wire.address)
+        async with stub_room(host.address, HOST_KEY, "soc") as stubs:
+            await knock((await stubs.gm()).wire.address)
         await knock(host.address)
         await host.stop()
         await until(lambda: len(asyncio.all_tasks()) == 1)

@@ -5,7 +5,7 @@ import logging
 
 import attrs
 
-from tablewire.protocol import BadArgs, Restarting, Unauthorized
+from tablewire.protocol import BadArgs, RateLimited, Restarting
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.quoting import quoted, suggestion
@@ -21,10 +21,11 @@ from tablewire.protocol.requests import (
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts.tables import creation_of, new_table
 from tablewire.rules.state.table import Seat
+from tablewire.server.endpoints.host_key import HostKeyCheck
 from tablewire.server.farewells import RESTARTING
 from tablewire.server.journal.entries import part_records
 from tablewire.server.journal.timestamps import now
-from tablewire.server.room.keys import Keys, new_token, same_secret
+from tablewire.server.room.keys import Keys, new_token
 from tablewire.server.room.rooms import Rooms
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
@@ -38,6 +39,7 @@ logger = logging.getLogger(__name__)
 
 class Lobby:
     def __init__(self, store: Store, rooms: Rooms, settings: Settings):
+        self.host_key = HostKeyCheck(settings)
         self._store = store
         self._rooms = rooms
         self._settings = settings
@@ -57,8 +59,11 @@ class Lobby:
             if not isinstance(request, HostRequest):
                 peer.send(PONG)
                 return
-            if not same_secret(request.host_key, self._settings.host_key):
-                raise Unauthorized("The host key is wrong; `tablewire serve` says where it is.")
+            try:
+                self.host_key.check(request.host_key, peer.address, is_known_host=is_host)
+            except RateLimited as why:
+                peer.dismiss(why, request.id)
+                return
             peer.identified(as_host=True)
             is_host = True
             async with self._lock:

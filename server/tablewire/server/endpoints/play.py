@@ -19,12 +19,15 @@ from tablewire.server.farewells import BAD_LINK
 from tablewire.server.room.members import Member
 from tablewire.server.room.room import Room
 from tablewire.server.room.rooms import Rooms
+from tablewire.server.settings import Settings
 from tablewire.server.transport.connection import answer_each
 from tablewire.server.transport.peer import PONG, Peer
 from tablewire.server.transport.rate import RateLimit
 
 
-async def serve_room(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) -> None:
+async def serve_room(
+    peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit, settings: Settings
+) -> None:
     frame = await peer.receive()
     if frame is None:
         return
@@ -33,6 +36,7 @@ async def serve_room(peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit) ->
     if not re.fullmatch(ID_PATTERN, room_id):
         raise Unauthorized(BAD_LINK)
     async with rooms.join(room_id, peer, hello) as (room, member):
+        room.members.make_way_for(member, settings.max_seat_connections)
         # A seat's connections share one rate limit, and each watcher has its own.
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
         await answer_each(peer, partial(rate.spend, sender), partial(_handle, room, member))

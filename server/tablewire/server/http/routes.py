@@ -47,6 +47,8 @@ async def respond(request: Request, health: Health, settings: Settings) -> Respo
         response.headers["Allow"] = "GET, HEAD"
     elif path == "/healthz":
         response = await _health(health)
+    elif path == "/livez":
+        response = _liveness(health)
     elif path == f"/foundry/{foundry.MANIFEST}":
         # With no public address, the download is offered at the address that this request used.
         address = public_url or _requested_address(request, settings)
@@ -84,6 +86,15 @@ async def _health(health: Health) -> Response:
         return _response(HTTPStatus.OK, b"ok\n")
     body = b"The store is not taking writes; the server's log says why.\n"
     return _response(HTTPStatus.SERVICE_UNAVAILABLE, body)
+
+
+def _liveness(health: Health) -> Response:
+    if health.stopping:
+        return _response(HTTPStatus.SERVICE_UNAVAILABLE, b"The server is stopping.\n")
+    if health.has_lost_store():
+        body = b"The server has lost its store; its log says why.\n"
+        return _response(HTTPStatus.SERVICE_UNAVAILABLE, body)
+    return _response(HTTPStatus.OK, b"ok\n")
 
 
 @cache

@@ -14,7 +14,12 @@ from prometheus_client.core import (
 )
 from prometheus_client.utils import floatToGoString
 
-from tablewire.server.monitoring.stats import COMMIT_SECONDS, Load, Stats
+from tablewire.protocol.errors import REFUSALS, Farewell
+from tablewire.server.monitoring.stats import COMMIT_SECONDS, DROP_REASONS, Load, Stats
+
+# Every series starts at 0, since an alert on an increase cannot see a series' first value.
+_NO_REFUSALS = {code: 0 for code, kind in REFUSALS.items() if not issubclass(kind, Farewell)}
+_NO_CLOSES = dict.fromkeys([*(kind.code for kind in Farewell.__subclasses__()), *DROP_REASONS], 0)
 
 
 @contextmanager
@@ -42,6 +47,7 @@ class _Collector:
             ("rooms", "Rooms in memory.", load.rooms),
             ("connections", "Connections that have shown a token.", load.connections),
             ("strangers", "Sockets that have not.", load.unidentified),
+            ("unsent_bytes", "Memory held by frames that wait to be written.", load.unsent_bytes),
         ):
             yield GaugeMetricFamily(f"tablewire_{name}", meaning, value)
         for name, meaning, value in (
@@ -50,8 +56,10 @@ class _Collector:
             ("store_failures", "Commits and loads that the store failed.", stats.store_failures),
         ):
             yield CounterMetricFamily(f"tablewire_{name}", meaning, value)
-        yield _counts("refusals", "Requests refused.", "code", stats.refusals)
-        yield _counts("closes", "Connections that the server ended.", "reason", stats.closes)
+        # The counts are copied, as the event loop may add to them while this thread reads.
+        refusals, closes = _NO_REFUSALS | dict(stats.refusals), _NO_CLOSES | dict(stats.closes)
+        yield _counts("refusals", "Requests refused.", "code", refusals)
+        yield _counts("closes", "Connections that the server ended.", "reason", closes)
         bounds = map(floatToGoString, COMMIT_SECONDS)
         yield HistogramMetricFamily(
             "tablewire_commit_seconds",
@@ -63,7 +71,6 @@ class _Collector:
 
 def _counts(name: str, meaning: str, label: str, counts: Mapping[str, int]) -> Metric:
     family = CounterMetricFamily(f"tablewire_{name}", meaning, labels=[label])
-    # The counts are copied, as the event loop may add to them while this thread reads.
-    for key, count in dict(counts).items():
+    for key, count in counts.items():
         family.add_metric([key], count)
     return family

@@ -6,6 +6,8 @@ from collections import Counter
 from attrs import Factory, define, frozen
 
 COMMIT_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, float("inf"))
+# Why a socket may be dropped with no error sent.
+DROP_REASONS = ("not_reading", "flooding", "crowded_out", "long_headers", "address_full")
 
 
 @frozen
@@ -15,6 +17,7 @@ class Load:
     rooms: int
     connections: int
     unidentified: int
+    unsent_bytes: int
 
 
 @define

@@ -46,6 +46,7 @@ class Members:
 
     def add(self, member: Member) -> None:
         self._oldest_first[member] = None
+        member.peer.share_budget((self, member.viewer.seat))
         if member.lease is not None:
             held = self._holder(member.lease) is member
             member.peer.send(LeaseFrame(type="lease", name=member.lease, held=held))
@@ -67,6 +68,16 @@ class Members:
             member.peer.dismiss(why)
         for member in leaving:
             self.remove(member)
+
+    def make_way_for(self, newcomer: Member, most: int) -> None:
+        """Keep a seat to `most` connections. Refusing the newest would let dead ones lock it."""
+        if not most or not (seat := newcomer.viewer.seat):
+            return
+        others = [m for m in self._oldest_first if m.viewer.seat == seat and m is not newcomer]
+        if len(others) >= most:
+            quietest = min(others, key=lambda member: member.peer.last_heard)
+            why = f"A seat may have {most} connections, and a newer one took this one's place."
+            self.dismiss([quietest], Unavailable(why))
 
     def dismiss_revoked(self, keys: Keys) -> None:
         revoked = [member for member in self if not keys.viewer(member.token)]

@@ -5,6 +5,7 @@ from typing import Protocol
 from tablewire.protocol import Unavailable, limits
 from tablewire.server.monitoring.stats import Stats
 from tablewire.server.settings import Settings
+from tablewire.server.transport.addresses import AddressLimit
 from tablewire.server.transport.rate import RateLimit
 
 
@@ -21,6 +22,12 @@ class ConnectionLimiter:
         self.unidentified: dict[Droppable, None] = {}
         self.admitted: set[Droppable] = set()
         self.frames = RateLimit(settings.rate_limit, times=limits.FRAMES_A_REQUEST)
+        self.proxies = settings.trusted_proxies
+        most = settings.max_address_connections
+        self.websockets_by_address = AddressLimit(most, self.proxies)
+        # The spare ones load the page, and hear why a websocket is refused.
+        sockets = most + limits.SPARE_SOCKETS_AN_ADDRESS if most else 0
+        self.sockets_by_address = AddressLimit(sockets, self.proxies)
         self._capacity = settings.max_connections
 
     def add(self, socket: Droppable) -> None:
@@ -39,3 +46,5 @@ class ConnectionLimiter:
     def remove(self, socket: Droppable) -> None:
         self.unidentified.pop(socket, None)
         self.admitted.discard(socket)
+        self.websockets_by_address.remove(socket)
+        self.sockets_by_address.remove(socket)

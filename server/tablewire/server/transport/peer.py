@@ -1,16 +1,16 @@
 """One websocket, written to without waiting, so that a slow reader holds up nobody."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import orjson
-from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed
 
 from tablewire.protocol import Farewell
 from tablewire.protocol.errors import LateHello
+from tablewire.server.transport.addresses import Address
 from tablewire.server.transport.socket import CLOSE_SECONDS, LimitedSocket
 
 PONG = orjson.dumps({"type": "pong"})
@@ -24,6 +24,19 @@ class Peer:
         self.stats = socket.limiter.stats
         late = LateHello(f"Nothing valid came within {hello_seconds:g} seconds of connecting.")
         self._deadline = asyncio.get_running_loop().call_later(hello_seconds, self.dismiss, late)
+
+    @property
+    def address(self) -> Address:
+        return self._socket.address
+
+    @property
+    def last_heard(self) -> float:
+        return self._socket.last_heard
+
+    def share_budget(self, group: Hashable) -> None:
+        """Count what it has yet to be sent together with the others of this group."""
+        self._socket.group = group
+        self._socket.backlog.regroup(self._socket, group)
 
     def said_hello(self) -> None:
         self._deadline.cancel()
@@ -45,12 +58,14 @@ class Peer:
         self, frame: bytes | Sequence[bytes] | Mapping[str, Any], *, welcome: bool = False
     ) -> None:
         """Send one frame: as JSON to encode, as its bytes, or as those bytes in pieces."""
-        if isinstance(frame, Mapping):
-            frame = orjson.dumps(frame)
-        data = frame if isinstance(frame, bytes) else b"".join(frame)
-        if welcome:
-            self._socket.unsent_allowance += len(data)
-        send_to_all((self,), data)
+        if self.dismissed:
+            return
+        if isinstance(frame, bytes):
+            self._socket.send_frame(frame)
+        elif isinstance(frame, Mapping):
+            self._socket.send_frame(orjson.dumps(frame))
+        else:
+            self._socket.queue_frame(frame)
 
     def dismiss(self, why: Farewell, request_id: str | None = None) -> None:
         """Send the error and close. Nothing that arrives from now on is applied."""
@@ -72,14 +87,13 @@ class Peer:
     async def _close(self, why: Farewell) -> None:
         try:
             async with asyncio.timeout(CLOSE_SECONDS):
+                await self._socket.backlog.wait_until_written(self._socket)
                 await self._socket.close(why.close_code, why.code)
         except TimeoutError:
             self._socket.transport.abort()
 
 
 def send_to_all(peers: Iterable[Peer], frame: bytes) -> None:
-    sockets = [peer._socket for peer in peers if not peer.dismissed]
-    broadcast(sockets, frame, text=True)
-    for socket in sockets:
-        if socket.is_backed_up:
-            socket.drop_if_behind()
+    for peer in peers:
+        if not peer.dismissed:
+            peer._socket.send_frame(frame)
