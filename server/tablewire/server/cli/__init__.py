@@ -8,7 +8,7 @@ import click
 
 from tablewire.protocol import TablewireError
 from tablewire.server import VERSION
-from tablewire.server.cli.backups import backup
+from tablewire.server.cli.backups import backup, restore
 from tablewire.server.cli.bench import bench
 from tablewire.server.cli.campaigns import export, import_
 from tablewire.server.cli.demo import demo
@@ -33,7 +33,7 @@ class _Tablewire(click.Group):
 
 @click.group(
     cls=_Tablewire,
-    commands=[serve, rooms, backup, export, import_, play, demo, bench, foundry_module],
+    commands=[serve, rooms, backup, restore, export, import_, play, demo, bench, foundry_module],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="tablewire", message="%(prog)s %(version)s")

@@ -48,6 +48,13 @@ def _origins(_context: click.Context, _option: click.Parameter, given: list[str]
 @setting("--port", type=_PORT, default=DEFAULT_PORT, help="0 takes any free port.")
 @store_option
 @setting(
+    "--backups",
+    type=click.IntRange(min=0),
+    default=7,
+    metavar="N",
+    help="Keep this many daily backups beside a SQLite store; 0 makes none.",
+)
+@setting(
     "--host-key",
     metavar="KEY",
     help="The secret for making rooms; else one is kept in your data folder.",
@@ -74,6 +81,7 @@ def _origins(_context: click.Context, _option: click.Parameter, given: list[str]
 )
 def serve(
     location: "StoreLocation",
+    backups: int,
     host_key: str | None,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -89,12 +97,13 @@ def serve(
     settings = Settings(host_key=host_key or kept_secret(HOST_KEY), tls=tls, **plain_settings)
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
     with asyncio.Runner(loop_factory=fastest_loop()) as runner:
-        runner.run(_serve(settings, location, metrics, key_is_generated=not host_key))
+        runner.run(_serve(settings, location, backups, metrics, key_is_generated=not host_key))
 
 
 async def _serve(
     settings: Settings,
     location: "StoreLocation",
+    backups: int,
     metrics: tuple[str, int] | None,
     *,
     key_is_generated: bool,
@@ -103,6 +112,8 @@ async def _serve(
     from tablewire.server.app import running
     from tablewire.server.store.location import describe_location
     from tablewire.server.store.opening import open_store
+    from tablewire.server.store.sqlite.daily_backups import backing_up_daily
+    from tablewire.server.store.sqlite.side_files import BACKUPS, beside
 
     stop = _event_set_by_signals()
     facts = {"Games": ", ".join(installed_games()), "Store": describe_location(location)}
@@ -116,6 +127,9 @@ async def _serve(
             with listening.listening_on(*metrics, "--metrics-port"):
                 port = stack.enter_context(serving_metrics(server.stats, server.load, *metrics))
             facts["Metrics"] = f"{web_address(metrics[0], port)}/metrics"
+        if backups and isinstance(location, Path):
+            await stack.enter_async_context(backing_up_daily(location, backups))
+            facts["Backups"] = str(beside(location, BACKUPS))
         listening.raise_open_file_limit(settings.max_connections)
         listening.warn_if_unencrypted(settings)
         _tune_garbage_collector()

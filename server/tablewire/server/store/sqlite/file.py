@@ -1,81 +1,163 @@
-"""A SQLite file: opening it, copying it, and what can go wrong with it."""
+"""Opening a SQLite store, and backing it up."""
 
+import logging
+import shlex
 import sqlite3
+import threading
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
+from tablewire.server.store.drafts import drafting
 from tablewire.server.store.errors import StoreError
+from tablewire.server.store.records import FORMAT
+from tablewire.server.store.sqlite.connections import (
+    ReadingConnection,
+    StoreConnection,
+    WritingConnection,
+)
+from tablewire.server.store.sqlite.copying import copy_store
+from tablewire.server.store.sqlite.failures import NOT_A_STORE, describe_failure
+from tablewire.server.store.sqlite.lock import WriteLock
+from tablewire.server.store.sqlite.pairing import has_foreign_wal, set_aside_foreign_wal
+from tablewire.server.store.sqlite.raw_file import MAGIC, RawFile
 from tablewire.server.store.sqlite.schema import bring_up_to_date, stored_format
+from tablewire.server.store.sqlite.side_files import (
+    BACKUPS,
+    WAL,
+    beside,
+    give_to_owner,
+    size_of,
+    time_for_a_name,
+)
+
+logger = logging.getLogger(__name__)
 
 BUSY_SECONDS = 5.0
 
-_CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full; free some space",
-    sqlite3.SQLITE_IOERR: "a read or a write failed; the disk may be full, read-only or failing",
-    sqlite3.SQLITE_BUSY: "another program has locked the file; unless it is an import, close it",
-    sqlite3.SQLITE_READONLY: "the file or its folder is read-only; let this user write to both",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; the file and its folder must be writable",
-    sqlite3.SQLITE_CORRUPT: "the file is damaged; export the rooms that open, or restore a backup",
-    sqlite3.SQLITE_NOTADB: "the file is not a Tablewire store, or its start is damaged",
-}
 
-
-def describe_failure(error: Exception) -> str:
-    """Name the cause of a failure, and the way out where there is one."""
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    # The low byte is the family of SQLite's extended code.
-    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
-
-
-def open_file(path: Path, *, writing: bool) -> sqlite3.Connection:
+def open_file(path: Path, *, writing: bool) -> StoreConnection:
     """Open a store; for `writing`, make it if it is new. A refused file is left as it is."""
-    db = None
-    try:
-        if not path.exists():
-            if not writing:
-                raise StoreError("there is no such file")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # The file holds the rooms' secrets. SQLite gives its side files the same mode.
-            path.touch(mode=0o600)
-        db = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        if writing:
-            _prepare(db)
-        elif not stored_format(db):
+    with explaining(f"Cannot use the store {path}", path):
+        return _open_for_writing(path) if writing else open_for_reading(path)
+
+
+def open_for_reading(path: Path) -> ReadingConnection:
+    """As `open_file`, but the caller is to explain a failure."""
+    _check_wal(path)
+    if not path.exists():
+        raise StoreError("there is no such file")
+    with ExitStack() as on_failure:
+        db = on_failure.enter_context(closing(ReadingConnection(path, BUSY_SECONDS)))
+        if not stored_format(db):
             raise StoreError("it is empty")
-    except (OSError, sqlite3.Error, StoreError) as error:
-        if db:
-            db.close()
-        raise StoreError(f"Cannot use the store {path}: {describe_failure(error)}.") from None
+        db.start_watching()
+        on_failure.pop_all()
     return db
 
 
-def copy_file(path: Path, target: Path) -> int:
-    """Copy a store as it is at one moment, holding up no writer. Give its number of rooms."""
-    with closing(open_file(path, writing=False)) as db, closing(sqlite3.connect(target)) as copy:
-        try:
-            db.backup(copy)
-            # Without a WAL the copy is one file, which opens on a read-only disk too.
-            copy.execute("PRAGMA journal_mode = DELETE")
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise StoreError(_CAUSES[sqlite3.SQLITE_CORRUPT])
-            return int(copy.execute("SELECT count(*) FROM rooms").fetchone()[0])
-        except (sqlite3.Error, StoreError) as error:
-            raise StoreError(f"Cannot back up {path}: {describe_failure(error)}.") from None
+def copy_file(
+    path: Path, target: BinaryIO, folder: Path, stop: threading.Event | None = None
+) -> int:
+    """Copy a store, holding up no writer, with `folder` to work in. Give its number of rooms."""
+    with explaining(f"Cannot back up {path}", path), closing(open_for_reading(path)) as db:
+        rooms = copy_store(db, target, folder, stop)
+        db.check_files()
+        return rooms
 
 
-def _prepare(db: sqlite3.Connection) -> None:
+def backups_folder(path: Path) -> Path:
+    """Give the folder for the backups that are made unasked, making it first if need be."""
+    folder = beside(path, BACKUPS)
+    if not folder.exists():
+        folder.mkdir(mode=0o700, exist_ok=True)
+        give_to_owner(folder, path)
+    return folder
+
+
+@contextmanager
+def explaining(failure: str, path: Path) -> Iterator[None]:
+    """Turn an error into one line, in which any command names the store at `path`."""
+    try:
+        yield
+    except (OSError, sqlite3.Error, StoreError) as error:
+        cause = describe_failure(error)
+        for ending in ("--out FILE`", "restore BACKUP`"):
+            cause = cause.replace(ending, f"{ending[:-1]} --store {shlex.quote(str(path))}`")
+        raise StoreError(f"{failure}: {cause}.") from None
+
+
+def _check_wal(path: Path) -> None:
+    """See to it, before SQLite looks, that a WAL is neither discarded nor wrongly applied."""
+    wal = beside(path, WAL)
+    if not size_of(wal):
+        return
+    if not size_of(path):
+        raise StoreError(
+            f"it is missing or empty, but {wal.name} is there, with its latest actions. Put the "
+            "store back beside it. If the store is lost, run `tablewire restore BACKUP`, or move "
+            f"{wal.name} to another folder to start with no rooms"
+        )
+    with closing(RawFile(path)) as raw:
+        if not raw.header().startswith(MAGIC):
+            raise StoreError(NOT_A_STORE)
+    if has_foreign_wal(path):
+        with closing(WriteLock(path, BUSY_SECONDS)) as lock, lock:
+            set_aside_foreign_wal(path)
+
+
+def _open_for_writing(path: Path) -> WritingConnection:
+    _check_wal(path)
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # The file holds the rooms' secrets. SQLite gives its side files the same mode.
+        path.touch(mode=0o600)
+    with ExitStack() as on_failure:
+        db = on_failure.enter_context(closing(WritingConnection(path, BUSY_SECONDS)))
+        with db.write_lock:
+            _prepare(db, path)
+            db.start_watching()
+        on_failure.pop_all()
+    return db
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
     db.execute("PRAGMA synchronous = FULL")
+    # On macOS a plain fsync leaves the data in the drive's cache.
+    db.execute("PRAGMA fullfsync = ON")
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("BEGIN IMMEDIATE")
-    bring_up_to_date(db)
+    backup = _back_up_before_migrating(path) if 0 < stored_format(db) < FORMAT else None
+    try:
+        bring_up_to_date(db)
+    except BaseException:
+        # The store is unchanged, and a service that keeps restarting would fill the disk.
+        if backup:
+            backup.unlink()
+        raise
     db.execute("COMMIT")
     _switch_to_wal(db)
 
 
+def _back_up_before_migrating(path: Path) -> Path:
+    try:
+        backup = backups_folder(path) / f"before-format-{FORMAT}-{time_for_a_name()}.sqlite3"
+        with closing(open_for_reading(path)) as db, drafting(backup) as draft:
+            copy_store(db, draft, backup.parent)
+            give_to_owner(draft.fileno(), path)
+    except (OSError, sqlite3.Error, StoreError) as error:
+        raise StoreError(
+            f"it is unchanged, as it needs format {FORMAT} and could not first be backed up to "
+            f"{beside(path, BACKUPS)}: {describe_failure(error)}"
+        ) from None
+    logger.warning("Backed up the store to %s, before giving it format %d.", backup, FORMAT)
+    return backup
+
+
 def _switch_to_wal(db: sqlite3.Connection) -> None:
-    # SQLite does not always wait for this lock, which two servers starting at once both want.
+    # SQLite does not always wait for this lock, which a reader may be in the way of.
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

@@ -1,21 +1,24 @@
 """The one thread that talks to SQLite. Whatever has queued shares a transaction, and so a sync."""
 
 import asyncio
-import os
 import queue
 import sqlite3
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from attrs import define
 
 from tablewire.server.store.errors import Fenced, StoreError
-from tablewire.server.store.sqlite.file import describe_failure
+from tablewire.server.store.sqlite.connections import StoreConnection
+from tablewire.server.store.sqlite.failures import describe_failure
 
 T = TypeVar("T")
+
+# With no work, the files are still looked at this often.
+IDLE_SECONDS = 1.0
 
 
 @define
@@ -28,17 +31,13 @@ class _Job:
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection, path: Path):
+    def __init__(self, db: StoreConnection, path: Path):
         self.last_write_failed = False
         self._db = db
-        # Reading makes the WAL, which holds the latest commits and stays while we have it open.
-        db.execute("PRAGMA user_version")
-        files = (path, Path(f"{path.resolve()}-wal"))
-        self._files = {file: file.stat() for file in files if file.exists()}
         self._loop = asyncio.get_running_loop()
         self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
-        self._thread = threading.Thread(target=self._run_jobs, name="tablewire-store", daemon=True)
+        self._thread = threading.Thread(target=self._run_jobs, name=f"store {path}", daemon=True)
         self._thread.start()
 
     async def run(self, work: Callable[[sqlite3.Connection], T], *, writes: bool = False) -> T:
@@ -59,35 +58,55 @@ class Writer:
 
     def _run_jobs(self) -> None:
         while True:
-            queued = [self._queue.get()]
-            while not self._queue.empty():
-                queued.append(self._queue.get())
+            queued = self._take_queued()
             if batch := [job for job in queued if job]:
-                self._transact(batch)
+                self._run_batch(batch)
                 self._loop.call_soon_threadsafe(_deliver, batch)
             if len(batch) < len(queued):
                 self._db.close()
                 return
+            if not queued:
+                with suppress(StoreError):
+                    self._db.check_files()
+            self._db.maintain()
 
-    def _transact(self, batch: list[_Job]) -> None:
+    def _take_queued(self) -> list[_Job | None]:
+        try:
+            queued = [self._queue.get(timeout=IDLE_SECONDS)]
+        except queue.Empty:
+            return []
+        while not self._queue.empty():
+            queued.append(self._queue.get())
+        return queued
+
+    def _run_batch(self, batch: list[_Job]) -> None:
         writes = any(job.writes for job in batch)
         try:
-            self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if self._db.trouble:
+                self._db.check_files()
+            with self._db.write_lock if writes else nullcontext():
+                self._transact(batch)
+            # Also after a failure, which may have come of reading a file that is not ours.
+            self._db.check_files()
+        except (OSError, StoreError) as error:
+            _fail(batch, error)
+        if writes:
+            self.last_write_failed = any(isinstance(job.error, StoreError) for job in batch)
+
+    def _transact(self, batch: list[_Job]) -> None:
+        try:
+            self._db.execute("BEGIN IMMEDIATE" if any(job.writes for job in batch) else "BEGIN")
             if all(map(self._attempt, batch)):
                 self._db.commit()
-                self._check_files_exist()
             else:
                 self._db.rollback()
                 # One room's failure is its own, so each job gets a transaction to itself.
                 for job in batch if len(batch) > 1 else ():
                     self._transact([job])
-        except (sqlite3.Error, StoreError) as error:
+        except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 self._db.rollback()
-            for job in batch:
-                job.error = StoreError(describe_failure(error))
-        if writes:
-            self.last_write_failed = any(isinstance(job.error, StoreError) for job in batch)
+            _fail(batch, error)
 
     def _attempt(self, job: _Job) -> bool:
         """Run a job. Give False if it failed in a way that needs a rollback."""
@@ -100,12 +119,10 @@ class Writer:
             return isinstance(error, Fenced)
         return True
 
-    def _check_files_exist(self) -> None:
-        # SQLite goes on writing to a deleted file, and all of that is gone at the next start.
-        with suppress(OSError):
-            if all(os.path.samestat(was, file.stat()) for file, was in self._files.items()):
-                return
-        raise StoreError("the file or its -wal has been moved or deleted; put it back, or restart")
+
+def _fail(batch: list[_Job], error: Exception) -> None:
+    for job in batch:
+        job.error = StoreError(describe_failure(error))
 
 
 def _deliver(batch: list[_Job]) -> None:

@@ -1,0 +1,123 @@
+"""Whether a `-wal` belongs to the file beside it. SQLite applies it to whatever file is there.
+
+After each checkpoint we write a stamp: a new random number, with the one before it. The file then
+holds one of the numbers in its own WAL, however much of that WAL has been copied into it, and an
+older copy or another store holds none of them. Names, times and inodes play no part, so a store
+can be moved or copied together with its side files.
+"""
+
+import logging
+import re
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from tablewire.server.store.drafts import sync_folder
+from tablewire.server.store.sqlite.raw_file import JOURNAL_KIND_AT, MAGIC, WITHOUT_WAL, RawFile
+from tablewire.server.store.sqlite.side_files import (
+    SHM,
+    WAL,
+    beside,
+    new_folder_for_replaced,
+    size_of,
+)
+
+logger = logging.getLogger(__name__)
+
+# No UTF-8 text holds these bytes.
+_MARK = b"\xffTablewire stamp\xfe"
+_NUMBER_BYTES = 16
+_UNSTAMPED = bytes(_NUMBER_BYTES)
+_NUMBER = b"(.{%d})" % _NUMBER_BYTES
+_STAMP = re.compile(re.escape(_MARK) + _NUMBER + _NUMBER, re.DOTALL)
+_WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
+_LARGEST_PAGE = 65536
+
+
+def write_stamp(db: sqlite3.Connection) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        db.execute("CREATE TABLE IF NOT EXISTS stamp (id INTEGER PRIMARY KEY, value BLOB NOT NULL)")
+        stamp = _MARK + _latest_number(db) + secrets.token_bytes(_NUMBER_BYTES)
+        db.execute(
+            "INSERT INTO stamp VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET value = excluded.value",
+            (stamp,),
+        )
+
+
+def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
+    """Whether the WAL is surely not this file's. Raise sqlite3.Error if the file cannot be read."""
+    header = raw.header()
+    # A backup has no WAL. This also tells for a WAL that an earlier version left with no stamp.
+    if not header.startswith(MAGIC) or header[JOURNAL_KIND_AT:].startswith(WITHOUT_WAL):
+        return True
+    number = _number_in_file(store)
+    is_stamped = False
+    for numbers in _stamps(wal):
+        if number in numbers:
+            return False
+        is_stamped = True
+    # Another process may have made a checkpoint, and begun the WAL again, as it was being read.
+    return is_stamped and _number_in_file(store) == number
+
+
+def has_foreign_wal(store: Path) -> bool:
+    wal = beside(store, WAL)
+    if not size_of(wal):
+        return False
+    # A crash in mid-checkpoint leaves a file that can be read only with its WAL.
+    with (
+        suppress(FileNotFoundError, sqlite3.Error),
+        closing(RawFile(store)) as raw,
+        wal.open("rb", buffering=0) as opened,
+    ):
+        return raw.header().startswith(MAGIC) and is_foreign(opened, store, raw)
+    return False
+
+
+def set_aside_foreign_wal(store: Path) -> None:
+    """Call it with the write lock held."""
+    if not has_foreign_wal(store):
+        return
+    folder = new_folder_for_replaced(store)
+    # The WAL goes last: if we are killed first, it is found to be foreign again.
+    for file in (beside(store, SHM), beside(store, WAL)):
+        with suppress(FileNotFoundError):
+            file.rename(folder / file.name)
+    sync_folder(folder)
+    sync_folder(folder.parent)
+    logger.warning(
+        "%s has been replaced. The -wal of the earlier file, with its latest actions, is now in "
+        "%s; if you still have that file, put it there too.",
+        store,
+        folder,
+    )
+
+
+def _latest_number(db: sqlite3.Connection) -> bytes:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'stamp'").fetchone():
+        return _UNSTAMPED
+    row = db.execute("SELECT value FROM stamp").fetchone()
+    return bytes(row[0][-_NUMBER_BYTES:]) if row else _UNSTAMPED
+
+
+def _number_in_file(store: Path) -> bytes:
+    # An immutable connection takes no lock and ignores the WAL.
+    address = f"{store.absolute().as_uri()}?mode=ro&immutable=1"
+    with closing(sqlite3.connect(address, uri=True)) as db:
+        # In mid-checkpoint the file is shorter than its header says.
+        db.execute("PRAGMA writable_schema = ON")
+        return _latest_number(db)
+
+
+def _stamps(wal: BinaryIO) -> Iterator[tuple[bytes, ...]]:
+    """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
+    wal.seek(0)
+    header = wal.read(_WAL_HEADER_BYTES)
+    page_bytes, salt = min(int.from_bytes(header[8:12]), _LARGEST_PAGE), header[16:24]
+    # Frames with another salt are left over from before the last checkpoint.
+    while (frame := wal.read(_FRAME_HEADER_BYTES + page_bytes)) and frame[8:16] == salt:
+        yield from _STAMP.findall(frame)
