@@ -18,6 +18,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.place": Place;
     "tablewire.seats": Seats;
     "tablewire.posted": number;
+    "tablewire.postedAt": string;
     "tablewire.fighting": boolean;
     "tablewire.barPath": string;
   }
@@ -25,12 +26,15 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   interface FlagConfig {
     Actor: { tablewire: { statuses: string[] } };
     Combat: { tablewire: { progress: Progress } };
-    ChatMessage: { tablewire: { card: { room: string; seq: number; undoable: boolean } } };
+    ChatMessage: {
+      tablewire: { card: { room: string; seq: number; at?: string; undoable: boolean } };
+    };
   }
 
   namespace Hooks {
     interface HookConfig {
       "tablewire.change": () => void;
+      "tablewire.historyReplaced": () => void;
       "tablewire.event": (event: TableEvent) => void;
     }
   }

@@ -17,14 +17,29 @@ class Gap:
 
     after: int
     before: int
+    #: In a new history seqs do not match the old one's, so a gap starts after a time.
+    later_than: str | None = None
+
+
+@frozen
+class HistoryReplaced:
+    """Marks the point in a stream from which events belong to a new history."""
+
+
+StreamItem = EventView | Gap | HistoryReplaced
 
 
 class EventStream:
     """`async for event in table.events()`. It ends when the table is closed."""
 
-    def __init__(self, read_gap: Callable[[Gap], Awaitable[tuple[list[EventView], bool]]]):
+    def __init__(
+        self,
+        read_gap: Callable[[Gap], Awaitable[tuple[list[EventView], bool]]],
+        on_history_replaced: Callable[[], object] | None = None,
+    ):
         self._read_gap = read_gap
-        self._unread: deque[EventView | Gap] = deque()
+        self._on_history_replaced = on_history_replaced
+        self._unread: deque[StreamItem] = deque()
         self._arrived = asyncio.Event()
         self._close_reason: Exception | None = None
 
@@ -49,7 +64,10 @@ class EventStream:
             events.append(event)
         return events
 
-    def _put(self, item: EventView | Gap) -> None:
+    def _put(self, item: StreamItem) -> None:
+        if isinstance(item, HistoryReplaced):
+            # An unread gap names seqs of the old history, which can no longer be read.
+            self._unread = deque(old for old in self._unread if not isinstance(old, Gap))
         self._unread.append(item)
         self._arrived.set()
 
@@ -60,12 +78,18 @@ class EventStream:
     async def _take(self) -> EventView | None:
         while self._unread:
             item = self._unread[0]
-            if not isinstance(item, Gap):
-                self._unread.popleft()
-                return item
-            events, more = await self._read_gap(item)
+            if isinstance(item, Gap):
+                events, more = await self._read_gap(item)
+                # The history may have been replaced during the read, which discards the gap.
+                if self._unread[0] is item:
+                    self._unread.popleft()
+                    if more:
+                        self._unread.appendleft(Gap(events[-1]["seq"], item.before))
+                    self._unread.extendleft(reversed(events))
+                continue
             self._unread.popleft()
-            if more:
-                self._unread.appendleft(Gap(events[-1]["seq"], item.before))
-            self._unread.extendleft(reversed(events))
+            if not isinstance(item, HistoryReplaced):
+                return item
+            if self._on_history_replaced:
+                self._on_history_replaced()
         return None

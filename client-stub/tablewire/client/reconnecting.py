@@ -30,6 +30,8 @@ class OutOfSync(Exception):
 
 
 class Listener(Protocol):
+    def hello_fields(self) -> JsonObject: ...
+
     def frame_received(self, frame: JsonObject) -> None: ...
 
     def went_offline(self) -> None: ...
@@ -126,7 +128,7 @@ class ReconnectingSocket:
         self, socket: ClientConnection, farewells: list[Refusal]
     ) -> NoReturn:
         hello = {"type": "hello", "protocol": limits.PROTOCOL, "token": self.link.token}
-        await socket.send(encode(hello | self._hello), text=True)
+        await socket.send(encode(hello | self._hello | self._listener.hello_fields()), text=True)
         writer = None
         try:
             while True:

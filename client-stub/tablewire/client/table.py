@@ -5,17 +5,18 @@ import re
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import Any, Self, TypeVar, cast
 from weakref import WeakSet
 
 import jsonpatch
-from attrs import frozen
+from attrs import define, frozen
 
-from tablewire.client.events import EventStream, Gap
+from tablewire.client.events import EventStream, Gap, HistoryReplaced, StreamItem
 from tablewire.client.reconnecting import OutOfSync, ReconnectingSocket
 from tablewire.protocol import BadMessage, EventView, Link, View, limits
 from tablewire.protocol.fields import ID_PATTERN
-from tablewire.protocol.frames import JsonObject, OwnSeat, PresenceFrame
+from tablewire.protocol.frames import JsonObject, MarkView, OwnSeat, PresenceFrame
 
 T = TypeVar("T")
 
@@ -42,6 +43,8 @@ class Table:
     def __init__(self) -> None:
         self.online = False
         self.holds_lease = False
+        #: How often a reconnect has found that the host restored or imported the room.
+        self.history_replacements = 0
         self.presence = PresenceFrame(type="presence", seats=[], watchers=0)
         self._streams: WeakSet[EventStream] = WeakSet()
         self._waiters: dict[asyncio.Future[Any], Callable[[], Any]] = {}
@@ -75,13 +78,15 @@ class Table:
         result = (await self._request("history", after=after, before=before, limit=limit))["result"]
         return result["events"], result["more"]
 
-    def events(self, *, after: int | None = None) -> EventStream:
-        """Follow events from now on, or from after a seq. None is missed or repeated."""
-        stream = EventStream(
-            lambda gap: self.history(
-                after=gap.after, before=gap.before, limit=limits.HISTORY_EVENTS
-            )
-        )
+    def events(
+        self, *, after: int | None = None, on_history_replaced: Callable[[], object] | None = None
+    ) -> EventStream:
+        """Follow events from now on, or from after a seq. None is missed or repeated.
+
+        If the host restores an earlier copy of the room, the stream goes on with what has happened
+        since, and seqs may go down. It calls `on_history_replaced` before giving those events.
+        """
+        stream = EventStream(self._read_gap, on_history_replaced)
         if after is not None and after < self.seq:
             stream._put(Gap(after, self.seq + 1))
         if self._connection.close_reason:
@@ -126,6 +131,22 @@ class Table:
         message = {"type": kind, "id": request_id or secrets.token_hex(12), **fields}
         return await self._connection.request(message)
 
+    async def _read_gap(self, gap: Gap) -> tuple[list[EventView], bool]:
+        after = gap.after
+        if gap.later_than:
+            after = await self._last_seq_until(datetime.fromisoformat(gap.later_than), gap.before)
+        return await self.history(after=after, before=gap.before, limit=limits.HISTORY_EVENTS)
+
+    async def _last_seq_until(self, time: datetime, before: int) -> int:
+        more = True
+        while more:
+            events, more = await self.history(before=before, limit=limits.HISTORY_EVENTS)
+            for event in reversed(events):
+                if datetime.fromisoformat(event["at"]) <= time:
+                    return event["seq"]
+                before = event["seq"]
+        return 0
+
     async def _until(self, test: Callable[[], T]) -> T:
         if value := test():
             return value
@@ -139,20 +160,23 @@ class Table:
             del self._waiters[waiter]
 
 
-@frozen
+@define
 class _StateUpdater:
     """Applies the frames of a table's connection to the table."""
 
     table: Table
+    #: The latest entry of the history that this client knows. An older server gives no marks.
+    seen: MarkView | None = None
+    welcomed: bool = False
+
+    def hello_fields(self) -> JsonObject:
+        return {"seen": self.seen} if self.seen else {}
 
     def frame_received(self, frame: JsonObject) -> None:
         table = self.table
         match frame["type"]:
             case "welcome":
-                if table._streams and frame["seq"] > table.seq:
-                    self._publish(Gap(table.seq, frame["seq"] + 1))
-                table.state, table.seq, table.seat = frame["state"], frame["seq"], frame["seat"]
-                table.online = True
+                self._welcome(frame)
             case "patch":
                 self._apply(frame)
             case "presence":
@@ -173,6 +197,27 @@ class _StateUpdater:
             if not waiter.done():
                 waiter.set_exception(error)
 
+    def _welcome(self, welcome: JsonObject) -> None:
+        table = self.table
+        if self.welcomed:
+            self._publish_what_was_missed(welcome)
+        table.state, table.seq, table.seat = welcome["state"], welcome["seq"], welcome["seat"]
+        table.online = self.welcomed = True
+        self.seen = welcome.get("mark")
+
+    def _publish_what_was_missed(self, welcome: JsonObject) -> None:
+        table, before = self.table, welcome["seq"] + 1
+        if welcome.get("history_replaced") or welcome["seq"] < table.seq:
+            table.history_replacements += 1
+            self._publish(HistoryReplaced())
+            if self.seen:
+                self._publish(Gap(0, before, later_than=self.seen["at"]))
+            return
+        # The server vouches only for `seen`: the histories may have parted after that entry.
+        after = self.seen["seq"] if self.seen else table.seq
+        if after < welcome["seq"]:
+            self._publish(Gap(after, before))
+
     def _apply(self, patch: JsonObject) -> None:
         if patch["seq"] != self.table.seq + 1:
             raise OutOfSync(f"seq {patch['seq']} came after {self.table.seq}")
@@ -180,8 +225,10 @@ class _StateUpdater:
         self.table.seq = patch["seq"]
         for event in patch["events"]:
             self._publish(event)
+            if self.seen:
+                self.seen = MarkView(seq=event["seq"], at=event["at"])
 
-    def _publish(self, item: EventView | Gap) -> None:
+    def _publish(self, item: StreamItem) -> None:
         for stream in self.table._streams:
             stream._put(item)
 

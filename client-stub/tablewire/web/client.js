@@ -28,6 +28,7 @@
  * @property {string[]} characters
  * @property {Json} data
  * @typedef {{seq: number, result: Json, duplicate: boolean}} Ack
+ * @typedef {{change: View, event: TableEvent, historyReplaced: View}} Notices What `on` gives.
  * @typedef {object} Options
  * @property {string} [name] The new player's name, for an invite.
  * @property {string} [joinKey] A saved secret with which an invite reopens the same seat.
@@ -130,8 +131,11 @@ export class Table {
   #socket = null;
   /** @type {Request[]} */
   #unanswered = [];
-  /** @type {{change: Set<Function>, event: Set<Function>}} */
-  #listeners = { change: new Set(), event: new Set() };
+  /** @type {Record<keyof Notices, Set<Function>>} */
+  #listeners = { change: new Set(), event: new Set(), historyReplaced: new Set() };
+  /** @type {{seq: number, at: string} | undefined} The latest entry that we know of. */
+  #seen;
+  #historyReplacements = 0;
   /** Keeps events in order: new ones wait until those missed while offline are delivered. */
   #delivery = Promise.resolve();
   /** @type {TablewireError | null} */
@@ -218,10 +222,11 @@ export class Table {
 
   /**
    * Listen for `change`, of anything on this object, or for each `event`, with none missed or
-   * repeated across reconnects.
-   * @template {"change" | "event"} Kind
+   * repeated across reconnects. `historyReplaced` says that the host has restored an earlier copy
+   * of the room: events then go on with what has happened since, and their seqs may be lower.
+   * @template {keyof Notices} Kind
    * @param {Kind} kind
-   * @param {(value: Kind extends "event" ? TableEvent : View) => unknown} listener
+   * @param {(value: Notices[Kind]) => unknown} listener
    * @returns {() => void} Stops listening.
    */
   on(kind, listener) {
@@ -300,7 +305,8 @@ export class Table {
     this.#socket = socket;
     this.#silentBeats = 0;
     this.#timer = setInterval(() => this.#heartbeat(), this.#receivetbeatMs);
-    socket.onopen = () => socket.send(JSON.stringify({ ...this.#hello, token }, wellFormed));
+    const hello = { ...this.#hello, token, seen: this.#seen };
+    socket.onopen = () => socket.send(JSON.stringify(hello, wellFormed));
     socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(JSON.parse(data));
     socket.onclose = (/** @type {CloseEvent} */ { code }) => this.#onConnectionLost(code);
     socket.onerror = () => {};
@@ -336,8 +342,10 @@ export class Table {
   }
 
   /** @param {Json} welcome */
-  #welcome({ state, seq, seat, token }) {
-    const skippedAfter = this.state ? this.seq : seq;
+  #welcome({ state, seq, seat, token, mark, history_replaced }) {
+    if (history_replaced || seq < this.seq) this.#deliverNewHistory(seq);
+    else if (this.state) this.#deliverMissedEvents(seq);
+    this.#seen = mark;
     // With no prototype, an id such as "constructor" finds only a character of that id.
     for (const byId of ["characters", "seats"]) {
       state[byId] = Object.assign(Object.create(null), state[byId]);
@@ -347,9 +355,32 @@ export class Table {
     // A server that welcomes us but cannot store what we resend is still failing.
     if (!this.#unanswered.length) this.#failures = 0;
     for (const { frame } of this.#unanswered) this.#socket?.send(frame);
-    if (skippedAfter < seq && this.#listeners.event.size) {
-      this.#deliver(() => this.#eventsBetween(skippedAfter, seq + 1));
-    }
+  }
+
+  /** @param {number} latest */
+  #deliverMissedEvents(latest) {
+    // The server vouches only for `seen`: the histories may have parted after that entry.
+    const after = this.#seen?.seq ?? this.seq;
+    if (after < latest) this.#deliverFromHistory(() => this.#eventsBetween(after, latest + 1));
+  }
+
+  /** @param {number} latest */
+  #deliverNewHistory(latest) {
+    this.#historyReplacements += 1;
+    this.#delivery = this.#delivery.then(() => this.#emit("historyReplaced", this.state));
+    // The new history's seqs do not match the old one's, so what was missed is found by its time.
+    const time = this.#seen?.at;
+    if (time) this.#deliverFromHistory(() => this.#eventsLaterThan(time, latest + 1));
+  }
+
+  /** @param {() => Promise<TableEvent[]>} read Its result is void if the history is replaced. */
+  #deliverFromHistory(read) {
+    if (!this.#listeners.event.size) return;
+    const replacements = this.#historyReplacements;
+    this.#deliver(async () => {
+      const events = await read();
+      return replacements === this.#historyReplacements ? events : [];
+    });
   }
 
   /** @param {Json} patch */
@@ -357,7 +388,9 @@ export class Table {
     if (seq !== this.seq + 1) return this.#onConnectionLost(1006);
     for (const op of ops) this.state = withOpApplied(this.state, op.path.split("/").slice(1), op);
     this.seq = seq;
-    if (events.length) this.#deliver(() => events);
+    if (!events.length) return;
+    if (this.#seen) this.#seen = { seq, at: events[0].at };
+    this.#deliver(() => events);
   }
 
   /** @param {any} frame */
@@ -389,6 +422,18 @@ export class Table {
     const { events, more } = await this.history({ after, before, limit: 500 });
     if (!more) return events;
     return events.concat(await this.#eventsBetween(events[events.length - 1].seq, before));
+  }
+
+  /**
+   * @param {string} time
+   * @param {number} before
+   * @returns {Promise<TableEvent[]>}
+   */
+  async #eventsLaterThan(time, before) {
+    const { events, more } = await this.history({ before, limit: 500 });
+    const later = events.filter(({ at }) => Date.parse(at) > Date.parse(time));
+    if (!more || later.length < events.length) return later;
+    return (await this.#eventsLaterThan(time, events[0].seq)).concat(later);
   }
 
   /** @param {number} code */
@@ -432,7 +477,7 @@ export class Table {
   }
 
   /**
-   * @param {"change" | "event"} kind
+   * @param {keyof Notices} kind
    * @param {unknown} value
    */
   #emit(kind, value) {

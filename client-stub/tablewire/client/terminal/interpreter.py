@@ -5,12 +5,21 @@ from collections.abc import Sequence
 from attrs import evolve
 from rich.console import Console
 
+from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
 from tablewire.client.terminal import display
 from tablewire.client.terminal.commands import find_command, read_args, usage
-from tablewire.client.terminal.undo import latest
+from tablewire.client.terminal.undo import (
+    ShownEntries,
+    latest,
+    takes_entry_time,
+    without_entry_time,
+)
 from tablewire.client.terminal.words import ParseError, Word, excerpt, keyword, split_line
+from tablewire.protocol import EventView
 from tablewire.protocol.frames import JsonObject
+
+HISTORY_REPLACED = "The host has restored this room. Some entries above may no longer apply."
 
 
 def _local(description: str, **args: JsonObject) -> JsonObject:
@@ -39,7 +48,11 @@ class Interpreter:
     def __init__(self, table: Table, system: JsonObject, console: Console):
         self.table = table
         self.console = console
-        self.commands: dict[str, JsonObject] = _LOCAL | system["actions"]
+        self._actions: dict[str, JsonObject] = system["actions"]
+        self.commands = _LOCAL | {
+            name: without_entry_time(action) for name, action in self._actions.items()
+        }
+        self._shown = ShownEntries(table)
 
     def offered(self) -> dict[str, JsonObject]:
         """Give the commands that this seat could use, the game's first."""
@@ -57,19 +70,41 @@ class Interpreter:
         if name == "redo" or (name == "undo" and not rest):
             if rest:
                 raise ParseError("redo takes nothing after it; give undo the number of an undo.")
-            return await self.table.act("undo", seq=await latest(self.table, redo=name == "redo"))
+            event = await latest(self.table, redo=name == "redo")
+            # An older server does not take `at`.
+            guard = {"at": event["at"]} if takes_entry_time(self._actions["undo"]["args"]) else {}
+            return await self.table.act("undo", seq=event["seq"], **guard)
         if self.commands[name]["permission"] == "local":
             await self._run_local(name, rest)
             return None
-        ack = await self.table.act(name, **self._args(name, rest))
+        ack = await self.table.act(name, **await self._action_args(name, rest))
         if "token" in ack.result:
             self._show_links({"Their link": ack.result["token"]})
         return ack
+
+    def follow_events(self) -> EventStream:
+        """Give a stream for `show_event`, which prints a notice if the history is replaced."""
+        notice = display.plain(HISTORY_REPLACED, "bold yellow")
+        return self.table.events(on_history_replaced=lambda: self.console.print(notice))
+
+    def show_event(self, event: EventView) -> None:
+        self._shown.add(event)
+        self.console.print(display.log_line(event))
 
     def show_table(self) -> None:
         state = self.table.state
         self.console.print(display.heading(state))
         self.console.print(display.roster(list(state["characters"].values())))
+
+    async def _action_args(self, name: str, words: Sequence[Word]) -> JsonObject:
+        args = self._args(name, words)
+        if (
+            name in self._actions
+            and takes_entry_time(self._actions[name]["args"])
+            and "seq" in args
+        ):
+            args["at"] = await self._shown.time_of(args["seq"])
+        return args
 
     def _args(self, name: str, words: Sequence[Word]) -> JsonObject:
         schema = self.commands[name]["args"]
@@ -116,7 +151,8 @@ class Interpreter:
         if not words or keyword(words[0].text) in _LOCAL:
             raise ParseError("Put an action after preview, such as: preview damage ada 3.")
         name, rest = find_command(words, list(self.commands))
-        for event in (await self.table.preview(name, **self._args(name, rest)))["events"]:
+        preview = await self.table.preview(name, **await self._action_args(name, rest))
+        for event in preview["events"]:
             self.console.print(display.plain(f"   ?  {event['text']}", "italic"))
 
     def _show_links(self, tokens: JsonObject) -> None:

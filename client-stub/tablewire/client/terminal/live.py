@@ -87,13 +87,13 @@ class LiveTable:
 
     async def _print_log(self) -> None:
         table, console = self._interpreter.table, self._interpreter.console
-        stream = table.events()
+        stream = self._interpreter.follow_events()
         recent, _ = await table.history(before=table.seq + 1, limit=RECENT_EVENTS)
         for event in recent:
-            console.print(display.log_line(event))
+            self._interpreter.show_event(event)
         console.print("Type help for the commands; Tab completes them.", style="dim")
         async for event in stream:
-            console.print(display.log_line(event))
+            self._interpreter.show_event(event)
 
     async def _redraw(self) -> None:
         # A predicate is tried at every change, and this one never ends the wait.

@@ -20,14 +20,14 @@ async def run_lines(
     interpreter: Interpreter, lines: AsyncIterator[str], *, keep_going: bool = False
 ) -> None:
     """Run lines as they come. If `keep_going`, a line that fails is only reported."""
-    events, number = interpreter.table.events(), 0
+    events, number = interpreter.follow_events(), 0
     async for line in lines:
         number += 1
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 await interpreter.run(line)
                 for event in await events.drain():
-                    interpreter.console.print(display.log_line(event))
+                    interpreter.show_event(event)
         except Quit:
             break
         except TimeoutError:

@@ -11,6 +11,7 @@
  */
 
 import { TablewireError } from "../client.js";
+import { entryArgs } from "../panel/log.js";
 import { connected, isWriter } from "./connection.js";
 import { askForm } from "./dialogs.js";
 import { coalescingJob } from "./jobs.js";
@@ -109,6 +110,6 @@ async function offerUndo(combat, round) {
     if (!isStillEnded(ended)) continue;
     const end = events.findLast(({ kind, data }) => kind === "round_ended" && data.round === ended);
     if (!end) throw new Error(t("Undo.TooOld"));
-    await table.act("undo", { seq: end.seq });
+    await table.act("undo", entryArgs(connected().system, end));
   }
 }

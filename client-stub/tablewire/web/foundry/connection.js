@@ -118,6 +118,7 @@ function setCurrent(next) {
     Hooks.callAll("tablewire.change");
   };
   next?.table.on("event", (event) => Hooks.callAll("tablewire.event", event));
+  next?.table.on("historyReplaced", () => Hooks.callAll("tablewire.historyReplaced"));
   next?.table.on("change", changed);
   changed();
 }

@@ -41,6 +41,11 @@ const publish = coalescingJob(async () => {
       if (opened.seq !== seq) publish();
       seq = opened.seq;
     });
+    // A new connection makes `postCards` find its place in the new history.
+    opened.on("historyReplaced", () => {
+      opened.close();
+      publish();
+    });
     watchConnection = opened;
   }
   const watcher = watchConnection;

@@ -14,6 +14,12 @@ export function registerSettings(onMove) {
   game.settings.register(ID, "place", { ...hidden, scope: "world", onChange: onMove });
   game.settings.register(ID, "seats", { ...hidden, scope: "world" });
   game.settings.register(ID, "posted", { config: false, type: Number, default: 0, scope: "world" });
+  game.settings.register(ID, "postedAt", {
+    config: false,
+    type: String,
+    default: "",
+    scope: "world",
+  });
   game.settings.register(ID, "fighting", {
     config: false,
     type: Boolean,
@@ -42,6 +48,7 @@ export async function moveWorld(place, seq) {
   await game.settings.set(ID, "seats", {});
   await game.settings.set(ID, "fighting", false);
   await game.settings.set(ID, "posted", seq);
+  await game.settings.set(ID, "postedAt", "");
   await game.settings.set(ID, "place", place);
 }
 

@@ -123,6 +123,8 @@ export class ActionForm {
   #shows = (name, schema) => {
     const { isGm, state } = this.#session;
     if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
+    // Beside `seq`, `at` is a log entry's time, which the log fills in.
+    if (name === "at" && "seq" in this.#info.args.properties) return false;
     const mayType = state.room.options.typed_rolls !== "gm" || !isPhysicalRoll(schema);
     return isGm || (schema["x-given-by"] !== "gm" && mayType);
   };

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 
 /**
- * @import { TableEvent } from "../client.js"
+ * @import { Json, TableEvent } from "../client.js"
  * @import { Session } from "./session.js"
  * @typedef {[TableEvent, ...TableEvent[]]} Entry The events of one action.
  */
@@ -13,6 +13,14 @@ const UNDO_DEPTH = 200;
 const MOST_ENTRIES = 500;
 const WATCHED_ENTRIES = 6;
 export const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
+
+/**
+ * The args that name a log entry to `undo`. With `at`, the server refuses if a restore has given
+ * the seq to another action. An older server does not take it.
+ * @type {(system: Json, entry: {seq: number, at?: string}) => Json}
+ */
+export const entryArgs = (system, { seq, at }) =>
+  "at" in system.actions.undo.args.properties ? { seq, at } : { seq };
 
 export class Log {
   #session;
@@ -88,7 +96,7 @@ export class Log {
       if (inEffect) undone.add(data.undoes);
       if (by) age += 1;
       const verb = data.undoes && this.#isUndo(seq) ? "Redo" : "Undo";
-      const onclick = () => this.#session.send("undo", { seq });
+      const onclick = () => this.#session.send("undo", entryArgs(this.#session.system, entry[0]));
       const undo = h("button", { class: "quiet", onclick, "aria-label": `${verb}: ${text}` }, verb);
       const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
       const who = by ? this.#session.state.seats[by]?.name : "The clock";

@@ -47,7 +47,8 @@ export async function mountPanel(element, table) {
     if (!due) queueMicrotask(draw);
     due = true;
   });
-  const [log, bar] = [new Log(session), new ActionBar(session, frame)];
+  const bar = new ActionBar(session, frame);
+  let log = new Log(session);
   /** @type {Dialog | null} */
   let shown = null;
 
@@ -77,7 +78,16 @@ export async function mountPanel(element, table) {
     /** @type {HTMLElement} */ (frame.querySelector(".play")).focus({ preventScroll: true });
   }
 
-  const stops = [table.on("change", session.redraw), table.on("event", (event) => log.add(event))];
+  function restartLog() {
+    log = new Log(session);
+    session.report("The host has restored this room. The table and the log now show that copy.");
+  }
+
+  const stops = [
+    table.on("change", session.redraw),
+    table.on("event", (event) => log.add(event)),
+    table.on("historyReplaced", restartLog),
+  ];
   draw();
   return {
     focus: () => styled.then(focus),
