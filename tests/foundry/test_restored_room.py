@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.restoring import export_room
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 
 async def hit(table, target, *amounts):
