@@ -5,12 +5,15 @@ import logging
 import random
 from collections import Counter
 from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from unittest.mock import patch
 
 from tablewire.client.testing import stub_room
 from tablewire.rules.engine.registry import installed_games
 from tablewire.server.store.errors import StoreError
 from tests.simulation.audit import audit
 from tests.simulation.party import HEARTBEAT, Party
+from tests.simulation.slips import SLIPS
 from tests.support.sockets import HOST_KEY, Host
 from tests.support.tabletop import seeded
 
@@ -47,12 +50,18 @@ class FaultyHost(Host):
 
 
 class Campaign:
-    """`faults` counts only those that happened, and not traps that were never sprung."""
+    """`faults` counts only those that happened, and not traps that were never sprung.
+
+    `slips` counts the host's mistakes, which are made only on a SQLite store.
+    """
 
     host_class = FaultyHost
 
     def __init__(self, place, seed):
         self.seed, self.faults, self.parties = seed, Counter(), []
+        self.slips = Counter()
+        slips = SLIPS if isinstance(place, Path) else []
+        self._kinds = FAULTS + [(Campaign.slip, slip) for slip in slips]
         self._random = random.Random(seed)
         # A real minute takes a second, so that running clocks tick among the actions.
         self._host = self.host_class(place, chance=seeded(seed), minute_seconds=1)
@@ -62,7 +71,7 @@ class Campaign:
         return sum(party.acknowledged for party in self.parties)
 
     async def run(self):
-        with _reporting(self.seed):
+        with _reporting(self.seed), _recording_transports() as self._transports:
             async with AsyncExitStack() as stack, asyncio.timeout(MOST_SECONDS):
                 stack.push_async_callback(self._host.close)
                 await self._host.start()
@@ -93,7 +102,7 @@ class Campaign:
                     continue
                 due += self._random.uniform(0.5, 1.5) * ACTIONS_A_FAULT
                 # Drawn as from a deck, so that even a short run has every kind.
-                kinds = kinds or self._random.sample(FAULTS, len(FAULTS))
+                kinds = kinds or self._random.sample(self._kinds, len(self._kinds))
                 busy = [p for p, task in zip(self.parties, playing, strict=True) if not task.done()]
                 fault, *details = kinds.pop()
                 await fault(self, self._random.choice(busy), *details)
@@ -145,9 +154,9 @@ class Campaign:
 
     async def freeze_a_reader(self, party):
         """Some for longer than the client's patience, so that it gives up on the connection."""
-        sockets = [client._connection._socket for client in party.clients if client.online]
-        if sockets:
-            transport = self._random.choice(sockets).transport
+        transports = [self._transports[c.wire.address] for c in party.clients if c.online]
+        if transports:
+            transport = self._random.choice(transports)
             transport.pause_reading()
             self.faults["frozen reader"] += 1
             self._later(self._random.choice([0.1, 0.3, 2.2]) * HEARTBEAT, transport.resume_reading)
@@ -164,6 +173,10 @@ class Campaign:
         self.faults["restart"] += 1
         await self._host.restart()
 
+    async def slip(self, _party, slip):
+        self.slips[slip.__name__.replace("_", " ")] += 1
+        await slip(self._host)
+
 
 FAULTS = [
     *((Campaign.cut_at_a_commit, when) for when in ("before", "after")),
@@ -174,6 +187,21 @@ FAULTS = [
     (Campaign.send_from_two_tabs,),
     (Campaign.restart,),
 ]
+
+
+@contextmanager
+def _recording_transports():
+    """Give the newest connection that this process has made to each address."""
+    loop, transports = asyncio.get_running_loop(), {}
+    create_connection = loop.create_connection
+
+    async def recorded(factory, host=None, port=None, **options):
+        transport, protocol = await create_connection(factory, host, port, **options)
+        transports[f"http://{host}:{port}"] = transport
+        return transport, protocol
+
+    with patch.object(loop, "create_connection", recorded):
+        yield transports
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from tablewire.server.store.errors import StoreError
 from tablewire.server.store.records import FORMAT
 from tablewire.server.store.sqlite import file as sqlite_file
 from tablewire.server.store.sqlite.store import SqliteStore
+from tablewire.server.store.sqlite.writer import Writer
 from tests.support.command import failure, serving
 from tests.support.sockets import Host, hit
 
@@ -45,19 +46,7 @@ def refusing_rows(host):
     host.sql("DROP TRIGGER fail")
 
 
-@contextmanager
-def with_setting(host, name, value):
-    """Permissions do not bind root, nor a file that is open, so SQLite is told to refuse."""
-    db = host.store._writer._db
-    (before,) = db.execute(f"PRAGMA {name}").fetchone()
-    db.execute(f"PRAGMA {name} = {value}")
-    yield
-    db.execute(f"PRAGMA {name} = {before}")
-
-
 TROUBLES = {
-    "the disk is full": lambda host: with_setting(host, "max_page_count", 1),
-    "is read-only": lambda host: with_setting(host, "query_only", 1),
     "has locked the file": locked,
     "has been moved": moved_away,
     "its -wal has been moved": lambda host: moved_away(host, "-wal"),
@@ -83,6 +72,32 @@ async def test_trouble_is_named_nothing_is_acknowledged_and_play_resumes(start_h
     assert (await gm.ask(goblins))["seq"] == 2
     assert len(gm.state["characters"]) == 21
     assert host.sql("PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.mark.parametrize(
+    ("setting", "usual", "cause"),
+    [("max_page_count", 10**6, "the disk is full"), ("query_only", 0, "is read-only")],
+)
+async def test_a_write_that_sqlite_refuses_is_named_and_can_be_made_later(
+    tmp_path, setting, usual, cause
+):
+    """Permissions do not bind root, nor a file that is open, so SQLite is told to refuse."""
+    path = tmp_path / "rooms.sqlite3"
+    writer = Writer(sqlite_file.open_file(path, writing=True), path)
+
+    def write(db):
+        return db.execute("INSERT INTO probe VALUES (9, zeroblob(100000))").rowcount
+
+    try:
+        await writer.run(lambda db: db.execute(f"PRAGMA {setting} = 1").fetchall())
+        with pytest.raises(StoreError, match=cause):
+            await writer.run(write, writes=True)
+        assert writer.last_write_failed
+        await writer.run(lambda db: db.execute(f"PRAGMA {setting} = {usual}").fetchall())
+        assert await writer.run(write, writes=True) == 1
+        assert not writer.last_write_failed
+    finally:
+        await writer.close()
 
 
 @pytest.mark.skipif(

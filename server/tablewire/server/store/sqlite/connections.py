@@ -90,9 +90,9 @@ class WritingConnection(StoreConnection):
         # The WAL is cut back to this when it begins again, so its size says when it is full.
         self.execute(f"PRAGMA journal_size_limit = {CHECKPOINT_BYTES}")
         # The file takes a new stamp at once, which no copy that was made before now has.
-        write_stamp(self)
+        write_stamp(self, self._raw)
         self._checkpoint()
-        write_stamp(self)
+        write_stamp(self, self._raw)
         super().start_watching()
         reader = sqlite3.connect(_address(self._path, "ro"), check_same_thread=False, uri=True)
         self._reader = self._held.enter_context(closing(reader))
@@ -118,7 +118,7 @@ class WritingConnection(StoreConnection):
             is_copied = self._watch.wal_bytes > CHECKPOINT_BYTES and self._checkpoint()
             if is_copied or self._watch.saw_checkpoint:
                 self.check_files()
-                write_stamp(self)
+                write_stamp(self, self._raw)
                 self.check_files()
                 self._watch.saw_checkpoint = False
 

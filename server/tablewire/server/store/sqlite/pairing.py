@@ -32,19 +32,22 @@ _MARK = b"\xffTablewire stamp\xfe"
 _NUMBER_BYTES = 16
 _UNSTAMPED = bytes(_NUMBER_BYTES)
 _NUMBER = b"(.{%d})" % _NUMBER_BYTES
-_STAMP = re.compile(re.escape(_MARK) + _NUMBER + _NUMBER, re.DOTALL)
+_STAMP = re.compile(re.escape(_MARK) + b"(.{4})" + _NUMBER + _NUMBER, re.DOTALL)
+# A count in the file's header that only rises. A copy by `sqlite3 .backup` has the latest stamp,
+# but starts this count again, so a stamp records it too.
+_SCHEMA_CHANGES = slice(40, 44)
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 _LARGEST_PAGE = 65536
 
 
-def write_stamp(db: sqlite3.Connection) -> None:
+def write_stamp(db: sqlite3.Connection, raw: RawFile) -> None:
     db.execute("BEGIN IMMEDIATE")
     with db:
         db.execute("CREATE TABLE IF NOT EXISTS stamp (id INTEGER PRIMARY KEY, value BLOB NOT NULL)")
-        stamp = _MARK + _latest_number(db) + secrets.token_bytes(_NUMBER_BYTES)
+        numbers = _latest_number(db) + secrets.token_bytes(_NUMBER_BYTES)
         db.execute(
             "INSERT INTO stamp VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET value = excluded.value",
-            (stamp,),
+            (_MARK + raw.header()[_SCHEMA_CHANGES] + numbers,),
         )
 
 
@@ -56,8 +59,8 @@ def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
         return True
     number = _number_in_file(store)
     is_stamped = False
-    for numbers in _stamps(wal):
-        if number in numbers:
+    for schema_changes, *numbers in _stamps(wal):
+        if number in numbers and raw.header()[_SCHEMA_CHANGES] >= schema_changes:
             return False
         is_stamped = True
     # Another process may have made a checkpoint, and begun the WAL again, as it was being read.

@@ -1,0 +1,219 @@
+"""What a host does by hand to a SQLite store's files."""
+
+import asyncio
+import shlex
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tablewire.server.http import health
+from tablewire.server.store.errors import StoreError
+from tablewire.server.store.sqlite import connections, writer
+from tablewire.server.store.sqlite.file import open_file
+from tests.support.command import failure, tablewire
+from tests.support.sockets import hit, until
+from tests.support.store_files import as_if_killed, back_up, cp, seqs, wal_of
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no open file")
+
+
+@pytest.fixture(autouse=True)
+def _short_waits(monkeypatch):
+    monkeypatch.setattr(health, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(writer, "IDLE_SECONDS", 0.01)
+
+
+@pytest.fixture(params=["backup", "sqlite3 .backup", "copy made while stopped"])
+async def earlier(request, host, room, gm, tmp_path):
+    """The store as it was at seq 1. The served one is at seq 4."""
+    file = tmp_path / "earlier.sqlite3"
+    if request.param == "backup":
+        back_up(host.path, file)
+    elif request.param == "sqlite3 .backup":
+        with closing(sqlite3.connect(host.path)) as db, closing(sqlite3.connect(file)) as copy:
+            db.backup(copy)
+    else:
+        await host.close()
+        cp(host.path, file)
+        await host.start()
+        gm = await room.gm()
+    for _ in range(3):
+        await gm.do("end_round")
+    return file
+
+
+def start_and_stop(store):
+    open_file(store, writing=True).close()
+
+
+def set_aside(store):
+    (wal,) = store.parent.glob(f"{store.name}-replaced-*/*-wal")
+    return wal
+
+
+@pytest.mark.parametrize("stand_in", ["nothing", "an empty file"])
+async def test_a_wal_without_its_store_is_refused_until_it_is_back(host, gm, tmp_path, stand_in):
+    store = as_if_killed(host.path, tmp_path / "killed")
+    moved = store.rename(tmp_path / "moved")
+    if stand_in == "an empty file":
+        store.touch()
+    export = tmp_path / "friday.json"
+    assert tablewire("export", "Friday", "-o", export, "--store", host.path).returncode == 0
+    for command in (["serve", "--port", "0"], ["import", export], ["export", "Friday"]):
+        assert "Put the store back" in failure(*command, "--store", store)
+    moved.replace(store)
+    start_and_stop(store)
+    assert seqs(store) == [1]
+
+
+async def test_a_store_moved_while_served_takes_its_latest_actions_along(host, gm, tmp_path):
+    moved = host.path.rename(tmp_path / "moved")
+    assert (await host.http("/healthz"))[0] == 503
+    await host.close()
+    assert seqs(moved) == [1]
+
+
+@pytest.mark.parametrize("slip", [lambda a, b: a.replace(b), cp], ids=["mv", "cp"])
+class TestAnEarlierFilePutOverTheStore:
+    async def test_is_noticed_when_idle_and_left_whole(self, host, room, earlier, slip, caplog):
+        gm, whole = await room.gm(), earlier.read_bytes()
+        slip(earlier, host.path)
+        await until(lambda: "restart to use that one" in caplog.text)
+        assert (await host.http("/healthz"))[0] == 503
+        await gm.send(hit("k"))
+        assert await gm.farewell() == ("unavailable", 1013)
+        assert not gm.of_type("ack")
+        await host.close()
+        assert host.path.read_bytes() == whole
+        assert set_aside(host.path).stat().st_size
+        await host.start()
+        assert (await room.gm()).seq == 1
+
+    async def test_is_not_written_to_as_any_connection_closes(self, host, earlier, slip):
+        whole = earlier.read_bytes()
+        await host.close()
+        writing, reading = (open_file(host.path, writing=flag) for flag in (True, False))
+        writing.execute("UPDATE rooms SET seq = 99")
+        slip(earlier, host.path)
+        writing.close()
+        reading.close()
+        assert host.path.read_bytes() == whole
+
+    async def test_is_not_given_the_wal_of_a_crash(self, host, earlier, slip, tmp_path):
+        store = as_if_killed(host.path, tmp_path / "killed")
+        cp(store, tmp_path / "old")
+        slip(earlier, store)
+        start_and_stop(store)
+        assert seqs(store) == [1]
+        old = (tmp_path / "old").rename(set_aside(store).with_name(store.name))
+        start_and_stop(old)
+        assert seqs(old) == [4]
+
+
+async def test_a_file_that_is_no_database_is_not_given_the_wal(host, gm, tmp_path):
+    store = as_if_killed(host.path, tmp_path / "killed")
+    store.write_text("{}" * 5000)
+    with pytest.raises(StoreError, match="not a Tablewire store"):
+        start_and_stop(store)
+    assert store.read_text() == "{}" * 5000
+
+
+async def test_checkpoints_by_anyone_raise_no_alarm_then_or_after_a_crash(
+    start_host, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 60_000)
+    hosts = [await start_host(), await start_host()]
+    gms = [await (await host.room()).gm() for host in hosts]
+    others = ["PRAGMA wal_checkpoint", "VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)", "SELECT 1"]
+    for number, statement in enumerate(others, 1):
+        for gm in gms * 5:
+            await gm.do("end_round")
+        hosts[0].sql(statement)
+        assert [(await host.http("/healthz"))[0] for host in hosts] == [200, 200]
+        # The second answer comes after whatever the first left for the store's thread to do.
+        for host in hosts * 2:
+            await host.store.rooms()
+        store = as_if_killed(hosts[0].path, tmp_path / f"killed {number}")
+        start_and_stop(store)
+        assert seqs(store) == [5 * number] * 2
+    assert "Nothing is being stored" not in caplog.text
+    assert not list(tmp_path.rglob("*-replaced-*"))
+
+
+async def test_the_wal_does_not_grow_without_end(start_host, monkeypatch):
+    monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 60_000)
+    host = await start_host()
+    gm = await (await host.room()).gm()
+    for _ in range(50):
+        await gm.do("end_round")
+    assert wal_of(host.path).stat().st_size < 120_000
+
+
+async def test_a_wal_with_no_stamp_is_applied_to_its_store(host, gm, tmp_path):
+    await host.close()
+    with closing(sqlite3.connect(host.path, isolation_level=None)) as earlier_version:
+        earlier_version.execute("UPDATE rooms SET seq = 7")
+        store = as_if_killed(host.path, tmp_path / "killed")
+    start_and_stop(store)
+    assert seqs(store) == [7]
+
+
+async def test_the_advice_for_a_store_that_lacks_its_last_page_works(host, gm, tmp_path):
+    await host.close()
+    host.sql("INSERT INTO probe VALUES (9, zeroblob(50000))")
+    damaged = host.path.read_bytes()[:-4096]
+    host.path.write_bytes(damaged)
+    advice = failure("serve", "--port", "0", "--store", host.path).split("`")[1]
+    words = {"ROOM": "Friday", "FILE": tmp_path / "friday.json"}
+    command = [words.get(word, word) for word in shlex.split(advice)[1:]]
+    assert "Exported" in tablewire(*command).stdout
+    assert "is damaged" in failure("backup", tmp_path / "copy", "--store", host.path)
+    assert host.path.read_bytes() == damaged
+    assert not wal_of(host.path).exists()
+    assert "Imported" in tablewire("import", words["FILE"]).stdout
+
+
+# Writes with no pause, holding the store for a while each time, until it is killed.
+BUSY_WRITER = """
+import sys, time
+from pathlib import Path
+from tablewire.server.store.sqlite.lock import WriteLock
+
+lock = WriteLock(Path(sys.argv[1]), 60)
+print(flush=True)
+while True:
+    with lock:
+        print(end="x", flush=True)
+        time.sleep(float(sys.argv[2]))
+"""
+
+
+async def test_a_room_gets_its_turn_between_another_processs_writes(host, gm):
+    command = [sys.executable, "-c", BUSY_WRITER, host.path, "0.02"]
+    other = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
+    try:
+        await other.stdout.readuntil(b"x")
+        for _ in range(10):
+            await gm.do("end_round")
+    finally:
+        other.kill()
+        await other.communicate()
+    assert gm.seq == 11
+
+
+async def test_nothing_is_written_while_another_process_has_the_lock(start_host, monkeypatch):
+    monkeypatch.setattr("tablewire.server.store.sqlite.file.BUSY_SECONDS", 0.1)
+    host = await start_host()
+    command = [sys.executable, "-c", BUSY_WRITER, host.path, "60"]
+    other = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
+    try:
+        await other.stdout.readuntil(b"x")
+        with pytest.raises(StoreError, match="has locked the file"):
+            await host.store.ping()
+    finally:
+        other.kill()
+        await other.communicate()
+    await host.store.ping()
