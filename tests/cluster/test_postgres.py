@@ -14,7 +14,7 @@ from tablewire.server.cli import main
 from tablewire.server.store.errors import Fenced, StoreError
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.postgres import database as postgres_database
-from tablewire.server.store.records import FORMAT
+from tablewire.server.store.records import FORMAT, Commit
 from tests.server.store.test_contract import entry, stored, take
 from tests.support.command import failure, serving
 from tests.support.programs import free_port
@@ -87,11 +87,11 @@ async def test_a_database_that_stops_answering_times_out_and_is_used_again(
             await store.create(stored())
             claim = await take(store)
             wire.swallow()
-            calls = [store.commit(claim, entry(1), [], None), store.ping(), store.read("r")]
+            calls = [store.commit(claim, Commit(entry(1))), store.ping(), store.read("r")]
             for error in await asyncio.gather(*calls, return_exceptions=True):
                 assert "did not answer" in str(error)
             wire.mend()
-            assert await store.commit(claim, entry(1), [], None) is None
+            assert await store.commit(claim, Commit(entry(1))) is None
 
 
 async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
@@ -101,7 +101,7 @@ async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
         locked, other = await take(store), await take(store, "other")
         frozen = await asyncpg.connect(address)
         await frozen.execute("BEGIN; DELETE FROM tablewire.rooms WHERE id = 'r'")
-        commits = (store.commit(claim, entry(1), [], None) for claim in (locked, other))
+        commits = (store.commit(claim, Commit(entry(1))) for claim in (locked, other))
         first, second = await asyncio.gather(*commits, return_exceptions=True)
         await frozen.close()
         assert (type(first), second) == (Fenced, None)
@@ -125,7 +125,7 @@ async def test_of_two_nodes_that_race_only_one_stores_each_seq(address):
             claim, room = await store.claim("r", lambda _: True)
             mine = evolve(entry(room.record.seq + 1), seat=name)
             try:
-                await store.commit(claim, mine, [], None)
+                await store.commit(claim, Commit(mine))
                 won.append(mine)
             except Fenced:
                 await asyncio.sleep(0.001)

@@ -1,21 +1,28 @@
 """What the first release stored and exported must open in every later one.
 
 Never write the files in format-1/ again: they stand for the ones on our users' disks.
+`postgres.sql` is a dump of a store into which the first release imported the four exports.
 `seen.json` holds what each token was shown when they were made.
 """
 
 import asyncio
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from tablewire.server.store.format import upgrade
+from tablewire.server.store.opening import open_store
+from tablewire.server.store.records import FORMAT
 from tests.support.command import tablewire
-from tests.support.sockets import Room
+from tests.support.programs import program
+from tests.support.sockets import Host, Room
+from tests.support.stores import FORMAT_1
 
-FOLDER = Path(__file__).parent / "format-1"
-SEEN = json.loads((FOLDER / "seen.json").read_bytes())
+SEEN = json.loads((FORMAT_1 / "seen.json").read_bytes())
 
 
 def holds(now, then):
@@ -43,17 +50,78 @@ async def check_opens_whole(host, game):
     await gm.do("end_round")
 
 
-async def test_the_store_opens(start_host, tmp_path):
-    shutil.copy(FOLDER / "rooms.sqlite3", tmp_path)
+@pytest.fixture
+def old_store(either_place, request):
+    if isinstance(either_place, Path):
+        shutil.copy(FORMAT_1 / "rooms.sqlite3", either_place)
+    else:
+        dump = (FORMAT_1 / "postgres.sql").read_text("utf-8")
+        psql = [program("psql"), "-Xq", "-v", "ON_ERROR_STOP=1", either_place]
+        subprocess.run(psql, input=dump, text=True, check=True, capture_output=True)
+    return either_place
+
+
+async def format_of(location):
+    async with open_store(location, writing=False) as store:
+        return store.format
+
+
+async def test_the_store_opens_and_says_how_far_it_has_got(
+    start_host, old_store, caplog, monkeypatch
+):
+    caplog.set_level("INFO")
+    monkeypatch.setattr(upgrade, "REPORT_SECONDS", 0)
     host = await start_host()
+    assert "100% done" in caplog.text
     assert SEEN.keys() == {"aal", "c22", "covenant", "soc"}
     for game in SEEN:
         await check_opens_whole(host, game)
 
 
+KILLED_HALF_WAY = """
+import itertools, os, signal
+from tablewire.server.cli import main
+from tablewire.server.store.format import upgrade
+
+real, rows = upgrade.upgraded, itertools.count()
+upgrade.upgraded = lambda entry: os.kill(os.getpid(), 9) if next(rows) == 80 else real(entry)
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends SIGKILL")
+async def test_a_migration_that_is_killed_loses_nothing(start_host, old_store):
+    command = [sys.executable, "-c", KILLED_HALF_WAY, "serve", "--port", "0", "--store", old_store]
+    killed = await asyncio.to_thread(subprocess.run, command, capture_output=True, timeout=60)
+    assert (killed.returncode, await format_of(old_store)) == (-9, 1)
+    host = await start_host()
+    assert host.store.format == FORMAT
+    for game in SEEN:
+        await check_opens_whole(host, game)
+
+
+async def test_exporting_from_an_old_store_leaves_it_as_it_is(old_store):
+    room = SEEN["soc"]["made"]["room"]
+    result = await asyncio.to_thread(tablewire, "export", room, "--store", old_store)
+    assert json.loads(result.stdout) == json.loads((FORMAT_1 / "soc.json").read_bytes())
+    assert await format_of(old_store) == 1
+
+
+async def test_a_damaged_entry_keeps_no_room_from_opening(start_host, tmp_path):
+    shutil.copy(FORMAT_1 / "rooms.sqlite3", tmp_path)
+    room = SEEN["aal"]["made"]["room"]
+    old = Host(tmp_path / "rooms.sqlite3")
+    old.sql("UPDATE log SET effect = x'7b' WHERE room = ? AND seq = 5", room)
+    old.sql("UPDATE parts SET value = x'7b' WHERE room = ?", SEEN["c22"]["made"]["room"])
+    host = await start_host()
+    await check_opens_whole(host, "soc")
+    gm = await Room(host, SEEN["aal"]["made"]).gm()
+    await gm.do("undo", seq=gm.seq)
+
+
 @pytest.mark.parametrize("game", SEEN)
 async def test_an_export_opens(start_host, either_place, game):
-    file = FOLDER / f"{game}.json"
+    file = FORMAT_1 / f"{game}.json"
     result = await asyncio.to_thread(tablewire, "import", file, "--store", either_place)
     assert result.returncode == 0, result.stderr
     await check_opens_whole(await start_host(), game)

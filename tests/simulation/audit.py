@@ -6,16 +6,20 @@ from types import SimpleNamespace
 import jsonpatch
 
 from tablewire.rules.access.views import table_view
-from tablewire.rules.parts import codec
 from tablewire.rules.state.sight import GM
+from tablewire.server.journal.entries import table_of
+from tablewire.server.journal.rewind import Rewinder
 from tablewire.server.room.keys import Keys
+from tablewire.server.store.format import ticks
 from tests.support.secrecy import allowed_view, check_secrecy
+from tests.support.stores import whole_log
 
 
 async def audit(party, store):
     stored = await store.read(party.id)
-    log = await store.entries(party.id, 0, stored.record.seq + 1)
-    assert [entry.seq for entry in log] == list(range(1, stored.record.seq + 1))
+    log = await whole_log(store, party.id)
+    seqs = [seq for entry in log for seq in range(entry.seq, entry.last_seq + 1)]
+    assert seqs == list(range(1, stored.record.seq + 1))
     check_once_each(party.ledger, log)
     views = views_at_each_seq(party.game, stored, log)
     keys = Keys.load(stored.keys)
@@ -43,18 +47,20 @@ def check_once_each(ledger, log):
 
 
 def views_at_each_seq(game, stored, log):
-    """Walk back from the stored state. Each entry must have begun where the one before ended."""
-    parts = {(part.part, part.key): json.loads(part.value) for part in stored.parts}
+    """Revert the log from the stored state, which must end at an empty table."""
     about = {name: getattr(stored.record, name) for name in ("id", "name", "system")}
+    rewinder = Rewinder(game, table_of(game, stored.parts))
     views = {}
-    for entry in [*reversed(log), None]:
-        table = codec.load_table(game, [(*place, value) for place, value in parts.items()])
-        views[entry.seq if entry else 0] = table_view(game, table, GM, about)
-        for change in json.loads(entry.effect)["changes"] if entry else ():
-            place = (change["part"], change["key"])
-            assert parts.pop(place, ...) == change.get("after", ...), f"seq {entry.seq} is lost"
-            if "before" in change:
-                parts[place] = change["before"]
+    for entry in reversed(log):
+        view = table_view(game, rewinder.table(), GM, about)
+        for seq in range(entry.seq, entry.last_seq + 1):
+            views[seq] = view
+            if seq < entry.last_seq:
+                later = ticks.minutes_in(entry) - ticks.minutes_in(ticks.up_to(entry, seq))
+                clock = view["clock"] | {"minutes": view["clock"]["minutes"] - later}
+                views[seq] = view | {"clock": clock}
+        rewinder.revert(json.loads(entry.effect).get("changes", {}))
+    views[0] = table_view(game, rewinder.table(), GM, about)
     assert not views[0]["characters"]
     return views
 

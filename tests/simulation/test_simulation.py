@@ -27,9 +27,10 @@ class Forgetful(FaultyHost):
         await super().start()
         commit = self.store.commit
 
-        def renamed(claim, entry, *rest):
+        def renamed(claim, asked):
+            entry = asked.entry
             action_id = entry.action_id and f"{entry.action_id}.{next(NUMBERS)}"
-            return commit(claim, evolve(entry, action_id=action_id), *rest)
+            return commit(claim, evolve(asked, entry=evolve(entry, action_id=action_id)))
 
         self.store.commit = renamed
 

@@ -129,7 +129,7 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         backlog=limits.CONNECTIONS,
     )
     server.port = listener.sockets[0].getsockname()[1]
-    sweeper = asyncio.create_task(server.sweep())
+    sweepers = [asyncio.create_task(sweep()) for sweep in (server.sweep, server.rooms.sweep_store)]
     try:
         yield server
     finally:
@@ -137,7 +137,8 @@ async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
         # A timer runs only after that set-up.
         asyncio.get_running_loop().call_later(0, lambda: listener.close(close_connections=False))
         await server.stop()
-        sweeper.cancel()
+        for sweeper in sweepers:
+            sweeper.cancel()
         server.health.stop()
         # A socket that never sent its HTTP request would otherwise hold up the exit.
         with suppress(TimeoutError):

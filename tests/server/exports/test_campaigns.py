@@ -7,8 +7,6 @@ import re
 import signal
 import subprocess
 import sys
-import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,9 +15,11 @@ from click.testing import CliRunner
 
 from tablewire.server.cli import main
 from tablewire.server.exports.reading import Export
-from tablewire.server.store.opening import open_store
+from tablewire.server.store.records import FORMAT
+from tablewire.server.store.sqlite import histories
 from tests.support.command import COMMAND, failure, tablewire
-from tests.support.sockets import Host, hit
+from tests.support.sockets import Host, Room, hit
+from tests.support.stores import long_format_1_export, whole_room
 
 EXPORT = Path(__file__).parents[2] / "hosting" / "format-1" / "soc.json"
 
@@ -28,11 +28,6 @@ async def run(*args, **options):
     result = await asyncio.to_thread(tablewire, *args, **options)
     assert result.returncode == 0, result.stderr
     return result.stdout
-
-
-async def whole(place, room):
-    async with open_store(place, writing=False) as store:
-        return await store.read(room), await store.entries(room, 0, 10**6)
 
 
 def imported(file, place, *flags):
@@ -69,9 +64,9 @@ async def test_import_overwrites_only_when_asked_and_live_clients_follow(host, r
     file = tmp_path / "friday.json"
     await run("export", "Friday", "--store", host.path, "-o", file)
     await gm.ask(hit("k"))
-    before = await whole(host.path, room.id)
+    before = await whole_room(host.path, room.id)
     assert "--replace" in await asyncio.to_thread(failure, "import", file, "--store", host.path)
-    assert await whole(host.path, room.id) == before
+    assert await whole_room(host.path, room.id) == before
     await run("import", file, "--store", host.path, "--replace")
     assert await gm.farewell() == ("unavailable", 1013)
     assert (await room.gm()).health() == 10
@@ -112,7 +107,37 @@ async def test_a_damaged_room_leaves_no_export_that_looks_whole(host, gm, tmp_pa
     host.sql("UPDATE log SET events = x'5b'")
     line = failure("export", "Friday", "--store", host.path, "-o", tmp_path / "out.json")
     assert "seq 1 is damaged" in line
+    assert "--salvage" in line
     assert not list(tmp_path.glob("*.json"))
+
+
+async def test_salvage_keeps_the_state_and_all_the_history_that_can_be_read(
+    host, room, gm, tmp_path
+):
+    blows = [await gm.ask(hit(f"k{number}", 1)) for number in range(4)]
+    host.sql("UPDATE log SET events = x'5b' WHERE seq = 3")
+    host.sql("DELETE FROM log WHERE seq = 4")
+    file = tmp_path / "out.json"
+    flags = ["--salvage", "--store", host.path, "-o", file]
+    result = await asyncio.to_thread(tablewire, "export", "Friday", *flags)
+    assert "2 of its 5 log entries" in result.stderr
+    await run("import", file, "--store", host.path, "--replace")
+    gm = await room.gm()
+    kinds = [event["kind"] for event in (await gm.history())["events"]]
+    assert (gm.health(), kinds) == (6, ["character_added", "damage", "history_lost", "damage"])
+    assert (await gm.act("undo", seq=blows[0]["seq"]))["code"] == "stale"
+    await gm.do("undo", seq=blows[-1]["seq"])
+    assert gm.health() == 7
+
+
+async def test_a_room_with_a_name_that_is_now_blank_still_imports(start_host, tmp_path):
+    file = tmp_path / "old.json"
+    file.write_bytes(EXPORT.read_bytes().replace(b'"Wren"', b'"\\u200b"'))
+    await run("import", file, "--store", tmp_path / "rooms.sqlite3")
+    made = json.loads(EXPORT.with_name("seen.json").read_bytes())["soc"]["made"]
+    gm = await Room(await start_host(), made).gm()
+    await gm.ask(hit("k", 1, "wren"))
+    assert (gm.state["characters"]["wren"]["name"], gm.health("wren")) == ("\u200b", 1)
 
 
 def edited(change):
@@ -128,7 +153,7 @@ BAD_FILES = {
     "a whole store": lambda: EXPORT.with_name("rooms.sqlite3").read_bytes(),
     "not valid JSON": lambda: EXPORT.read_bytes().replace(b'{"seq":3,', b"{seq:3,"),
     "it is damaged": lambda: EXPORT.read_bytes() * 2,
-    "upgrade Tablewire": lambda: edited(lambda d: d.update(version=2)),
+    "upgrade Tablewire": lambda: edited(lambda d: d.update(version=FORMAT + 1)),
     "chess, is not installed": lambda: edited(lambda d: d["room"].update(system="chess")),
     "control characters": lambda: edited(lambda d: d["room"].update(name="\x1b[2J")),
     "name must be": lambda: EXPORT.read_bytes().replace(b'"Wren"', b'"\\u001b[2J"'),
@@ -136,6 +161,9 @@ BAD_FILES = {
     "its state is damaged": lambda: edited(lambda d: d["parts"][-1].update(value=[])),
     "from seq 2 to 4": lambda: edited(lambda d: d["log"].pop(2)),
     "and should have": lambda: edited(lambda d: d["log"].pop()),
+    "nests more than 64 levels": lambda: edited(lambda d: d.update(keys=0)).replace(
+        b'"keys": 0', b'"keys":' + b'{"a":' * 30_000 + b"0" + b"}" * 30_000
+    ),
     "entry 5 of its log": lambda: edited(lambda d: d["log"][4].update(effect={})),
 }
 
@@ -163,23 +191,19 @@ def test_a_file_cut_anywhere_is_said_to_be_cut_short(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends itself a signal")
 def test_ctrl_c_while_an_import_is_written_leaves_nothing(either_place, monkeypatch):
-    log = Export.log
+    stored_log = Export.stored_log
 
-    def interrupted(export, tick, *, thorough):
-        for entry in log(export, tick, thorough=thorough):
-            if entry.seq == 5 and not thorough:
-                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-                # In SQLite's thread, wait as a long import would for the main one to notice.
-                while threading.current_thread() is not threading.main_thread():
-                    if export._file.closed:
-                        export._file.read()
-                    time.sleep(0.001)
+    def interrupted(export, spool):
+        for entry in stored_log(export, spool):
+            if entry.seq == 5:
+                signal.raise_signal(signal.SIGINT)
             yield entry
 
-    monkeypatch.setattr(Export, "log", interrupted)
+    monkeypatch.setattr(histories, "ROWS_A_TRANSACTION", 4)
+    monkeypatch.setattr(Export, "stored_log", interrupted)
     assert "Aborted" in imported(EXPORT, either_place).output
     room = json.loads(EXPORT.read_bytes())["room"]["id"]
-    assert asyncio.run(whole(either_place, room)) == (None, [])
+    assert asyncio.run(whole_room(either_place, room)) == (None, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
@@ -192,17 +216,12 @@ def test_a_file_that_an_editor_has_saved_imports_the_same(tmp_path, encoding):
         0,
         0,
     ]
-    one, other = (asyncio.run(whole(store, document["room"]["id"])) for store in stores)
+    one, other = (asyncio.run(whole_room(store, document["room"]["id"])) for store in stores)
     assert one == other
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal")
 def test_a_long_room_shows_a_progress_bar_at_a_terminal(tmp_path):
-    def lengthen(document):
-        last, log = document["log"][-1], document["log"]
-        log += [last | {"seq": seq, "action_id": f"k{seq}"} for seq in range(len(log) + 1, 2501)]
-        document["room"]["seq"] = 2500
-
     def at_a_terminal(*args):
         ours, theirs = os.openpty()
         command = [*COMMAND, *args, "--store", "rooms"]
@@ -214,9 +233,11 @@ def test_a_long_room_shows_a_progress_bar_at_a_terminal(tmp_path):
                     shown += data
         return shown.decode()
 
-    (tmp_path / "long.json").write_bytes(edited(lengthen))
+    (tmp_path / "long.json").write_text(json.dumps(long_format_1_export(2500)))
     assert re.search(r"Importing .* 100%", at_a_terminal("import", "long.json"))
     room = json.loads(EXPORT.read_bytes())["room"]
     assert re.search(r"Exporting .* 100%", at_a_terminal("export", room["id"]))
     again = tmp_path / f"{room['name'].replace(' ', '-')}.json"
-    assert json.loads(again.read_bytes()) == json.loads(edited(lengthen))
+    exported = json.loads(again.read_bytes())["log"]
+    original = long_format_1_export(2500)["log"]
+    assert [(e["seq"], e["args"]) for e in exported] == [(e["seq"], e["args"]) for e in original]

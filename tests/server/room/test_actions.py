@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tablewire.rules.games.soc.combat import Heal
-from tablewire.server.transport import peer
+from tablewire.server.room import members
 from tests.support.sockets import hit
 
 
@@ -139,13 +139,13 @@ async def test_a_patch_is_made_once_for_each_audience(room, gm, monkeypatch, vis
     ann = await room.player("Ann")
     await gm.do("edit_character", target="ada", owner=ann.seat, visibility=visibility)
     others = [ann, await room.gm(), *[await room.watcher() for _ in range(20)]]
-    frames, send = [], peer.broadcast
+    frames, send = [], members.send_to_all
 
     def counted(sockets, frame, **options):
         frames.extend([frame] if frame.startswith(b'{"type":"patch"') else [])
         send(sockets, frame, **options)
 
-    monkeypatch.setattr(peer, "broadcast", counted)
+    monkeypatch.setattr(members, "send_to_all", counted)
     await gm.ask(hit("k"))
     for client in others:
         await client.catch_up()

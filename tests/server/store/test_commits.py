@@ -100,7 +100,7 @@ async def test_a_failed_write_leaves_no_part_of_itself_and_spares_other_rooms(ho
     await gm.send(hit("k"))
     await other.do("end_round")
     assert await gm.farewell() == ("unavailable", 1013)
-    assert host.sql("SELECT max(seq) FROM log WHERE room = ?", room.id) == [(1,)]
+    assert [entry.seq for entry in await host.store.entries(room.id, 0, 9)] == [1]
     assert (await room.gm()).seq == 1
 
 

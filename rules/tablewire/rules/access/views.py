@@ -29,6 +29,14 @@ def table_view(game: AnyRulebook, table: Table, viewer: Viewer, room: JsonObject
     return view
 
 
+def sees_more_than_the_public(table: Table, viewer: Viewer) -> bool:
+    return any(
+        viewer in part.insiders(table, key, entry)
+        for part in PARTS.values()
+        for key, entry in part.entries(part.of(table)).items()
+    )
+
+
 class Transition:
     """The step from one table to the next, as each audience sees it."""
 

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from tablewire.protocol import LimitReached, limits
+from tablewire.protocol.fields import StoredName
 from tablewire.rules.kit.action import Action
-from tablewire.rules.kit.args import ConditionName, Positive, Targets
+from tablewire.rules.kit.args import ConditionName, Positive, Targets, suggests
 from tablewire.rules.kit.play import AnyPlay, Objection
 from tablewire.rules.kit.wording import counted, spoken
 from tablewire.rules.state.plain import fields_of
@@ -48,7 +49,7 @@ class RemoveCondition(Action):
     permission = "own"
 
     targets: Targets
-    name: ConditionName
+    name: Annotated[StoredName, suggests("conditions")]
 
     def apply(self, play: AnyPlay) -> None:
         targets = [play[key] for key in self.targets]

@@ -1,6 +1,7 @@
 """From a table and an action to the next table. Pure: the same inputs give the same outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from math import inf
 from typing import Any
 
 from attrs import frozen
@@ -31,7 +32,8 @@ class Outcome:
     changes: tuple[Change, ...]
     events: tuple[Event, ...]
     result: JsonObject
-    rolled: bool
+    # As `Play.ids`.
+    ids: Mapping[str, str]
 
 
 def read_action(game: Game[Any], by: Viewer, name: str, args: JsonObject) -> Action:
@@ -49,13 +51,14 @@ def resolve(
     *,
     undoing: PastAction | None = None,
     preview: bool = False,
+    most_steps: float = inf,
 ) -> Outcome:
     """Apply a seat's action whole, or raise a refusal. `undoing` is what an undo names."""
     sees_all_in_full = check_args(by, action, table.characters, table.options)
     if preview and not sees_all_in_full:
         raise _no_preview()
     play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
-    play.undoing = undoing
+    play.undoing, play.steps_left = undoing, most_steps
     try:
         result = action.apply(play) or {}
     except Refusal as refusal:
@@ -69,10 +72,15 @@ def resolve(
 
 
 def resolve_for_server(
-    game: Game[Any], table: Table, chance: Chance, step: Callable[[AnyPlay], JsonObject]
+    game: Game[Any],
+    table: Table,
+    chance: Chance,
+    step: Callable[[AnyPlay], JsonObject],
+    most_steps: float = inf,
 ) -> Outcome:
     """Apply a step that no seat sent: a player joining, or the clock ticking."""
     play: AnyPlay = Play(game, table, GM, chance)
+    play.steps_left = most_steps
     return _finish(play, table, step(play))
 
 
@@ -105,4 +113,4 @@ def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
         raise RuleBug("A roll was made that no event tells of.")
     after = Table(play.parts)
     changes = changes_in(play, before)
-    return Outcome(after, changes, tuple(play.events), result, play.rolled)
+    return Outcome(after, changes, tuple(play.events), result, play.ids)

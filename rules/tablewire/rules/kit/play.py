@@ -1,6 +1,7 @@
 """One action in progress: the rules' whole interface to the table."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import Any, Generic, TypeVar, cast
 
 from attrs import evolve
@@ -42,6 +43,10 @@ class Objection(RuleViolation):
         self.secret = secret
 
 
+class TooLong(BaseException):
+    """The action has used up its steps. It is no `Exception`, so that no game can catch it."""
+
+
 class Play(Generic[S, Opts, C]):
     """A draft of the next table. It is thrown away if the action is refused or fails.
 
@@ -60,6 +65,10 @@ class Play(Generic[S, Opts, C]):
         self.undoing: PastAction | None = None
         # The dice and cards that the next event must report.
         self.untold: dict[str, list[JsonObject]] = {}
+        # Each id that has been made. A prompt's has its character, and any other has "".
+        self.ids: dict[str, str] = {}
+        # How many more characters may be written and events logged before `TooLong` is raised.
+        self.steps_left = inf
         self._chance = chance
 
     def __getitem__(self, character_id: str) -> Character[S]:
@@ -91,12 +100,15 @@ class Play(Generic[S, Opts, C]):
 
     def rehearsal(self) -> "Play[S, Opts, C]":
         """Give a copy of this draft, on which an action can be tried but nothing rolled."""
-        return Play(self.game, Table(self.parts), self.by, NoRolls(self._chance))
+        copy: Play[S, Opts, C] = Play(self.game, Table(self.parts), self.by, NoRolls(self._chance))
+        copy.steps_left = self.steps_left
+        return copy
 
     def living(self) -> list[Character[S]]:
         return [who for who in self.characters.values() if who.status != self.game.dead]
 
     def put(self, who: Character[S]) -> Character[S]:
+        self._step()
         if who.prompts and who.status == self.game.dead:
             who = evolve(who, prompts=())
         self.characters[who.id] = who
@@ -104,8 +116,14 @@ class Play(Generic[S, Opts, C]):
         return who
 
     def remove(self, who: Character[S]) -> None:
+        self._step()
         del self.characters[who.id]
         self.touched[who.id] = None
+
+    def _step(self) -> None:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise TooLong
 
     def write(self, who: Character[S], status: str | None = None, **sheet: Any) -> Character[S]:
         """Change fields of a character's sheet, and its status if one is given."""
@@ -171,7 +189,7 @@ class Play(Generic[S, Opts, C]):
         """Open a prompt, which `action` answers with the character as its `arg`."""
         who = self[who.id]
         self.check_room_to_ask(who)
-        prompt_id = self.new_id()
+        prompt_id = self._new_id(who.id)
         prompt = Prompt(prompt_id, action, text, {arg: who.id, "prompt": prompt_id}, details)
         self.put(evolve(who, prompts=(*who.prompts, prompt)))
         return prompt
@@ -198,7 +216,12 @@ class Play(Generic[S, Opts, C]):
     # Chance
 
     def new_id(self) -> str:
-        return self._chance.new_id()
+        return self._new_id("")
+
+    def _new_id(self, whose: str) -> str:
+        made = self._chance.new_id()
+        self.ids[made] = whose
+        return made
 
     def roll(self, sides: int, typed: int | None = None) -> int:
         """Roll a die, or take the physical one typed in. It goes into the next event's data."""
@@ -238,6 +261,7 @@ class Play(Generic[S, Opts, C]):
         nothing. `full` and `figures` are for those who see `who` and `on` in full. Whoever
         cannot see `on` or `toward` at all gets no event.
         """
+        self._step()
         self.events.append(
             Event(
                 kind,

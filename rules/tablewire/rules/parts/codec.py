@@ -1,49 +1,31 @@
-"""The stored form of tables, changes and events: their fields by name, as JSON.
+"""The stored form of tables and events, as JSON.
 
-These field names are part of the store's format. A new field needs a default; renaming or
-dropping one needs a migration.
+A table's fields are stored by name. A new field needs a default; renaming or dropping one needs a
+migration. Events are most of a log, so each is a list, in the order of `_load_event`'s arguments.
 """
 
 from collections.abc import Iterable
 from typing import Any
 
 import orjson
-from cattrs import Converter
 
-from tablewire.protocol.fields import UNSET
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.parts import PARTS
 from tablewire.rules.parts.tables import table_from
-from tablewire.rules.state.events import Event
+from tablewire.rules.state.events import Event, Mention
 from tablewire.rules.state.plain import fields_of, plain_json
-from tablewire.rules.state.table import Change, Table
-
-_events = Converter(omit_if_default=True, detailed_validation=False)
-_dump_event = _events.get_unstructure_hook(Event)
+from tablewire.rules.state.table import Table
 
 
-def dump_entry(value: Any) -> bytes | None:
-    return None if value is UNSET else orjson.dumps(value, default=_one_level)
+def dump_json(value: Any) -> bytes:
+    """Dump JSON that may have attrs classes in it."""
+    return orjson.dumps(value, default=_one_level)
 
 
-def dump_change(change: Change, after: bytes | None) -> JsonObject:
-    """`after` is `dump_entry(change.after)`, which the caller has made already."""
-    stored: JsonObject = {"part": change.part, "key": change.key}
-    if before := dump_entry(change.before):
-        stored["before"] = orjson.Fragment(before)
-    if after:
-        stored["after"] = orjson.Fragment(after)
-    return stored
-
-
-def load_change(game: AnyRulebook, stored: JsonObject) -> Change:
-    part, key = stored["part"], stored["key"]
-    before, after = (
-        PARTS[part].load_entry(game, key, stored[side]) if side in stored else UNSET
-        for side in ("before", "after")
-    )
-    return Change(part, key, before, after)
+def dump_table(table: Table) -> bytes:
+    """Give a whole table as one object, by part and then by key."""
+    return dump_json({name: part.entries(part.of(table)) for name, part in PARTS.items()})
 
 
 def load_table(game: AnyRulebook, stored: Iterable[tuple[str, str, Any]]) -> Table:
@@ -52,12 +34,49 @@ def load_table(game: AnyRulebook, stored: Iterable[tuple[str, str, Any]]) -> Tab
     return table_from(game, entries)
 
 
-def dump_events(events: Iterable[Event]) -> list[JsonObject]:
+def dump_events(events: Iterable[Event]) -> list[list[Any]]:
+    """Give events for `dump_json`."""
     return list(map(_dump_event, events))
 
 
-def load_events(stored: list[JsonObject]) -> list[Event]:
-    return _events.structure(stored, list[Event])
+def load_events(stored: Iterable[list[Any]]) -> list[Event]:
+    return [_load_event(*fields) for fields in stored]
+
+
+def draws_in(figures: Iterable[JsonObject]) -> list[list[Any]]:
+    """Give the dice and cards that events' figures report, as [sides, value, typed]."""
+    draws = []
+    for reported in figures:
+        for key, field in (("rolls", "value"), ("cards", "card")):
+            found = reported.get(key)
+            # A game's own figure may have one of these names.
+            for draw in found if isinstance(found, list) else ():
+                if isinstance(draw, dict) and {field, "typed"} <= draw.keys():
+                    draws.append([draw.get("sides", 0), draw[field], draw["typed"]])
+    return draws
+
+
+def _dump_event(event: Event) -> list[Any]:
+    mentions = (event.subject, event.on, event.toward)
+    subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)
+    fields = [event.kind, event.plain, event.full, subject, event.figures, on, toward, event.data]
+    while len(fields) > 2 and not fields[-1]:
+        fields.pop()
+    return fields
+
+
+def _load_event(
+    kind: str,
+    plain: str | None,
+    full: str | None = None,
+    subject: list[Any] | None = None,
+    figures: JsonObject | None = None,
+    on: list[Any] | None = None,
+    toward: list[Any] | None = None,
+    data: JsonObject | None = None,
+) -> Event:
+    who, whom, aim = (Mention(*fields) if fields else None for fields in (subject, on, toward))
+    return Event(kind, plain, full, who, whom, aim, data or {}, figures or {})
 
 
 def _one_level(value: Any) -> Any:

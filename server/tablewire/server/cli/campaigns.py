@@ -17,6 +17,7 @@ from tablewire.server.cli.rooms import find_room
 
 if TYPE_CHECKING:
     from tablewire.server.store.location import StoreLocation
+    from tablewire.server.store.records import LogRecord
 
 # A log shorter than this is done before a bar could be read.
 LONG_LOG = 2_000
@@ -31,15 +32,20 @@ LONG_LOG = 2_000
     help="Else standard output, or at a terminal a file named after the room.",
 )
 @force_option
+@click.option("--salvage", is_flag=True, help="Leave out any history that is damaged.")
 @store_option
-def export(room: str, out: Path | None, force: bool, location: "StoreLocation") -> None:
+def export(
+    room: str, out: Path | None, force: bool, salvage: bool, location: "StoreLocation"
+) -> None:
     """Write ROOM, named by its id or its name, as JSON: its state, seats, history and undo."""
-    asyncio.run(_export(room, out, force, location))
+    asyncio.run(_export(room, out, force, salvage, location))
 
 
-async def _export(room: str, out: Path | None, force: bool, location: "StoreLocation") -> None:
+async def _export(
+    room: str, out: Path | None, force: bool, salvage: bool, location: "StoreLocation"
+) -> None:
     from tablewire.server.exports.document import BadExport
-    from tablewire.server.exports.writing import export_lines
+    from tablewire.server.exports.writing import RoomExport
     from tablewire.server.store.opening import open_store
 
     async with open_store(location, writing=False) as store:
@@ -53,16 +59,20 @@ async def _export(room: str, out: Path | None, force: bool, location: "StoreLoca
             stored = await store.read(found["id"])
             if stored is None:
                 raise BadExport("it has no keys, or has just been deleted")
+            document = RoomExport(store, stored, salvage=salvage)
             with (
                 _output(out, force, location) as file,
                 _bar("Exporting", stored.record.seq) as progress,
             ):
-                async for line in export_lines(store, stored, progress):
-                    file.write(line)
+                async for piece in document.pieces(progress):
+                    file.write(piece)
         except BadExport as error:
             raise BadExport(f"Cannot export “{name}”: {error}.") from None
     where = f" to {out}" if out else ""
     click.echo(f"Exported “{name}”{where}. It holds the room's secrets and links.", err=not out)
+    if document.lost:
+        lost = f"{document.lost:,} of its {stored.record.seq:,} log entries"
+        click.echo(f"Its state is whole, but {lost} could not be read.", err=True)
 
 
 @click.command("import")
@@ -86,40 +96,51 @@ def import_(file: Path, replace: bool, location: "StoreLocation") -> None:
 async def _import(source: BinaryIO, replace: bool, location: "StoreLocation") -> None:
     from tablewire.server.exports.document import BadExport
     from tablewire.server.exports.reading import Export
+    from tablewire.server.monitoring.logs import start_logging
     from tablewire.server.store.errors import RoomExists, StoreError
+    from tablewire.server.store.format.spool import Spool
     from tablewire.server.store.location import describe_location
     from tablewire.server.store.opening import open_store
 
     found = Export(source)
     record = found.room.record
-    # The file is checked before the store is opened, as other rooms wait while SQLite is written.
-    with _bar("Checking ", record.seq) as progress:
-        for _ in found.log(progress, thorough=True):
-            # Lets Ctrl-C in.
-            await asyncio.sleep(0)
-    async with open_store(location) as store:
-        # Closing the file on Ctrl-C makes the store's thread stop reading it, and roll back.
-        with source, _bar("Importing", record.seq) as progress:
-            try:
-                await store.create(found.room, found.log(progress, thorough=False), replace=replace)
-            except StoreError as error:
-                # It may have failed as it committed, so nothing is claimed about the store.
-                raise StoreError(f"The store failed during the import: {error}.") from None
-            except RoomExists:
-                raise BadExport(
-                    f"room {record.id} is already here; --replace discards it for the file's"
-                ) from None
+    with Spool() as spool:
+        with _bar("Checking ", record.seq) as progress:
+            for seqs in found.read_log(spool):
+                progress(seqs)
+                # Lets Ctrl-C in.
+                await asyncio.sleep(0)
+        # A store of an older format is migrated as it opens, and logs how far it has got.
+        start_logging("info", as_json=False)
+        async with open_store(location) as store:
+            with _bar("Importing", record.seq) as progress:
+                log = _counted(found.stored_log(spool), progress)
+                try:
+                    await store.create(found.room, log, replace=replace)
+                except StoreError as error:
+                    # It may have failed as it committed, so nothing is claimed about the store.
+                    raise StoreError(f"The store failed during the import: {error}.") from None
+                except RoomExists:
+                    raise BadExport(
+                        f"room {record.id} is already here; --replace discards it for the file's"
+                    ) from None
     click.echo(f"Imported “{record.name}”, room {record.id}, into {describe_location(location)}.")
     click.echo("Its links still work, with this server's address before the #.")
 
 
+def _counted(log: Iterator["LogRecord"], progress: Callable[[int], None]) -> Iterator["LogRecord"]:
+    for entry in log:
+        yield entry
+        progress(entry.last_seq - entry.seq + 1)
+
+
 @contextmanager
-def _bar(label: str, entries: int) -> Iterator[Callable[[], None]]:
+def _bar(label: str, entries: int) -> Iterator[Callable[[int], None]]:
     hidden = entries < LONG_LOG or not sys.stderr.isatty()
     with click.progressbar(
         length=entries, label=label, hidden=hidden, file=sys.stderr, update_min_steps=100
     ) as bar:
-        yield lambda: bar.update(1)
+        yield bar.update
 
 
 @contextmanager

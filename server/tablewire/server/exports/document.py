@@ -4,17 +4,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
+import attrs
+import orjson
 from attrs import frozen
+from cattrs import Converter
 
 from tablewire.protocol import Refusal, TablewireError
 from tablewire.protocol.constraints import Matches, OneOf
-from tablewire.protocol.fields import ID_PATTERN, Count, Id, Name, Secret, Time
+from tablewire.protocol.decoding import decode
+from tablewire.protocol.fields import ID_PATTERN, Count, Id, Secret, StoredName, Time
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.parts import PARTS
+from tablewire.rules.parts.codec import load_events
+from tablewire.rules.state.events import Mention
+from tablewire.rules.state.sight import GM
 from tablewire.rules.state.table import Role
+from tablewire.server.store.format.effects import Effect
+from tablewire.server.store.records import LogRecord
 
+MOST_NESTING = 64
 KIND = "tablewire-room"
 JSON_FIELDS = ("args", "result", "events", "effect")
+
+_strict = Converter(forbid_extra_keys=True, detailed_validation=False)
 
 
 class BadExport(TablewireError):
@@ -27,7 +39,7 @@ _Hash = Annotated[str, Matches("[0-9a-f]{64}", "a SHA-256 hash")]
 @frozen
 class RoomShape:
     id: Id
-    name: Name
+    name: StoredName
     system: Id
     created: Time
     seq: Count
@@ -63,10 +75,19 @@ class EntryShape:
     action: Id
     args: JsonObject
     result: JsonObject
-    events: tuple[JsonObject, ...]
+    events: tuple[Any, ...]
     audience: Annotated[str, Matches(r"\*|[\w.: -]*", "* or a list of seats")] | None
     effect: JsonObject
     undoes: Count | None
+    # Only in a run of ticks.
+    last_seq: Count | None = None
+
+
+@frozen
+class _Wording:
+    kind: str
+    plain: str | None
+    full: str | None
 
 
 @contextmanager
@@ -79,3 +100,22 @@ def damage_reported_in(what: str) -> Iterator[None]:
     except Exception as error:
         cause = error.message if isinstance(error, Refusal) else repr(error)[:200]
         raise BadExport(f"{what} is damaged ({cause})") from None
+
+
+def check_effect(entry: LogRecord) -> None:
+    """Raise unless a row's effect has the current format's shape."""
+    effect = _strict.structure(orjson.loads(entry.effect), Effect)
+    if not effect.get("changes", {}).keys() <= PARTS.keys():
+        raise ValueError("it changes an unknown part")
+    seqs = sum(count for _, count in effect.get("ticks", [(0, 1)]))
+    if entry.last_seq != entry.seq + seqs - 1 or seqs < 1:
+        raise ValueError("its ticks do not match its seqs")
+
+
+def check_events(entry: LogRecord) -> None:
+    """Raise unless each of a row's events could be told to anybody."""
+    for event in load_events(orjson.loads(entry.events)):
+        for mention in event.mentions:
+            decode(Mention, attrs.asdict(mention))
+        decode(_Wording, {"kind": event.kind, "plain": event.plain, "full": event.full})
+        event.view_for(GM)

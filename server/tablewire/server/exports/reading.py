@@ -1,22 +1,19 @@
 """Reading an export, and checking it."""
 
-import codecs
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import attrs
-import ijson
 import orjson
 
-from tablewire.protocol import BadArgs
 from tablewire.protocol.decoding import decode
+from tablewire.protocol.fields import StoredName
+from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted
-from tablewire.protocol.requests import decode_name
 from tablewire.rules.access.views import table_view
 from tablewire.rules.engine.game import Game
 from tablewire.rules.engine.registry import installed_games
-from tablewire.rules.parts import codec
+from tablewire.rules.parts import PARTS
 from tablewire.rules.state.sight import GM
 from tablewire.server.exports.document import (
     JSON_FIELDS,
@@ -26,59 +23,78 @@ from tablewire.server.exports.document import (
     KeysShape,
     PartShape,
     RoomShape,
+    check_effect,
+    check_events,
     damage_reported_in,
 )
+from tablewire.server.exports.json_file import JsonFile
 from tablewire.server.journal.entries import canonical, table_of
-from tablewire.server.journal.history import event_views
+from tablewire.server.store.format.effects import load_effect
+from tablewire.server.store.format.snapshots import state_of, with_snapshots
+from tablewire.server.store.format.spool import Spool
+from tablewire.server.store.format.ticks import in_runs
+from tablewire.server.store.format.upgrade import upgraded
 from tablewire.server.store.records import FORMAT, LogRecord, PartRecord, RoomRecord, StoredRoom
-
-_CHUNK_CHARACTERS = 64 * 1024
 
 
 class Export:
     """A file to be imported. It is read several times, so its keys may come in any order."""
 
     def __init__(self, file: BinaryIO):
-        self._file = file
-        start = file.read(1024)
-        self._encoding = json.detect_encoding(start)
-        self._start = start.decode(self._encoding, errors="replace").lstrip()
-        self._check_kind()
+        self._json = JsonFile(file)
+        self._version = self._checked_version()
         with damage_reported_in("its room"):
-            record = RoomRecord(**attrs.asdict(decode(RoomShape, self._first("room"), at="room")))
+            record = RoomRecord(
+                **attrs.asdict(decode(RoomShape, self._json.first("room"), at="room"))
+            )
         if record.system not in installed_games():
             raise BadExport(f"its game, {record.system}, is not installed here")
         self._game: Game[Any] = installed_games()[record.system]
         with damage_reported_in("its state"):
             self.room = self._state(record)
 
-    def log(self, progress: Callable[[], object], *, thorough: bool) -> Iterator[LogRecord]:
-        """Give every entry, or raise. If `thorough`, check that each can be told and undone."""
-        seq = 0
-        for seq, found in enumerate(self._items("log.item"), 1):
-            with damage_reported_in(f"entry {seq} of its log"):
-                if thorough:
-                    self._check_entry(decode(EntryShape, found))
-                if found["seq"] != seq:
-                    raise BadExport(f"its log goes from seq {seq - 1} to {found['seq']}")
-                blobs = {name: orjson.dumps(found[name]) for name in JSON_FIELDS}
-                entry = LogRecord(**found | blobs | {"args": canonical(found["args"])})
-            yield entry
-            progress()
-        if seq != self.room.record.seq:
-            raise BadExport(f"its log has {seq} entries, and should have {self.room.record.seq}")
+    def read_log(self, into: Spool) -> Iterator[int]:
+        """Check each entry, and add it in the current format. Give how many seqs each holds."""
+        done = 0
+        for found in self._json.items("log.item"):
+            with damage_reported_in(f"entry {done + 1} of its log"):
+                shape = decode(EntryShape, found)
+                if shape.seq != done + 1:
+                    raise BadExport(f"its log goes from seq {done} to {shape.seq}")
+                entry = self._checked_entry(shape)
+            into.append(entry)
+            yield entry.last_seq - done
+            done = entry.last_seq
+        if done != self.room.record.seq:
+            raise BadExport(f"its log has {done} entries, and should have {self.room.record.seq}")
 
-    def _check_kind(self) -> None:
-        if not self._start:
+    def stored_log(self, spool: Spool) -> Iterator[LogRecord]:
+        """Give the rows to store, newest first. Raise if one leads back to a damaged state."""
+        state = state_of(self.room.parts)
+        entries = in_runs(spool.newest_first()) if self._version == 1 else spool.newest_first()
+        rows, seq = with_snapshots(state, entries), self.room.record.seq
+        while seq:
+            with damage_reported_in(f"entry {seq} of its log"):
+                entry = next(rows)
+                if self._version > 1:
+                    self._check_reverted(state, entry)
+            yield entry
+            seq = entry.seq - 1
+
+    def _checked_version(self) -> int:
+        if not self._json.start:
             raise BadExport("it is empty")
-        if self._start.startswith("SQLite format 3"):
+        if self._json.start.startswith("SQLite format 3"):
             raise BadExport(
                 "it is a whole store, such as a backup. Serve it with --store, "
                 "or take a room from it with `tablewire export ROOM --store FILE`"
             )
-        if not self._start.startswith("{") or self._first("format") != KIND:
+        if not self._json.start.startswith("{"):
             raise BadExport("it is not a Tablewire export")
-        version = self._first("version")
+        self._json.check_nesting()
+        if self._json.first("format") != KIND:
+            raise BadExport("it is not a Tablewire export")
+        version = self._json.first("version")
         if type(version) is not int or version < 1:
             raise BadExport(f"its version must be a whole number from 1, not {quoted(version)}")
         if version > FORMAT:
@@ -86,16 +102,17 @@ class Export:
                 f"it has format {version} and this Tablewire reads up to {FORMAT}; "
                 "upgrade Tablewire"
             )
+        return version
 
     def _state(self, record: RoomRecord) -> StoredRoom:
-        keys = decode(KeysShape, self._first("keys"), at="keys")
-        found = decode(tuple[PartShape, ...], self._first("parts"), at="parts")
+        keys = decode(KeysShape, self._json.first("keys"), at="keys")
+        found = decode(tuple[PartShape, ...], self._json.first("parts"), at="parts")
         parts = [PartRecord(part.part, part.key, orjson.dumps(part.value)) for part in found]
         table = table_of(self._game, parts)
         table_view(self._game, table, GM, {})
         names = [seat.name for seat in table.seats.values()]
         for name in names + [who.name for who in table.characters.values()]:
-            decode_name(name, BadArgs)
+            decode(StoredName, name, at="name")
         roles = {key: seat.role for key, seat in table.seats.items()}
         if "gm" not in roles.values() or roles != {s: key.role for s, key in keys.seats.items()}:
             raise BadExport("its keys do not match its seats")
@@ -105,32 +122,21 @@ class Export:
             raise BadExport("it has a part twice, or a character under another's id")
         return StoredRoom(record, orjson.dumps(attrs.asdict(keys)), parts)
 
-    def _check_entry(self, entry: EntryShape) -> None:
-        event_views(codec.load_events(list(entry.events)), GM, entry.seq, entry.at, entry.seat)
-        if not {"undoable", "rolled"} <= entry.effect.keys():
-            raise ValueError("effect is incomplete")
-        for change in entry.effect["changes"]:
-            codec.load_change(self._game, change)
+    def _checked_entry(self, shape: EntryShape) -> LogRecord:
+        fields = attrs.asdict(shape, recurse=False)
+        fields |= {name: orjson.dumps(fields[name]) for name in JSON_FIELDS}
+        fields |= {"args": canonical(shape.args), "last_seq": shape.last_seq or shape.seq}
+        entry = LogRecord(**fields)
+        if self._version == 1:
+            for change in shape.effect["changes"]:
+                for side in change.keys() & {"before", "after"}:
+                    PARTS[change["part"]].load_entry(self._game, change["key"], change[side])
+            entry = upgraded(entry)
+        check_effect(entry)
+        check_events(entry)
+        return entry
 
-    def _first(self, key: str) -> Any:
-        return next(self._items(key), None)
-
-    def _items(self, path: str) -> Iterator[Any]:
-        self._file.seek(0)
-        # An editor, or PowerShell's `>`, may have added a byte-order mark or saved it as UTF-16.
-        text = codecs.EncodedFile(self._file, "utf-8", self._encoding)
-        found = ijson.sendable_list()
-        parser = ijson.items_coro(found, path, use_float=True)
-        try:
-            while chunk := text.read(_CHUNK_CHARACTERS):
-                parser.send(chunk)
-                yield from found
-                found.clear()
-        except (ijson.JSONError, UnicodeError):
-            if KIND not in self._start:
-                raise BadExport("it is not a Tablewire export") from None
-            raise BadExport("it is damaged, and is not valid JSON in Unicode") from None
-        try:
-            parser.close()
-        except ijson.JSONError:
-            raise BadExport("it is cut short; copy or export it again") from None
+    def _check_reverted(self, state: JsonObject, entry: LogRecord) -> None:
+        for part, deltas in load_effect(entry.effect).get("changes", {}).items():
+            for key in deltas.keys() & state[part].keys():
+                PARTS[part].load_entry(self._game, key, state[part][key])

@@ -11,9 +11,9 @@ from tablewire.rules.parts import codec
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.store.contract import Store
-from tablewire.server.store.records import EVERYONE, Page
+from tablewire.server.store.records import EVERYONE, EventsRecord, Page
+from tablewire.server.workers import run_sized
 
-# One row can hold a thousand events, so history reads a few rows at a time.
 _ROWS_A_READ = 64
 
 
@@ -37,14 +37,16 @@ async def read_history(
     reader = None if viewer.role == "gm" else viewer.seat or EVERYONE
     most = min(ask.limit, limits.HISTORY_EVENTS)
     found: list[JsonObject] = []
-    while True:
-        rows = await store.events(room, Page(after, before, newest_first, _ROWS_A_READ, reader))
+    while rows := await store.events(room, Page(after, before, newest_first, _ROWS_A_READ, reader)):
         for row in rows:
-            stored = codec.load_events(orjson.loads(row.events))
-            events = event_views(stored, viewer, row.seq, row.at, row.seat)
+            events = await run_sized(len(row.events), _row_events, row, viewer)
             if found and len(found) + len(events) > most:
                 return {"events": found, "more": True}
             found = events + found if newest_first else found + events
             after, before = (after, row.seq) if newest_first else (row.seq, before)
-        if len(rows) < _ROWS_A_READ:
-            return {"events": found, "more": False}
+    return {"events": found, "more": False}
+
+
+def _row_events(row: EventsRecord, viewer: Viewer) -> list[JsonObject]:
+    stored = codec.load_events(orjson.loads(row.events))
+    return event_views(stored, viewer, row.seq, row.at, row.seat)

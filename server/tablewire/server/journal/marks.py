@@ -7,5 +7,5 @@ from tablewire.server.store.records import RoomRecord
 
 async def mark_at(store: Store, room: RoomRecord, seq: int) -> Mark:
     """Give the entry that holds a seq. Seq 0 is the room's creation."""
-    entries = await store.entries(room.id, seq - 1, 1) if seq else []
-    return Mark(entries[0].seq, entries[0].at) if entries else Mark(0, room.created)
+    found = await store.mark(room.id, seq) if seq else None
+    return Mark(*found) if found else Mark(0, room.created)

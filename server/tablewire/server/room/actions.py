@@ -4,7 +4,7 @@ import orjson
 from attrs import frozen
 
 from tablewire.protocol import IdReused
-from tablewire.protocol.frames import AckFrame
+from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import Act
 from tablewire.rules.actions.seats import AccessAction
 from tablewire.rules.actions.undo import Undo
@@ -12,14 +12,17 @@ from tablewire.rules.engine.resolve import Outcome, read_action, resolve
 from tablewire.rules.kit.chance import Chance
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.journal.entries import Cause, canonical
-from tablewire.server.journal.past_actions import load_past_action
+from tablewire.server.journal.past_actions import load_past_action, read_past_rows
 from tablewire.server.monitoring.stats import Stats
-from tablewire.server.room.commits import Committer, Patches
+from tablewire.server.room.commits import Committer, is_large
 from tablewire.server.room.keys import Keys
+from tablewire.server.room.patches import Patches
+from tablewire.server.room.quotas import Quotas
 from tablewire.server.room.state import RoomState
 from tablewire.server.store.contract import Store
 from tablewire.server.store.errors import Fenced, StoreError
-from tablewire.server.store.records import LogRecord
+from tablewire.server.store.records import Receipt
+from tablewire.server.workers import run_in_thread, run_sized
 
 
 @frozen
@@ -27,6 +30,7 @@ class Actions:
     state: RoomState
     committer: Committer
     store: Store
+    quotas: Quotas
     chance: Chance
     stats: Stats
 
@@ -45,28 +49,49 @@ class Actions:
                     return self._repeated_ack(request, earlier)
             raise
         if request.preview:
-            patch = Patches(state, outcome, state.keys, by.seat).for_viewer(by)
-            result = {"ops": patch["ops"], "events": patch["events"]}
-        elif earlier := await self.committer.commit(cause, outcome, keys):
+            args = (by, outcome)
+            result = (
+                await run_in_thread(self._preview, *args)
+                if is_large(outcome)
+                else self._preview(*args)
+            )
+        elif earlier := await self.committer.commit(cause, self.quotas.with_warning(outcome), keys):
             return self._repeated_ack(request, earlier)
         else:
             result = outcome.result | {"token": token} if token else outcome.result
         return AckFrame(type="ack", id=request.id, seq=state.seq, result=result)
 
     async def _attempt(self, by: Viewer, request: Act) -> tuple[Cause, Outcome, Keys, str | None]:
-        game, table = self.state.game, self.state.table
+        state = self.state
+        game, table = state.game, state.table
         action = read_action(game, by, request.action, request.args)
+        self.quotas.check_size(action)
         past = None
         if isinstance(action, Undo):
-            past = await load_past_action(self.store, self.state.claim.room, game, action.seq)
-        outcome = resolve(
-            game, table, by, action, self.chance, undoing=past, preview=request.preview
+            rows = await read_past_rows(self.store, state.claim.room, action.seq, state.seq)
+            past = await run_sized(rows.size, load_past_action, game, table, rows) if rows else None
+        outcome = await state.rules.run(
+            lambda most_steps: resolve(
+                game,
+                table,
+                by,
+                action,
+                self.chance,
+                undoing=past,
+                preview=request.preview,
+                most_steps=most_steps,
+            )
         )
+        self.quotas.check_characters(by, outcome)
         undoable = not isinstance(action, AccessAction)
         cause = Cause(by.seat, request.action, request.args, request.id, undoable, past)
-        return cause, outcome, *self.state.keys.after(action, outcome.result)
+        return cause, outcome, *state.keys.after(action, outcome.result)
 
-    def _repeated_ack(self, request: Act, earlier: LogRecord) -> AckFrame:
+    def _preview(self, by: Viewer, outcome: Outcome) -> JsonObject:
+        patch = Patches(self.state, outcome, self.state.keys, by.seat).for_viewer(by)
+        return {"ops": patch["ops"], "events": patch["events"]}
+
+    def _repeated_ack(self, request: Act, earlier: Receipt) -> AckFrame:
         if (earlier.action, earlier.args) != (request.action, canonical(request.args)):
             raise IdReused(
                 f"This seat used that id for another action, at seq {earlier.seq}; use a new id.",

@@ -2,21 +2,18 @@
 
 from attrs import frozen
 
-from tablewire.protocol import NameRequired, Refusal, Unauthorized, Unavailable, limits
-from tablewire.protocol.frames import JsonObject
+from tablewire.protocol import NameRequired, Refusal, Unauthorized, Unavailable
 from tablewire.protocol.requests import Hello, Mark
-from tablewire.rules.access.views import table_view
 from tablewire.rules.actions.seats import AddSeat
 from tablewire.rules.engine.resolve import resolve_for_server
 from tablewire.rules.kit.chance import Chance
-from tablewire.rules.state.sight import Viewer
-from tablewire.server import VERSION
 from tablewire.server.farewells import BAD_LINK
 from tablewire.server.journal.entries import Cause
 from tablewire.server.journal.marks import mark_at
 from tablewire.server.room.commits import Committer
 from tablewire.server.room.members import Member, Members
 from tablewire.server.room.state import RoomState
+from tablewire.server.room.welcomes import Welcomes
 from tablewire.server.store.contract import Store
 from tablewire.server.transport.peer import Peer
 
@@ -26,6 +23,7 @@ class Admission:
     state: RoomState
     members: Members
     committer: Committer
+    welcomes: Welcomes
     store: Store
     chance: Chance
 
@@ -40,10 +38,9 @@ class Admission:
         viewer = self.state.keys.viewer(token)
         assert viewer
         self.members.check_capacity(watcher=viewer.seat is None)
-        welcome = self._welcome(viewer, token)
-        if hello.seen and not await self._is_in_history(hello.seen):
-            welcome["history_replaced"] = True
-        peer.send(welcome, welcome=True)
+        replaced = hello.seen is not None and not await self._is_in_history(hello.seen)
+        welcome = await self.welcomes.frame(viewer, token, history_replaced=replaced)
+        peer.send(welcome)
         member = Member(peer, viewer, token, hello.lease)
         self.members.add(member)
         return member
@@ -53,7 +50,7 @@ class Admission:
         state = self.state
         if hello.join_key and (token := state.keys.token_for(hello.join_key)):
             return token
-        if not hello.name or hello.name.isspace():
+        if hello.name is None:
             raise NameRequired("This is an invite: give a name to take a seat.", field="name")
         self.members.check_capacity(watcher=False)
         try:
@@ -69,18 +66,3 @@ class Admission:
     async def _is_in_history(self, seen: Mark) -> bool:
         state = self.state
         return seen == state.mark or seen == await mark_at(self.store, state.record, seen.seq)
-
-    def _welcome(self, viewer: Viewer, token: str) -> JsonObject:
-        state = self.state
-        seat = state.table.seats.get(viewer.seat or "")
-        about = state.about | state.keys.links if viewer.role == "gm" else state.about
-        return {
-            "type": "welcome",
-            "protocol": limits.PROTOCOL,
-            "server": VERSION,
-            "seat": {"id": viewer.seat, "name": seat and seat.name, "role": viewer.role},
-            "token": token,
-            "seq": state.seq,
-            "mark": {"seq": state.mark.seq, "at": state.mark.at},
-            "state": table_view(state.game, state.table, viewer, about),
-        }

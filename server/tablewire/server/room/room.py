@@ -1,5 +1,6 @@
 """One live room, as its connections use it. It takes one request at a time."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 
@@ -13,8 +14,10 @@ from tablewire.server.room.admission import Admission
 from tablewire.server.room.closing import Closer
 from tablewire.server.room.commits import Committer
 from tablewire.server.room.members import Member, Members
+from tablewire.server.room.quotas import Quotas
 from tablewire.server.room.running_clock import RunningClock
 from tablewire.server.room.state import RoomState
+from tablewire.server.room.welcomes import Welcomes
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
 from tablewire.server.transport.peer import Peer
@@ -36,14 +39,19 @@ class Room:
         self._store = store
         self._on_close = on_close
         self._hold_count = 0
+        # One reader at a time, so that a crowd of them cannot fill the memory or the threads.
+        self._history_lock = asyncio.Lock()
         self._log = logging.LoggerAdapter(logger, {"room": state.claim.room})
         self._closer = Closer(state.claim.room, self.members, store, stats, self._closed)
         self._lock = self._closer.lock
         committer = Committer(state, self.members, store, stats)
-        self._admission = Admission(state, self.members, committer, store, settings.chance)
-        self._actions = Actions(state, committer, store, settings.chance, stats)
+        quotas = Quotas(state, settings)
+        self._admission = Admission(
+            state, self.members, committer, Welcomes(state), store, settings.chance
+        )
+        self._actions = Actions(state, committer, store, quotas, settings.chance, stats)
         self._clock = RunningClock(
-            state, committer, self._lock, settings, self._reschedule_or_unload
+            state, committer, quotas, self._lock, settings, self._reschedule_or_unload
         )
 
     def hold(self) -> None:
@@ -79,9 +87,10 @@ class Room:
                     self._reschedule_or_unload()
 
     async def history(self, member: Member, request: History) -> None:
-        """The log only grows, so reading it needs no lock, and readers hold up no hit."""
-        room_id, seq = self.state.claim.room, self.state.seq
-        result = await read_history(self._store, room_id, seq, member.viewer, request)
+        """The log only grows, so reading it does not take the room's lock, and holds up no hit."""
+        async with self._history_lock:
+            room_id, seq = self.state.claim.room, self.state.seq
+            result = await read_history(self._store, room_id, seq, member.viewer, request)
         member.peer.send(AckFrame(type="ack", id=request.id, seq=seq, result=result))
 
     async def close(self, why: Farewell) -> None:

@@ -19,9 +19,13 @@ from tablewire.server.room.state import RoomState
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
 from tablewire.server.store.errors import StoreError
+from tablewire.server.store.records import size_of_parts
 from tablewire.server.transport.peer import Peer
+from tablewire.server.workers import run_sized
 
 logger = logging.getLogger(__name__)
+
+STORE_SWEEP_SECONDS = 3600.0
 
 
 class Rooms:
@@ -61,6 +65,13 @@ class Rooms:
         with suppress(StoreError):
             await self.close_lost(list(self.live))
 
+    async def sweep_store(self) -> None:
+        """Clear away the log of an import or a deletion that was killed."""
+        while True:
+            with suppress(StoreError):
+                await self._store.sweep()
+            await asyncio.sleep(STORE_SWEEP_SECONDS)
+
     async def stop(self) -> None:
         self._stopping = True
         await asyncio.gather(*(room.close(Restarting(RESTARTING)) for room in self.live.values()))
@@ -78,9 +89,10 @@ class Rooms:
                     "The room is intact, and opens once the host installs it."
                 )
             mark = await mark_at(self._store, stored.record, stored.record.seq)
+            size, public_url = size_of_parts(stored.parts), self._settings.public_url
+            state = await run_sized(size, RoomState.load, claim, stored, game, mark, public_url)
             if self._stopping:
                 raise Restarting(RESTARTING)
-            state = RoomState.load(claim, stored, game, mark, self._settings.public_url)
             room = Room(state, self._store, self._settings, self._stats, self._forget)
         except StoreError:
             self._stats.store_failures += 1

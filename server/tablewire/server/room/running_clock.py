@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from tablewire.protocol import Farewell
 from tablewire.protocol.frames import JsonObject
@@ -14,6 +15,7 @@ from tablewire.server.journal.entries import Cause
 from tablewire.server.room.clock_timer import ClockTimer
 from tablewire.server.room.commits import Committer
 from tablewire.server.room.lock import RoomLock
+from tablewire.server.room.quotas import Quotas
 from tablewire.server.room.state import RoomState
 from tablewire.server.settings import Settings
 from tablewire.server.store.errors import Fenced, StoreError
@@ -26,12 +28,14 @@ class RunningClock:
         self,
         state: RoomState,
         committer: Committer,
+        quotas: Quotas,
         lock: RoomLock,
         settings: Settings,
         after_tick: Callable[[], None],
     ):
         self._state = state
         self._committer = committer
+        self._quotas = quotas
         self._lock = lock
         self._chance = settings.chance
         self._after_tick = after_tick
@@ -54,8 +58,11 @@ class RunningClock:
         with suppress(Farewell):
             async with self._lock:
                 minutes, abandoned = self._timer.take_minutes()
+                why_stop = "as no seat is connected" if abandoned else None
+                if self._quotas.is_full and self._state.table.clock.running:
+                    why_stop = "as the room has stored its limit"
                 try:
-                    await self._advance(minutes, "as no seat is connected" if abandoned else None)
+                    await self._advance(minutes, why_stop)
                 except (StoreError, Fenced):
                     raise
                 except Exception:
@@ -73,6 +80,8 @@ class RunningClock:
 
         if minutes or why_stop:
             state = self._state
-            outcome = resolve_for_server(state.game, state.table, self._chance, step)
+            outcome = await state.rules.run(
+                partial(resolve_for_server, state.game, state.table, self._chance, step)
+            )
             cause = Cause(None, "advance_time", {"minutes": minutes})
             await self._committer.commit(cause, outcome, state.keys)

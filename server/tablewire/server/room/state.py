@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from attrs import define
+from attrs import Factory, define
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.requests import Mark
 from tablewire.rules.engine.game import Game
 from tablewire.rules.state.table import Table
 from tablewire.server.journal.entries import table_of
+from tablewire.server.journal.tail import LogTail
 from tablewire.server.room.keys import Keys
 from tablewire.server.store.records import Claim, RoomRecord, StoredRoom
+from tablewire.server.workers import RulesRunner
 
 
 @define(eq=False)
@@ -27,6 +29,8 @@ class RoomState:
     seq: int
     # The latest entry of the log.
     mark: Mark
+    tail: LogTail
+    rules: RulesRunner = Factory(RulesRunner)
 
     @classmethod
     def load(
@@ -37,4 +41,5 @@ class RoomState:
         if public_url:
             about["public_url"] = public_url
         table = table_of(game, stored.parts)
-        return cls(claim, record, game, about, table, Keys.load(stored.keys), record.seq, mark)
+        keys = Keys.load(stored.keys)
+        return cls(claim, record, game, about, table, keys, record.seq, mark, LogTail(stored.usage))

@@ -1,36 +1,31 @@
 """What the server needs of a store."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from typing import Protocol
 
 from tablewire.server.store.records import (
     Claim,
+    Commit,
+    EffectRecord,
     EventsRecord,
     LogRecord,
     Page,
-    PartRecord,
+    Receipt,
     RoomRecord,
     StoredRoom,
-)
-
-# `ping` runs these in one transaction. They write to each table that a commit does, and leave
-# nothing behind.
-REHEARSAL = (
-    "INSERT INTO rooms (id, name, system, created, seq, epoch) VALUES ('', '', '', '', 0, '')",
-    "INSERT INTO parts (room, part, key, value) VALUES ('', '', '', '')",
-    "INSERT INTO log (room, seq, at, action, args, result, events, effect)"
-    " VALUES ('', 1, '', '', '', '', '', '')",
-    "DELETE FROM rooms WHERE id = ''",
 )
 
 
 class Store(Protocol):
     """Each method is atomic, returns only once its writes are durable, and may raise StoreError."""
 
+    # The format of what it holds. Only a store that was opened for reading can have an old one.
+    format: int
+
     async def create(
         self, room: StoredRoom, log: Iterable[LogRecord] = (), *, replace: bool = False
     ) -> None:
-        """Store a room with all of its log, or raise RoomExists."""
+        """Store a room with all of its log, given in any order, or raise RoomExists."""
 
     async def read(self, room: str) -> StoredRoom | None:
         """Read a room, and leave it with whoever has it."""
@@ -53,24 +48,35 @@ class Store(Protocol):
     async def lost(self, claims: Collection[Claim]) -> list[Claim]:
         """Give those of the claims that no longer hold."""
 
-    async def commit(
-        self, claim: Claim, entry: LogRecord, parts: Sequence[PartRecord], keys: bytes | None
-    ) -> LogRecord | None:
+    async def commit(self, claim: Claim, commit: Commit) -> Receipt | None:
         """Store the room's next seq, or raise Fenced.
 
         If the seat has used the action's id before, store nothing and give that earlier entry.
         """
 
-    async def earlier(self, claim: Claim, seat: str, action_id: str) -> LogRecord | None:
+    async def earlier(self, claim: Claim, seat: str, action_id: str) -> Receipt | None:
         """Find the entry with this action id, or raise Fenced."""
 
     async def entries(self, room: str, after: int, most: int) -> list[LogRecord]:
-        """Give the entries that follow a seq, oldest first."""
+        """Give the rows that begin after a seq, oldest first, as far as BYTES_A_READ allows."""
+
+    async def effects(self, room: str, first: int, last: int) -> list[EffectRecord]:
+        """Give the rows that begin at these seqs or between, newest first, likewise."""
+
+    async def mark(self, room: str, seq: int) -> tuple[int, str] | None:
+        """Give the seq and time of the last row that begins at or before a seq."""
+
+    async def snapshot(self, room: str, seq: int) -> tuple[int, bytes] | None:
+        """Give the first snapshot at or after a seq, with its own seq."""
 
     async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
         """Give the seq and `undoes` of the next actions that seats sent, oldest first."""
 
-    async def events(self, room: str, page: Page) -> list[EventsRecord]: ...
+    async def events(self, room: str, page: Page) -> list[EventsRecord]:
+        """Give the page's rows, as far as BYTES_A_READ allows."""
+
+    async def sweep(self) -> None:
+        """Delete what an import or a deletion left behind when it was killed."""
 
     async def ping(self) -> None:
         """Raise StoreError unless a commit could succeed now."""

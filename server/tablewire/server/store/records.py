@@ -1,12 +1,17 @@
 """What goes into a store and comes out of it."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import frozen
+from attrs import Factory, field, frozen
 
-FORMAT = 1
+FORMAT = 2
 EVERYONE = "*"
+
+# A read of the log stops after the row that takes it past this, so big rows cost no more memory.
+BYTES_A_READ = 1024 * 1024
+# What a log row takes besides its JSON: its other columns, and its places in the indexes.
+ROW_OVERHEAD = 200
 
 
 @frozen
@@ -40,6 +45,15 @@ class Claim:
 
 
 @frozen
+class Usage:
+    """What a room has stored, in bytes."""
+
+    size: int = 0
+    # Of the log's effects, since its latest snapshot.
+    since_snapshot: int = 0
+
+
+@frozen
 class StoredRoom:
     """A room as it stands, without its log."""
 
@@ -47,11 +61,16 @@ class StoredRoom:
     keys: bytes
     # In the order in which they were added.
     parts: Sequence[PartRecord]
+    usage: Usage = field(factory=Usage, eq=False)
 
 
 @frozen
 class LogRecord:
+    """One row of a room's log. Its fields are the table's columns."""
+
     seq: int
+    # The same as `seq`, except in a run of the clock's ticks.
+    last_seq: int
     at: str
     seat: str | None
     # None for an entry that no seat sent: a player joining, or the clock ticking.
@@ -63,7 +82,50 @@ class LogRecord:
     # Who gets any event: EVERYONE, or else the GM and these seats, joined by spaces.
     # None where there are no events.
     audience: str | None
-    # Each part's value before and after, and what else an undo needs.
+    # See `format.effects`.
+    effect: bytes
+    undoes: int | None
+    # The state after this row, now and then; see `format.snapshots`. Reads leave it out.
+    snapshot: bytes | None = None
+
+    @property
+    def size(self) -> int:
+        blobs = (self.args, self.result, self.events, self.effect, self.snapshot or b"")
+        return ROW_OVERHEAD + sum(map(len, blobs))
+
+
+@frozen
+class Commit:
+    """All that one seq writes. An entry that lengthens a run of ticks replaces that run's row."""
+
+    entry: LogRecord
+    parts: Sequence[PartRecord] = ()
+    # None leaves the keys as they are.
+    keys: bytes | None = None
+    usage: Usage = Factory(Usage)
+
+
+@frozen
+class Receipt:
+    """What a resent action is checked against and answered with."""
+
+    seq: int
+    action: str
+    args: bytes
+    result: bytes
+
+
+@frozen
+class EffectRecord:
+    """A log row without its events, which can be far larger than the rest."""
+
+    seq: int
+    last_seq: int
+    at: str
+    seat: str | None
+    action_id: str | None
+    action: str
+    args: bytes
     effect: bytes
     undoes: int | None
 
@@ -85,3 +147,21 @@ class Page:
     newest_first: bool
     rows: int
     reader: str | None
+
+
+def size_of_parts(parts: Sequence[PartRecord]) -> int:
+    return sum(len(part.value or b"") for part in parts)
+
+
+def in_batches(log: Iterable[LogRecord], most_rows: int) -> Iterator[list[LogRecord]]:
+    """Group rows, ending a batch early once it has passed BYTES_A_READ."""
+    batch: list[LogRecord] = []
+    size = 0
+    for entry in log:
+        batch.append(entry)
+        size += entry.size
+        if len(batch) >= most_rows or size >= BYTES_A_READ:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

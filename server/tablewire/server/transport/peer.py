@@ -54,9 +54,7 @@ class Peer:
             return None
         return None if self.dismissed else frame
 
-    def send(
-        self, frame: bytes | Sequence[bytes] | Mapping[str, Any], *, welcome: bool = False
-    ) -> None:
+    def send(self, frame: bytes | Sequence[bytes] | Mapping[str, Any]) -> None:
         """Send one frame: as JSON to encode, as its bytes, or as those bytes in pieces."""
         if self.dismissed:
             return

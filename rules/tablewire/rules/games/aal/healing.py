@@ -22,7 +22,7 @@ from tablewire.rules import (
 )
 from tablewire.rules.games.aal.draws import Pool, TypedCards, about_to_draw, draw
 from tablewire.rules.games.aal.sheet import STEP_MINUTES, Person, Play, boxes_of
-from tablewire.rules.games.aal.track import Injury, Track, clear, marked, mend
+from tablewire.rules.games.aal.track import Injury, Track, clear, mend
 
 
 @frozen
@@ -66,8 +66,9 @@ class Medicine(Action):
         chosen = self._treatable(patient)
         result = self._try(play, medic, patient)
         before = patient.sheet.injuries
+        unchanged = set(before)
         track = tuple(
-            injury if injury in before else evolve(injury, treated=True)
+            injury if injury in unchanged else evolve(injury, treated=True)
             for injury in mend(before, result["successes"], chosen)
         )
         _benefit(play, patient, track, result["successes"], "Medicine")
@@ -144,7 +145,7 @@ def set_track(
     """Adopt a track that is better than the old one, which ends Wounded, and say what changed."""
     before = who.sheet
     who = play.write(who, injuries=track)
-    fewer_lethal = before.lethal - marked(track, "lethal")
+    fewer_lethal = before.lethal - who.sheet.lethal
     emptied = who.sheet.empty - before.empty
     gains = [f"has {fewer_lethal} less Lethal"] if fewer_lethal else []
     gains += [f"frees {counted(emptied, 'box', 'boxes')}"] if emptied else []

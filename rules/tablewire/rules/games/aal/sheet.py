@@ -1,6 +1,7 @@
 """A character's sheet, and the game's options and clock."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from attrs import evolve, frozen
@@ -65,11 +66,11 @@ class Sheet:
     heals_at: int | None = None
     worsens_at: int | None = None
 
-    @property
+    @cached_property
     def bruising(self) -> int:
         return marked(self.injuries, "bruising")
 
-    @property
+    @cached_property
     def lethal(self) -> int:
         return marked(self.injuries, "lethal")
 

@@ -1,6 +1,7 @@
 """The Health track as a list of injuries, oldest first. Each function gives a new list."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -26,7 +27,7 @@ def _any(injury: Injury) -> bool:
 
 
 def marked(track: Track, kind: Kind) -> int:
-    return sum(getattr(injury, kind) for injury in track)
+    return sum(map(attrgetter(kind), track))
 
 
 def clear(track: Track, kind: Kind, count: int) -> Track:
@@ -46,7 +47,7 @@ def inflict(track: Track, empty: int, number: int, kind: Kind, amount: int) -> T
     from_older = min(amount - fits, marked(track, "bruising"))
     from_itself = min(amount - fits - from_older, new.bruising)
     new = Injury(number, new.bruising - from_itself, new.lethal + from_older + from_itself)
-    return clear((*track, new), "bruising", from_older)
+    return (*clear(track, "bruising", from_older), new) if new.bruising or new.lethal else track
 
 
 def mend(track: Track, successes: int, chosen: Callable[[Injury], bool] = _any) -> Track:
@@ -64,12 +65,18 @@ def _each_box(
     into: Kind | None,
     chosen: Callable[[Injury], bool] = _any,
 ) -> Track:
-    changed = []
+    """Injuries after the last one that changes are kept as they are, so a long track is cheap."""
+    changed, seen = [], 0
     for injury in track:
-        taken = min(count, getattr(injury, kind)) if chosen(injury) else 0
-        count -= taken
-        boxes = {kind: getattr(injury, kind) - taken}
-        if into:
-            boxes[into] = getattr(injury, into) + taken
-        changed.append(evolve(injury, **boxes))
-    return tuple(injury for injury in changed if injury.bruising or injury.lethal)
+        if not count:
+            break
+        seen += 1
+        if taken := min(count, getattr(injury, kind)) if chosen(injury) else 0:
+            count -= taken
+            boxes = {kind: getattr(injury, kind) - taken}
+            if into:
+                boxes[into] = getattr(injury, into) + taken
+            injury = evolve(injury, **boxes)
+        if injury.bruising or injury.lethal:
+            changed.append(injury)
+    return tuple(changed) + track[seen:]

@@ -1,6 +1,7 @@
 """Commits to PostgreSQL. Whatever has queued, from any rooms, goes in one statement."""
 
 import asyncio
+from collections.abc import Sequence
 
 import asyncpg
 import attrs
@@ -8,7 +9,7 @@ from attrs import frozen
 
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.postgres.database import Database
-from tablewire.server.store.records import Claim, LogRecord, PartRecord
+from tablewire.server.store.records import Claim, Commit, LogRecord, PartRecord
 
 MOST_IN_A_BATCH = 500
 
@@ -19,26 +20,37 @@ _LOG = attrs.fields_dict(LogRecord)
 _COMMIT = f"""
     WITH asked AS (
         SELECT * FROM unnest(
-            $1::text[], $2::text[], $3::bytea[],
-            $4::bigint[], $5::text[], $6::text[], $7::text[], $8::text[], $9::bytea[],
-            $10::bytea[], $11::bytea[], $12::text[], $13::bytea[], $14::bigint[]
-        ) WITH ORDINALITY AS asked (room, epoch, keys, {", ".join(_LOG)}, number)
+            $1::text[], $2::text[], $3::bytea[], $4::bigint[], $5::bigint[],
+            $6::bigint[], $7::bigint[], $8::text[], $9::text[], $10::text[], $11::text[],
+            $12::bytea[], $13::bytea[], $14::bytea[], $15::text[], $16::bytea[], $17::bigint[],
+            $18::bytea[]
+        ) WITH ORDINALITY
+            AS asked (room, epoch, keys, size, since_snapshot, {", ".join(_LOG)}, number)
     ), held AS (
         SELECT asked.* FROM asked, LATERAL (
             SELECT FROM rooms
-            WHERE id = asked.room AND epoch = asked.epoch AND seq = asked.seq - 1
+            WHERE id = asked.room AND epoch = asked.epoch AND seq = asked.last_seq - 1
             FOR NO KEY UPDATE SKIP LOCKED
         ) AS locked
-    ), logged AS (
-        INSERT INTO log (room, {", ".join(_LOG)}) SELECT room, {", ".join(_LOG)} FROM held
+    ), appended AS (
+        INSERT INTO log (room, {", ".join(_LOG)})
+        SELECT room, {", ".join(_LOG)} FROM held WHERE seq = last_seq
         ON CONFLICT (action_id, seat, room) DO NOTHING RETURNING room
+    ), lengthened AS (
+        INSERT INTO log (room, {", ".join(_LOG)})
+        SELECT room, {", ".join(_LOG)} FROM held WHERE seq < last_seq
+        ON CONFLICT (room, seq) DO UPDATE
+            SET last_seq = excluded.last_seq, args = excluded.args, effect = excluded.effect
+        RETURNING room
     ), moved AS (
-        UPDATE rooms SET seq = held.seq, keys = coalesce(held.keys, rooms.keys)
-        FROM held JOIN logged USING (room) WHERE id = held.room AND id = ANY($1)
+        UPDATE rooms SET seq = held.last_seq, keys = coalesce(held.keys, rooms.keys),
+            size = held.size, since_snapshot = held.since_snapshot
+        FROM held JOIN (TABLE appended UNION ALL TABLE lengthened) AS logged USING (room)
+        WHERE id = held.room AND id = ANY($1)
         RETURNING held.room, held.number
     ), changed AS (
         SELECT room, part, key, value, position
-        FROM unnest($15::bigint[], $16::text[], $17::text[], $18::bytea[])
+        FROM unnest($19::bigint[], $20::text[], $21::text[], $22::bytea[])
             WITH ORDINALITY AS changed (number, part, key, value, position)
         JOIN moved USING (number)
     ), removed AS (
@@ -55,28 +67,27 @@ _COMMIT = f"""
 
 
 @frozen
-class _Commit:
+class _Queued:
     row: tuple[object, ...]
-    parts: list[PartRecord]
+    parts: Sequence[PartRecord]
     stored: asyncio.Future[bool]
 
 
 class Committer:
     def __init__(self, database: Database):
         self._database = database
-        self._queued: list[_Commit] = []
+        self._queued: list[_Queued] = []
         self._sending: asyncio.Task[None] | None = None
 
-    async def commit(
-        self, claim: Claim, entry: LogRecord, parts: list[PartRecord], keys: bytes | None
-    ) -> bool:
+    async def commit(self, claim: Claim, commit: Commit) -> bool:
         """Give False if nothing was written: the claim or the seq is stale, or the id is used."""
-        row = (claim.room, claim.epoch, keys, *(getattr(entry, name) for name in _LOG))
-        commit = _Commit(row, parts, asyncio.get_running_loop().create_future())
-        self._queued.append(commit)
+        usage, entry = commit.usage, (getattr(commit.entry, name) for name in _LOG)
+        row = (claim.room, claim.epoch, commit.keys, usage.size, usage.since_snapshot, *entry)
+        queued = _Queued(row, commit.parts, asyncio.get_running_loop().create_future())
+        self._queued.append(queued)
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send_all())
-        return await commit.stored
+        return await queued.stored
 
     async def finish(self) -> None:
         if self._sending:
@@ -87,7 +98,7 @@ class Committer:
             del self._queued[:MOST_IN_A_BATCH]
             await self._send(batch)
 
-    async def _send(self, batch: list[_Commit]) -> None:
+    async def _send(self, batch: list[_Queued]) -> None:
         try:
             stored = await self._execute(batch)
         except Exception as error:
@@ -103,7 +114,7 @@ class Committer:
                 if not commit.stored.done():
                     commit.stored.set_result(number in stored)
 
-    async def _execute(self, batch: list[_Commit]) -> set[int]:
+    async def _execute(self, batch: list[_Queued]) -> set[int]:
         parts = [
             (number, part.part, part.key, part.value)
             for number, commit in enumerate(batch, 1)

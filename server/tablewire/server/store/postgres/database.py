@@ -1,4 +1,4 @@
-"""A PostgreSQL database: connecting to it, its schema, and its failures."""
+"""A PostgreSQL database: connecting to it, and its failures."""
 
 import asyncio
 import os
@@ -9,9 +9,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 
-from tablewire.server.store.errors import StoreError, newer_format
-from tablewire.server.store.location import describe_location
-from tablewire.server.store.records import FORMAT
+from tablewire.server.store.errors import StoreError
 
 if TYPE_CHECKING:
     Connection = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -35,41 +33,15 @@ _SESSION = {
     "idle_in_transaction_session_timeout": f"{LONG_QUERY_SECONDS:g}s",
 }
 
-# The schema goes as one message, and so as one transaction: a frozen node cannot keep the lock.
-_SCHEMA = f"""
-    SELECT pg_advisory_xact_lock({int.from_bytes(b"TblW")});
-    CREATE SCHEMA IF NOT EXISTS tablewire;
-    CREATE TABLE IF NOT EXISTS format AS SELECT {FORMAT} AS version;
-    CREATE TABLE IF NOT EXISTS rooms (
-        id text COLLATE "C" PRIMARY KEY, name text NOT NULL, system text NOT NULL,
-        created text COLLATE "C" NOT NULL, seq bigint NOT NULL, epoch text NOT NULL,
-        keys bytea NOT NULL DEFAULT ''
-    ) WITH (fillfactor = 50);
-    CREATE TABLE IF NOT EXISTS parts (
-        position bigint GENERATED ALWAYS AS IDENTITY,
-        room text COLLATE "C" NOT NULL REFERENCES rooms ON DELETE CASCADE,
-        part text COLLATE "C" NOT NULL, key text COLLATE "C" NOT NULL, value bytea NOT NULL,
-        PRIMARY KEY (room, part, key)
-    ) WITH (fillfactor = 70);
-    CREATE TABLE IF NOT EXISTS log (
-        room text COLLATE "C" NOT NULL REFERENCES rooms ON DELETE CASCADE,
-        seq bigint NOT NULL, at text NOT NULL, seat text COLLATE "C", action_id text COLLATE "C",
-        audience text, undoes bigint, action text NOT NULL,
-        args bytea NOT NULL, result bytea NOT NULL, events bytea NOT NULL, effect bytea NOT NULL,
-        PRIMARY KEY (room, seq),
-        UNIQUE (action_id, seat, room)
-    );
-"""
-
 
 class Database:
     def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]"):
         self._pool = pool
 
     @classmethod
-    async def open(cls, address: str, *, writing: bool) -> "Database":
+    async def open(cls, address: str) -> "Database":
         _check_address(address)
-        database = cls(
+        return cls(
             await asyncpg.create_pool(
                 address,
                 min_size=0,
@@ -80,15 +52,6 @@ class Database:
                 reset=_skip_reset,
             )
         )
-        try:
-            await database._prepare(writing)
-        except (StoreError, ValueError, IndexError) as error:
-            await database.close()
-            cause = error if isinstance(error, StoreError) else "its settings cannot be read"
-            raise StoreError(
-                f"Cannot use the store {describe_location(address)}: {cause}."
-            ) from None
-        return database
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator["Connection"]:
@@ -121,17 +84,6 @@ class Database:
             await asyncio.wait_for(self._pool.close(), QUERY_SECONDS)
         except _FAILURES:
             self._pool.terminate()
-
-    async def _prepare(self, writing: bool) -> None:
-        async with self.connection() as db:
-            if await db.fetchval("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
-                raise StoreError("names need a database whose encoding is UTF8")
-            if await db.fetchval("SELECT to_regclass('tablewire.format')") is None:
-                if not writing:
-                    raise StoreError("it is empty")
-                await db.execute(_SCHEMA)
-            if (version := await db.fetchval("SELECT version FROM format")) > FORMAT:
-                raise newer_format(version)
 
 
 def _terminate(db: "Connection") -> None:

@@ -1,53 +1,73 @@
 """The PostgreSQL store. Play uses only single statements, so a frozen node holds no lock."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import attrs
 from asyncpg import Record
 
-from tablewire.server.store.contract import REHEARSAL
-from tablewire.server.store.errors import Fenced, RoomExists
+from tablewire.server.store.columns import EFFECT, RECEIPT, ROOM, log_columns, usage_columns
+from tablewire.server.store.errors import Fenced, RoomExists, StoreError
+from tablewire.server.store.location import describe_location
 from tablewire.server.store.postgres.commits import Committer
 from tablewire.server.store.postgres.database import LONG_QUERY_SECONDS, Database
+from tablewire.server.store.postgres.schema import copy_log, prepare, within_a_read
 from tablewire.server.store.records import (
     EVERYONE,
     Claim,
+    Commit,
+    EffectRecord,
     EventsRecord,
     LogRecord,
     Page,
     PartRecord,
+    Receipt,
     RoomRecord,
     StoredRoom,
+    Usage,
+    size_of_parts,
 )
 
-_ROOM = ", ".join(attrs.fields_dict(RoomRecord))
-_LOG = ", ".join(attrs.fields_dict(LogRecord))
-_ROWS_A_COPY = 1000
+_EFFECTS_A_READ = 2000
+
+# This writes to each table that a commit does, and leaves nothing behind.
+_REHEARSAL = """
+    INSERT INTO rooms (id, name, system, created, seq, epoch) VALUES ('', '', '', '', 0, '');
+    INSERT INTO parts (room, part, key, value) VALUES ('', '', '', '');
+    INSERT INTO log (room, seq, last_seq, at, action, args, result, events, effect)
+        VALUES ('', 1, 1, '', '', '', '', '', '');
+    DELETE FROM rooms WHERE id = ''
+"""
 
 
 class PostgresStore:
     """A `Store` that several nodes can share."""
 
-    def __init__(self, database: Database):
+    def __init__(self, database: Database, version: int):
+        self.format = version
         self._database = database
         self._committer = Committer(database)
 
     @classmethod
     async def open(cls, address: str, *, writing: bool = True) -> "PostgresStore":
-        return cls(await Database.open(address, writing=writing))
+        database = await Database.open(address)
+        try:
+            return cls(database, await prepare(database, writing=writing))
+        except (StoreError, ValueError, IndexError) as error:
+            await database.close()
+            cause = error if isinstance(error, StoreError) else "its settings cannot be read"
+            name = describe_location(address)
+            raise StoreError(f"Cannot use the store {name}: {cause}.") from None
 
     async def create(
         self, room: StoredRoom, log: Iterable[LogRecord] = (), *, replace: bool = False
     ) -> None:
         key = room.record.id
-        rows = ((key, *attrs.astuple(entry, recurse=False)) for entry in log)
         async with self._database.transaction() as db:
             if replace:
                 await db.execute("DELETE FROM rooms WHERE id = $1", key, timeout=LONG_QUERY_SECONDS)
             made = await db.fetch(
-                f"INSERT INTO rooms ({_ROOM}, keys, epoch) VALUES ($1, $2, $3, $4, $5, $6, '')"
+                f"INSERT INTO rooms ({ROOM}, keys, epoch) VALUES ($1, $2, $3, $4, $5, $6, '')"
                 " ON CONFLICT DO NOTHING RETURNING id",
                 *attrs.astuple(room.record),
                 room.keys,
@@ -59,25 +79,28 @@ class PostgresStore:
                 columns=["room", *attrs.fields_dict(PartRecord)],
                 records=[(key, *attrs.astuple(part)) for part in room.parts],
             )
-            while some := list(islice(rows, _ROWS_A_COPY)):
-                columns = ["room", *attrs.fields_dict(LogRecord)]
-                await db.copy_records_to_table("log", columns=columns, records=some)
+            size = size_of_parts(room.parts) + await copy_log(db, key, log)
+            await db.execute("UPDATE rooms SET size = $2 WHERE id = $1", key, size)
 
     async def read(self, room: str) -> StoredRoom | None:
         rows = await self._fetch(
-            f"""SELECT {_ROOM}, keys, ARRAY(
+            f"""SELECT {ROOM}, {usage_columns(self.format)}, keys, ARRAY(
                 SELECT (part, key, value) FROM parts WHERE room = $1 ORDER BY position
             ) FROM rooms WHERE id = $1""",
             room,
         )
         if not rows:
             return None
-        *record, keys, parts = rows[0]
-        return StoredRoom(RoomRecord(*record), keys, [PartRecord(*part) for part in parts])
+        *record, size, since_snapshot, keys, found = rows[0]
+        parts = [PartRecord(*part) for part in found]
+        return StoredRoom(RoomRecord(*record), keys, parts, Usage(size, since_snapshot))
 
     async def rooms(self) -> list[RoomRecord]:
-        rows = await self._fetch(f"SELECT {_ROOM} FROM rooms ORDER BY created, id")
+        rows = await self._fetch(f"SELECT {ROOM} FROM rooms ORDER BY created, id")
         return [RoomRecord(*row) for row in rows]
+
+    async def sweep(self) -> None:
+        """Here an import or a deletion is one transaction, and leaves nothing behind."""
 
     async def delete(self, room: str) -> bool:
         async with self._database.connection() as db:
@@ -111,20 +134,18 @@ class PostgresStore:
         held = {Claim(*row) for row in rows}
         return [claim for claim in claims if claim not in held]
 
-    async def commit(
-        self, claim: Claim, entry: LogRecord, parts: Sequence[PartRecord], keys: bytes | None
-    ) -> LogRecord | None:
-        if await self._committer.commit(claim, entry, list(parts), keys):
+    async def commit(self, claim: Claim, commit: Commit) -> Receipt | None:
+        if await self._committer.commit(claim, commit):
             return None
-        seat, action_id = entry.seat, entry.action_id
+        seat, action_id = commit.entry.seat, commit.entry.action_id
         if seat and action_id and (earlier := await self.earlier(claim, seat, action_id)):
             return earlier
         raise Fenced(claim.room)
 
-    async def earlier(self, claim: Claim, seat: str, action_id: str) -> LogRecord | None:
+    async def earlier(self, claim: Claim, seat: str, action_id: str) -> Receipt | None:
         rows = await self._fetch(
             f"""SELECT found.* FROM rooms LEFT JOIN (
-                SELECT {_LOG} FROM log WHERE room = $1 AND seat = $3 AND action_id = $4
+                SELECT {RECEIPT} FROM log WHERE room = $1 AND seat = $3 AND action_id = $4
             ) AS found ON true WHERE id = $1 AND epoch = $2""",
             claim.room,
             claim.epoch,
@@ -133,11 +154,36 @@ class PostgresStore:
         )
         if not rows:
             raise Fenced(claim.room)
-        return None if rows[0]["seq"] is None else LogRecord(*rows[0])
+        return None if rows[0]["seq"] is None else Receipt(*rows[0])
 
     async def entries(self, room: str, after: int, most: int) -> list[LogRecord]:
-        query = f"SELECT {_LOG} FROM log WHERE room = $1 AND seq > $2 ORDER BY seq LIMIT $3"
-        return [LogRecord(*row) for row in await self._fetch(query, room, after, most)]
+        query = f"""
+            SELECT {log_columns(self.format)} FROM log WHERE room = $1 AND seq > $2
+            ORDER BY seq LIMIT $3
+        """
+        rows = await self._fetch(
+            within_a_read(query, "args events effect", "seq"), room, after, most
+        )
+        return [LogRecord(*row[:-1]) for row in rows]
+
+    async def effects(self, room: str, first: int, last: int) -> list[EffectRecord]:
+        query = f"""
+            SELECT {EFFECT} FROM log WHERE room = $1 AND seq BETWEEN $2 AND $3
+            ORDER BY seq DESC LIMIT {_EFFECTS_A_READ}
+        """
+        rows = await self._fetch(within_a_read(query, "args effect", "seq DESC"), room, first, last)
+        return [EffectRecord(*row[:-1]) for row in rows]
+
+    async def mark(self, room: str, seq: int) -> tuple[int, str] | None:
+        query = "SELECT seq, at FROM log WHERE room = $1 AND seq <= $2 ORDER BY seq DESC LIMIT 1"
+        return next(((row[0], row[1]) for row in await self._fetch(query, room, seq)), None)
+
+    async def snapshot(self, room: str, seq: int) -> tuple[int, bytes] | None:
+        query = """
+            SELECT seq, snapshot FROM log WHERE room = $1 AND seq >= $2 AND snapshot IS NOT NULL
+            ORDER BY seq LIMIT 1
+        """
+        return next(((row[0], row[1]) for row in await self._fetch(query, room, seq)), None)
 
     async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
         query = (
@@ -147,21 +193,23 @@ class PostgresStore:
         return [(row[0], row[1]) for row in await self._fetch(query, room, seq, most)]
 
     async def events(self, room: str, page: Page) -> list[EventsRecord]:
+        order = "seq DESC" if page.newest_first else "seq"
         query = f"""
             SELECT seq, at, seat, events FROM log
             WHERE room = $1 AND seq > $2 AND seq < $3 AND audience IS NOT NULL AND (
                 $4::text IS NULL OR audience = '{EVERYONE}'
                 OR $4 = ANY(string_to_array(audience, ' '))
             )
-            ORDER BY seq {"DESC" if page.newest_first else "ASC"} LIMIT $5
+            ORDER BY {order} LIMIT $5
         """
+        query = within_a_read(query, "events", order)
         rows = await self._fetch(query, room, page.after, page.before, page.reader, page.rows)
-        return [EventsRecord(*row) for row in rows]
+        return [EventsRecord(*row[:-1]) for row in rows]
 
     async def ping(self) -> None:
         async with self._database.connection() as db:
             # One message is one transaction.
-            await db.execute(";".join(REHEARSAL))
+            await db.execute(_REHEARSAL)
 
     async def close(self) -> None:
         await self._committer.finish()

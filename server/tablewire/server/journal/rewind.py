@@ -1,0 +1,82 @@
+"""Working a room's state backwards through its log."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+import orjson
+
+from tablewire.protocol import Stale
+from tablewire.protocol.fields import UNSET
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.engine.game import Game
+from tablewire.rules.parts import PARTS, codec
+from tablewire.rules.parts.tables import table_from
+from tablewire.rules.state.table import Table
+from tablewire.server.store.contract import Store
+from tablewire.server.store.format import ticks
+from tablewire.server.store.format.effects import Effect, load_effect
+from tablewire.server.store.format.snapshots import load_snapshot, revert_state, state_of
+from tablewire.server.store.records import EffectRecord
+
+
+class Rewinder:
+    """A table from which effects are reverted. Only the entries that they touch become JSON."""
+
+    def __init__(self, game: Game[Any], table: Table):
+        self._game = game
+        self._state = {name: dict(part.entries(part.of(table))) for name, part in PARTS.items()}
+        self._as_json: set[tuple[str, str]] = set()
+
+    def revert(self, changes: JsonObject) -> None:
+        for part, deltas in changes.items():
+            entries = self._state[part]
+            for key in deltas:
+                if (part, key) not in self._as_json and key in entries:
+                    entries[key] = orjson.loads(codec.dump_json(entries[key]))
+                self._as_json.add((part, key))
+        revert_state(self._state, changes)
+
+    def entry(self, part: str, key: str) -> Any:
+        found = self._state[part].get(key, UNSET)
+        if found is UNSET or (part, key) not in self._as_json:
+            return found
+        # Loading may keep parts of the JSON, which later reverts would change in place.
+        return PARTS[part].load_entry(self._game, key, orjson.loads(orjson.dumps(found)))
+
+    def table(self) -> Table:
+        keys = ((part, key) for part, entries in self._state.items() for key in entries)
+        return table_from(self._game, ((part, key, self.entry(part, key)) for part, key in keys))
+
+
+async def rows_back(store: Store, room: str, first: int, last: int) -> AsyncIterator[EffectRecord]:
+    """Give the rows that begin from `first` to `last`, newest first, as they were at `last`."""
+    before = last
+    while before >= first and (rows := await store.effects(room, first, before)):
+        for row in rows:
+            yield ticks.up_to(row, last)
+        before = rows[-1].seq - 1
+
+
+def intact_effect(row: EffectRecord) -> Effect:
+    effect = load_effect(row.effect)
+    if effect.get("lost"):
+        raise Stale(f"The room's history is damaged at seq {row.seq}.", field="seq")
+    return effect
+
+
+async def table_at(store: Store, room: str, game: Game[Any], seq: int) -> Table:
+    """Give the table as it was after a seq, by reverting rows from the next snapshot."""
+    if snapshot := await store.snapshot(room, seq):
+        last, state = snapshot[0], load_snapshot(snapshot[1])
+    elif stored := await store.read(room):
+        last, state = stored.record.seq, state_of(stored.parts)
+    else:
+        raise Stale("The room is gone.")
+    first, _ = await store.mark(room, seq) or (0, "")
+    async for row in rows_back(store, room, first, last):
+        if row.last_seq > seq:
+            revert_state(state, intact_effect(row).get("changes", {}))
+            if row.seq <= seq:
+                state["clock"]["minutes"] += ticks.minutes_in(ticks.up_to(row, seq))
+    entries = ((part, key, state[part][key]) for part in state for key in state[part])
+    return codec.load_table(game, entries)

@@ -1,0 +1,99 @@
+"""From format 1, whose effects held each changed entry whole, and whose events were objects."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator, Sequence
+
+import orjson
+from attrs import evolve
+
+from tablewire.protocol import limits
+from tablewire.protocol.frames import JsonObject
+from tablewire.rules.parts.codec import draws_in, dump_events
+from tablewire.rules.parts.part import from_json
+from tablewire.rules.state.events import Event
+from tablewire.server.store.format.deltas import Delta, delta_between
+from tablewire.server.store.format.effects import LOST, Effect
+from tablewire.server.store.format.snapshots import state_of, with_snapshots
+from tablewire.server.store.format.ticks import in_runs
+from tablewire.server.store.records import FORMAT, LogRecord, PartRecord
+
+logger = logging.getLogger(__name__)
+
+REPORT_SECONDS = 2.0
+
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+
+
+class Migration:
+    """Turns the logs of a store's rooms into the current format, and logs its progress."""
+
+    def __init__(self, rows: int):
+        self._rows = rows
+        self._done = 0
+        self._reported = time.monotonic()
+        logger.info("Moving the store to format %d: %s log entries.", FORMAT, f"{rows:,}")
+
+    def upgraded_log(
+        self, room: str, parts: Sequence[PartRecord], newest_first: Iterable[LogRecord]
+    ) -> Iterator[LogRecord]:
+        """A damaged room must not keep the others from opening, so it moves as far as it can."""
+        entries = in_runs(self._upgraded_or_lost(room, entry) for entry in newest_first)
+        try:
+            return with_snapshots(state_of(parts), entries)
+        except _DAMAGE:
+            return entries
+
+    def _upgraded_or_lost(self, room: str, entry: LogRecord) -> LogRecord:
+        self._done += 1
+        if time.monotonic() - self._reported >= REPORT_SECONDS:
+            self._reported = time.monotonic()
+            logger.info("Moving the store: %d%% done.", 100 * self._done // max(self._rows, 1))
+        try:
+            return upgraded(entry)
+        except _DAMAGE:
+            message = "Seq %d is damaged; nothing up to it can be undone."
+            logger.warning(message, entry.seq, extra={"room": room})
+            return evolve(entry, events=b"[]", audience=None, effect=orjson.dumps(LOST))
+
+
+def upgraded(entry: LogRecord) -> LogRecord:
+    old = orjson.loads(entry.effect)
+    changes: JsonObject = {}
+    for change in old["changes"]:
+        changes.setdefault(change["part"], {})[change["key"]] = _delta(change)
+    events = from_json(orjson.loads(entry.events), list[Event])
+    effect = Effect(
+        changes=changes,
+        draws=draws_in(event.figures for event in events),
+        ids=_ids_made(old["changes"], orjson.loads(entry.args)),
+        fixed=not old["undoable"],
+        began_as=old.get("began_as", {}),
+        lost=old.get("lost", False),
+    )
+    return evolve(
+        entry,
+        events=orjson.dumps(dump_events(events)),
+        effect=orjson.dumps({key: value for key, value in effect.items() if value}),
+    )
+
+
+def _delta(change: JsonObject) -> Delta:
+    if "before" not in change:
+        return []
+    if "after" not in change:
+        # Format 1 did not record where a removed entry stood, so it comes back last.
+        return [change["before"], limits.CHARACTERS]
+    return delta_between(change["before"], change["after"])
+
+
+def _ids_made(changes: list[JsonObject], args: JsonObject) -> dict[str, str]:
+    ids = {}
+    for change in changes:
+        key, before, after = change["key"], change.get("before"), change.get("after")
+        if change["part"] in ("seat", "character") and not before and key != args.get("id"):
+            ids[key] = ""
+        if change["part"] == "character" and after:
+            known = {prompt["id"] for prompt in before["prompts"]} if before else set()
+            ids |= {prompt["id"]: key for prompt in after["prompts"] if prompt["id"] not in known}
+    return ids
