@@ -17,7 +17,7 @@ from tablewire.rules.kit.chance import Chance, NoRolls
 from tablewire.rules.kit.play import AnyPlay, Objection, Play
 from tablewire.rules.parts.tables import changes_in
 from tablewire.rules.state.events import Event
-from tablewire.rules.state.past import PastAction
+from tablewire.rules.state.past import Draw, PastAction
 from tablewire.rules.state.sight import GM, Viewer
 from tablewire.rules.state.table import Change, Table
 
@@ -32,6 +32,7 @@ class Outcome:
     changes: tuple[Change, ...]
     events: tuple[Event, ...]
     result: JsonObject
+    draws: tuple[Draw, ...]
     # As `Play.ids`.
     ids: Mapping[str, str]
 
@@ -113,4 +114,4 @@ def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
         raise RuleBug("A roll was made that no event tells of.")
     after = Table(play.parts)
     changes = changes_in(play, before)
-    return Outcome(after, changes, tuple(play.events), result, play.ids)
+    return Outcome(after, changes, tuple(play.events), result, tuple(play.draws), play.ids)

@@ -9,9 +9,10 @@ from attrs import evolve
 from tablewire.protocol import LimitReached, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.chance import Chance, NoRolls
+from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
-from tablewire.rules.state.past import PastAction
+from tablewire.rules.state.past import Draw, PastAction
 from tablewire.rules.state.sight import Viewer
 from tablewire.rules.state.table import (
     Character,
@@ -65,6 +66,9 @@ class Play(Generic[S, Opts, C]):
         self.undoing: PastAction | None = None
         # The dice and cards that the next event must report.
         self.untold: dict[str, list[JsonObject]] = {}
+        self.draws: list[Draw] = []
+        # Set while `amend` plays the action again.
+        self.kept: Kept | None = None
         # Each id that has been made. A prompt's has its character, and any other has "".
         self.ids: dict[str, str] = {}
         # How many more characters may be written and events logged before `TooLong` is raised.
@@ -136,7 +140,7 @@ class Play(Generic[S, Opts, C]):
     def guard(self, clock_field: str, meant: int | None) -> None:
         """Refuse unless a clock field is still as the sender saw it, so two taps count once."""
         current = getattr(self.clock, clock_field)
-        if meant is not None and meant != current:
+        if meant is not None and meant != current and self.kept is None:
             raise Stale(f"It is {clock_field} {current}, not {meant}.", field=clock_field)
 
     # Who can take part
@@ -219,22 +223,58 @@ class Play(Generic[S, Opts, C]):
         return self._new_id("")
 
     def _new_id(self, whose: str) -> str:
-        made = self._chance.new_id()
+        made = (self.kept and self.kept.id(whose)) or self._chance.new_id()
         self.ids[made] = whose
         return made
 
-    def roll(self, sides: int, typed: int | None = None) -> int:
-        """Roll a die, or take the physical one typed in. It goes into the next event's data."""
-        value = self._below(sides) + 1 if typed is None else typed
-        roll = {"sides": sides, "value": value, "typed": typed is not None}
+    def roll(
+        self,
+        sides: int,
+        typed: int | None = None,
+        *,
+        who: Character[S] | None = None,
+        purpose: str = "",
+    ) -> int:
+        """Roll a die, or take the physical one typed in. It goes into the next event's data.
+
+        When `amend` plays the action again, the die is kept for the same `who` and `purpose`.
+        """
+        value, was_typed = self._draw(sides, range(1, sides + 1), typed, who, purpose)
+        roll = {"sides": sides, "value": value, "typed": was_typed}
         self.untold.setdefault("rolls", []).append(roll)
         return value
 
-    def turn(self, pile: Sequence[Card], typed: Card | None = None) -> Card:
-        """Turn any one of a pile's cards, or take the one typed in. It goes into the next event."""
-        card = pile[self._below(len(pile))] if typed is None else typed
-        self.untold.setdefault("cards", []).append({"card": card, "typed": typed is not None})
+    def turn(
+        self,
+        pile: Sequence[Card],
+        typed: Card | None = None,
+        *,
+        who: Character[S] | None = None,
+        purpose: str = "",
+    ) -> Card:
+        """Turn any one of a pile's cards, or take the one typed in. Otherwise as `roll`."""
+        card, was_typed = self._draw(0, pile, typed, who, purpose)
+        self.untold.setdefault("cards", []).append({"card": card, "typed": was_typed})
         return card
+
+    def _draw(
+        self,
+        sides: int,
+        faces: Sequence[Card],
+        typed: Card | None,
+        who: Character[S] | None,
+        purpose: str,
+    ) -> tuple[Card, bool]:
+        whose = who.id if who else ""
+        kept = self.kept and self.kept.draw(sides, whose, purpose)
+        if typed is not None:
+            value, was_typed = typed, True
+        elif kept and kept.value in faces:
+            value, was_typed = cast(Card, kept.value), kept.typed
+        else:
+            value, was_typed = faces[self._below(len(faces))], False
+        self.draws.append(Draw(sides, value, was_typed, whose, purpose))
+        return value, was_typed
 
     def _below(self, bound: int) -> int:
         value = self._chance.below(bound)

@@ -43,19 +43,6 @@ def load_events(stored: Iterable[list[Any]]) -> list[Event]:
     return [_load_event(*fields) for fields in stored]
 
 
-def draws_in(figures: Iterable[JsonObject]) -> list[list[Any]]:
-    """Give the dice and cards that events' figures report, as [sides, value, typed]."""
-    draws = []
-    for reported in figures:
-        for key, field in (("rolls", "value"), ("cards", "card")):
-            found = reported.get(key)
-            # A game's own figure may have one of these names.
-            for draw in found if isinstance(found, list) else ():
-                if isinstance(draw, dict) and {field, "typed"} <= draw.keys():
-                    draws.append([draw.get("sides", 0), draw[field], draw["typed"]])
-    return draws
-
-
 def _dump_event(event: Event) -> list[Any]:
     mentions = (event.subject, event.on, event.toward)
     subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)

@@ -1,10 +1,23 @@
 """What undo needs to know of an action in the log."""
 
+from typing import NamedTuple
+
 from attrs import frozen
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.table import Change
+
+
+class Draw(NamedTuple):
+    """A die that was rolled or, with 0 sides, a card that was turned."""
+
+    sides: int
+    value: int | str
+    typed: bool
+    # The id of the character, and the game's word for what it was drawn for.
+    who: str = ""
+    purpose: str = ""
 
 
 @frozen

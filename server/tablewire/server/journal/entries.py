@@ -70,8 +70,8 @@ def effect_of(before: Table, outcome: Outcome) -> Effect:
     for change in outcome.changes:
         of_the_part = effect.setdefault("changes", {}).setdefault(change.part, {})
         of_the_part[change.key] = _delta(before, change)
-    if draws := codec.draws_in(event.figures for event in outcome.events):
-        effect["draws"] = draws
+    if outcome.draws:
+        effect["draws"] = list(map(list, outcome.draws))
     if outcome.ids:
         effect["ids"] = dict(outcome.ids)
     return effect

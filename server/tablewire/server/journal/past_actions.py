@@ -54,7 +54,7 @@ def load_past_action(game: Game[Any], table: Table, rows: PastRows) -> PastActio
         args=first["args"],
         changes=None if effect.get("fixed") else changes,
         events=tuple(codec.load_events(orjson.loads(entry.events))),
-        rolled=not all(typed for _, _, typed in effect.get("draws", ())),
+        rolled=not all(draw[2] for draw in effect.get("draws", ())),
         is_undo=entry.undoes is not None,
         since=tuple(rows.since),
     )

@@ -12,7 +12,7 @@ class Effect(TypedDict, total=False):
 
     # The delta from the state after the row to the state before it, by part and then by key.
     changes: JsonObject
-    # Each die as [sides, value, typed], and each card as [0, card, typed], in order.
+    # Each die and card in order, as the fields of a `Draw`. Format 1 knew only the first three.
     draws: list[list[Any]]
     # The ids that were made, in order. A prompt's has its character, and any other has "".
     ids: dict[str, str]

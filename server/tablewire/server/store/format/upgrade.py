@@ -3,13 +3,14 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import orjson
 from attrs import evolve
 
 from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.parts.codec import draws_in, dump_events
+from tablewire.rules.parts.codec import dump_events
 from tablewire.rules.parts.part import from_json
 from tablewire.rules.state.events import Event
 from tablewire.server.store.format.deltas import Delta, delta_between
@@ -65,7 +66,7 @@ def upgraded(entry: LogRecord) -> LogRecord:
     events = from_json(orjson.loads(entry.events), list[Event])
     effect = Effect(
         changes=changes,
-        draws=draws_in(event.figures for event in events),
+        draws=_draws_in(event.figures for event in events),
         ids=_ids_made(old["changes"], orjson.loads(entry.args)),
         fixed=not old["undoable"],
         began_as=old.get("began_as", {}),
@@ -97,3 +98,16 @@ def _ids_made(changes: list[JsonObject], args: JsonObject) -> dict[str, str]:
             known = {prompt["id"] for prompt in before["prompts"]} if before else set()
             ids |= {prompt["id"]: key for prompt in after["prompts"] if prompt["id"] not in known}
     return ids
+
+
+def _draws_in(figures: Iterable[JsonObject]) -> list[list[Any]]:
+    """Give the dice and cards that events' figures report, as [sides, value, typed]."""
+    draws = []
+    for reported in figures:
+        for key, field in (("rolls", "value"), ("cards", "card")):
+            found = reported.get(key)
+            # A game's own figure may have one of these names.
+            for draw in found if isinstance(found, list) else ():
+                if isinstance(draw, dict) and {field, "typed"} <= draw.keys():
+                    draws.append([draw.get("sides", 0), draw[field], draw["typed"]])
+    return draws
