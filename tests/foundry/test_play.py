@@ -115,6 +115,7 @@ async def test_the_window_holds_the_panel_and_follows_a_new_link(world):
     await expect(gm.window).to_contain_text("you are Keeper")
 
 
+@pytest.mark.slow
 async def test_macros_act_and_hooks_tell_each_seat_what_it_may_know(world):
     await world.character("Ada", owner="ada")
     await world.character("Ogre", visibility="summary")

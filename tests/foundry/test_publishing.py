@@ -7,6 +7,7 @@ from tests.foundry.tab import COMBAT
 
 
 @pytest.mark.parametrize("version", [13, 14])
+@pytest.mark.slow
 async def test_icons_and_the_defeated_mark_follow_the_character(world, version):
     await world.character("Ada")
     world.add_combat("ada")
@@ -32,6 +33,7 @@ async def test_icons_and_the_defeated_mark_follow_the_character(world, version):
     await world.icons_show("ada", "prone")
 
 
+@pytest.mark.slow
 async def test_bars_are_written_where_the_gm_says_and_never_come_back_as_actions(world):
     world.place("Ada", path="attributes.hp", owner="ada")
     gm = await world.gm()
@@ -51,6 +53,7 @@ async def test_bars_are_written_where_the_gm_says_and_never_come_back_as_actions
     assert [len(await world.happened(kind)) for kind in ("damage", "heal")] == [1, 1]
 
 
+@pytest.mark.slow
 async def test_after_a_reconnect_the_actors_catch_up_and_no_card_comes_twice(world):
     await world.character("Ada", 50)
     gm = await world.gm()
@@ -81,6 +84,7 @@ async def test_after_a_reconnect_the_actors_catch_up_and_no_card_comes_twice(wor
     assert [card[:11] for card in world.cards()] == [f"Ada takes {n}" for n in (1, 2, 3, 4)]
 
 
+@pytest.mark.slow
 async def test_the_gm_can_undo_from_a_card(world):
     await world.character("Ada")
     gm = await world.gm()

@@ -6,8 +6,7 @@ from contextlib import asynccontextmanager
 
 from tests.support.programs import lacking
 
-# The headless shell comes first: it has no window to draw, so a page costs it far less.
-NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+NAMES = ("chromium", "chromium-browser", "google-chrome")
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -1,5 +1,6 @@
 """What a browser remembers of its seats, and where each link leads it."""
 
+import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
@@ -18,6 +19,7 @@ async def seat_of(table, name):
     return seat
 
 
+@pytest.mark.slow
 async def test_the_invite_asks_a_gm_for_a_name_and_a_dead_watch_link_opens_no_seat(
     room, other, visit
 ):
@@ -30,6 +32,7 @@ async def test_the_invite_asks_a_gm_for_a_name_and_a_dead_watch_link_opens_no_se
     await expect(browser.page.get_by_role("alert")).to_contain_text("has been reset")
 
 
+@pytest.mark.slow
 async def test_a_reset_seat_is_warned_of_and_gives_way_to_the_new_one(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await other.act("reset_seat", seat=await seat_of(other, "Ann"))
@@ -43,6 +46,7 @@ async def test_a_reset_seat_is_warned_of_and_gives_way_to_the_new_one(room, othe
     await expect(ann.page.get_by_text("you are Ann")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_removed_player_is_told_the_truth_and_keeps_no_dead_row(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await other.act("remove_seat", seat=await seat_of(other, "Ann"))

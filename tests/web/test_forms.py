@@ -1,5 +1,6 @@
 """A form sends what was typed in it, no more, and never loses it."""
 
+import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
@@ -35,6 +36,7 @@ async def test_an_edit_sends_what_was_typed_and_keeps_what_others_changed(room, 
     assert (sheet(other, "ada")["health"], sheet(other, "ada")["energy"]) == (50, 1)
 
 
+@pytest.mark.slow
 async def test_choosing_whom_to_edit_keeps_what_was_typed(room, other, visit):
     await other.act(
         "edit_character", target="bram", sheet={"max_health": 60, "skills": {"Ride": 2}}
@@ -62,6 +64,7 @@ async def test_a_value_with_no_name_is_refused(room, other, visit):
     assert gm.actions == []
 
 
+@pytest.mark.slow
 async def test_a_form_sent_offline_and_refused_comes_back_in_its_turn(room, other, wire, visit):
     gm = await visit(evolve(room.links.gm, server=wire.address))
     await expect(gm.log).to_contain_text("Ada joins")

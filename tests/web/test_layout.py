@@ -1,5 +1,6 @@
 """Where things stand on the screen."""
 
+import pytest
 from playwright.async_api import expect
 
 
@@ -17,6 +18,7 @@ async def test_a_short_screen_keeps_half_its_height_for_the_characters(two_promp
     await gm.check_accessible()
 
 
+@pytest.mark.slow
 async def test_kind_belongs_to_damage_unless_heal_takes_one_too(tablewire_new_room, visit):
     for game, label, joined in (("aal", "Kind, for Damage only", 1), ("covenant", "Kind", 0)):
         gm = await visit((await tablewire_new_room(game)).links.gm)

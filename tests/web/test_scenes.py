@@ -80,6 +80,7 @@ async def test_standard_of_combat(seat_everyone, tablewire_server):
     assert "Lurker" not in str([ann.frames, ben.frames])
 
 
+@pytest.mark.slow
 async def test_c22(seat_everyone):
     gm, ann, ben = await seat_everyone("C22")
     await ann.form("Add character", name="Ada", max_health=10)
@@ -103,6 +104,7 @@ async def test_c22(seat_everyone):
     await ann.sees("Ada", "Removed 0")
 
 
+@pytest.mark.slow
 async def test_ask_again_later(seat_everyone):
     gm, ann, ben = await seat_everyone("Ask Again Later")
     await ann.form("Add character", name="Ada", stamina=2)
@@ -124,6 +126,7 @@ async def test_ask_again_later(seat_everyone):
     await ann.sees("Ada", "1 Lethal, 0 Bruising", "Hurt")
 
 
+@pytest.mark.slow
 async def test_covenant(seat_everyone):
     gm, ann, ben = await seat_everyone("Covenant", bid_must="Meet")
     await ann.form("Add character", name="Ada")
