@@ -1,4 +1,4 @@
-"""A real server in the tests' own process, and a raw client that shares no code with ours."""
+"""A real server in the tests' own process, and a bare client that shares no code with ours."""
 
 import asyncio
 import itertools
@@ -59,7 +59,7 @@ class Host:
 
     async def open(self, route, **options):
         options = {"max_size": None, "max_queue": None, "proxy": None} | options
-        client = RawClient(await connect(f"ws://127.0.0.1:{self.port}{route}", **options))
+        client = Bare(await connect(f"ws://127.0.0.1:{self.port}{route}", **options))
         self._clients.append(client)
         return client
 
@@ -114,7 +114,7 @@ class Room:
         return await self.join(self.made["watch_token"])
 
 
-class RawClient:
+class Bare:
     """Reads only when asked to, and follows the patches with the jsonpatch library."""
 
     def __init__(self, socket):

@@ -14,7 +14,7 @@ from tablewire.protocol import Link
 from tablewire.rules.engine.registry import installed_games
 from tablewire.server import VERSION
 from tests.support.command import COMMAND, failure, serving, tablewire
-from tests.support.sockets import PATIENCE, RawClient
+from tests.support.sockets import PATIENCE, Bare
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ async def test_a_signal_closes_with_1012_and_exits_cleanly(number):
     with serving() as server:
         made = tablewire("rooms", "create", "--json", TABLEWIRE_PORT=server.port)
         link = Link.parse(json.loads(made.stdout)["gm"])
-        gm = RawClient(await connect(link.socket, proxy=None))
+        gm = Bare(await connect(link.socket, proxy=None))
         await gm.send({"type": "hello", "protocol": 1, "token": link.token})
         await gm.receive()
         server.send_signal(number)
