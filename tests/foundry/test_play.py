@@ -58,6 +58,7 @@ async def test_what_is_typed_in_a_bar_or_a_sheet_becomes_an_action(world):
 
 
 @pytest.mark.parametrize("world", ["aal"], indirect=True)
+@pytest.mark.slow
 async def test_a_bar_asks_for_the_kind_where_the_game_needs_one(world):
     world.place("Ada", (8, 10), owner="ada")
     gm = await world.gm()
@@ -77,6 +78,7 @@ async def test_a_bar_asks_for_the_kind_where_the_game_needs_one(world):
     assert len(await world.happened("heal")) == 1
 
 
+@pytest.mark.slow
 async def test_the_hud_damages_and_heals_all_the_selected_tokens(world):
     for name in ("Ada", "Bram", "Cato"):
         await world.character(name)
@@ -94,6 +96,7 @@ async def test_the_hud_damages_and_heals_all_the_selected_tokens(world):
     assert world.cards("takes") == ["Ada takes 4: Health 10 → 6. Bram takes 4: Health 10 → 6."]
 
 
+@pytest.mark.slow
 async def test_the_window_holds_the_panel_and_follows_a_new_link(world):
     await world.character("Ada")
     gm = await world.open("gm")

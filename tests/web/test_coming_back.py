@@ -61,6 +61,7 @@ async def test_a_removed_player_is_told_the_truth_and_keeps_no_dead_row(room, ot
     await expect(ann.page.get_by_role("link", name="as Ann")).to_have_count(1)
 
 
+@pytest.mark.slow
 async def test_forgetting_a_seat_leaves_nothing_that_would_reopen_it(room, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await go(ann, room.links.gm.server)

@@ -17,6 +17,7 @@ async def fill_skill(visitor, row, name, value):
     await skills.get_by_label(f"Value {row}").fill(value)
 
 
+@pytest.mark.slow
 async def test_an_edit_sends_what_was_typed_and_keeps_what_others_changed(room, other, visit):
     skills = {"Lore": 1, "Swim": 1, "Ride": 1, "Hide": 1}
     await other.act("edit_character", target="ada", sheet={"skills": skills})

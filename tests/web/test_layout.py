@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 
+@pytest.mark.slow
 async def test_a_short_screen_keeps_half_its_height_for_the_characters(two_prompts, visit):
     room, _ = two_prompts
     gm = await visit(room.links.gm, phone=True)

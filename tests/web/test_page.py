@@ -92,6 +92,7 @@ async def test_a_diff_never_wipes_what_is_typed_or_moves_the_focus(room, other, 
     await gm.sees("Ada", "Health 48 / 60")
 
 
+@pytest.mark.slow
 async def test_it_works_by_keyboard_and_a_screen_reader_hears_only_new_events(room, other, visit):
     gm = await visit(room.links.gm)
     await expect(gm.log).to_contain_text("Ada joins the table.")
@@ -107,6 +108,7 @@ async def test_it_works_by_keyboard_and_a_screen_reader_hears_only_new_events(ro
     await expect(gm.button("Options")).to_be_focused()
 
 
+@pytest.mark.slow
 async def test_a_refusal_is_shown_and_what_was_typed_comes_back(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await ann.damage(["Ada"], 3)
@@ -120,6 +122,7 @@ async def test_a_refusal_is_shown_and_what_was_typed_comes_back(room, other, vis
     await expect(ann.log.get_by_role("button")).to_have_count(1)
 
 
+@pytest.mark.slow
 async def test_the_log_scrolls_back_and_offers_undo_and_redo(room, other, visit):
     for _ in range(120):
         await other.act("end_round")
