@@ -1,6 +1,6 @@
 /**
  * How the table page draws this game.
- * @import { Drawing } from "../../../../client-stub/tablewire/web/panel/session.js"
+ * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
 /** @type {Record<string, string>} */

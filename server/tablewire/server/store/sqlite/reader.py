@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from tablewire.server.store.errors import StoreError
-from tablewire.server.store.sqlite.file import describe_failure
+from tablewire.server.store.sqlite.failures import describe_failure
 
 T = TypeVar("T")
 
