@@ -82,6 +82,7 @@ class TestAnEarlierFilePutOverTheStore:
         gm, whole = await room.gm(), earlier.read_bytes()
         slip(earlier, host.path)
         await until(lambda: "restart to use that one" in caplog.text)
+        await until(lambda: not wal_of(host.path).exists())
         assert (await host.http("/healthz"))[0] == 503
         await gm.send(hit("k"))
         assert await gm.farewell() == ("unavailable", 1013)

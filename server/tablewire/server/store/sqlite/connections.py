@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.sqlite.lock import WriteLock
-from tablewire.server.store.sqlite.pairing import set_aside_foreign_wal, write_stamp
+from tablewire.server.store.sqlite.pairing import has_foreign_wal, set_aside_foreign_wal, write_stamp
 from tablewire.server.store.sqlite.raw_file import RawFile
 from tablewire.server.store.sqlite.side_files import WAL, beside
 from tablewire.server.store.sqlite.watch import Trouble, Watch
@@ -99,28 +99,25 @@ class WritingConnection(StoreConnection):
         reader.execute("PRAGMA user_version").fetchall()
 
     def _needs_maintenance(self) -> bool:
-        if self.trouble or self._reported:
-            return self.trouble != self._reported
+        if self.trouble != self._reported:
+            return True
+        if self.trouble:
+            # When the trouble was first seen, too little may have been copied in to tell by.
+            return has_foreign_wal(self._path)
         return self._watch.saw_checkpoint or self._watch.wal_bytes > CHECKPOINT_BYTES
 
     def maintain(self) -> None:
         """Make a checkpoint if one is due, or save what can be saved from new trouble."""
-        if not self._needs_maintenance():
-            return
         # What fails here, on a full disk say, is tried again, and the next write reports it.
-        with suppress(sqlite3.Error, StoreError, OSError), self._lock:
-            self.trouble = self._watch.look(thorough=True)
-            if self.trouble != self._reported:
-                self._reported = self.trouble
-                self._report_and_rescue()
-            if self.trouble:
-                return
-            is_copied = self._watch.wal_bytes > CHECKPOINT_BYTES and self._checkpoint()
-            if is_copied or self._watch.saw_checkpoint:
-                self.check_files()
-                write_stamp(self, self._raw)
-                self.check_files()
-                self._watch.saw_checkpoint = False
+        with suppress(sqlite3.Error, StoreError, OSError):
+            if self._needs_maintenance():
+                with self._lock:
+                    self.trouble = self._watch.look(thorough=True)
+                    self._report()
+                    if self.trouble:
+                        self._rescue()
+                    else:
+                        self._checkpoint_and_stamp()
 
     def close(self) -> None:
         # SQLite makes a checkpoint as its last connection closes. While the read-only one is open
@@ -137,15 +134,25 @@ class WritingConnection(StoreConnection):
                         reader.close()
             super().close()
 
+    def _checkpoint_and_stamp(self) -> None:
+        is_copied = self._watch.wal_bytes > CHECKPOINT_BYTES and self._checkpoint()
+        if is_copied or self._watch.saw_checkpoint:
+            self.check_files()
+            write_stamp(self, self._raw)
+            self.check_files()
+            self._watch.saw_checkpoint = False
+
     def _checkpoint(self) -> bool:
         """Give whether all of the WAL is now in the file. A reader can hold some of it back."""
         busy, frames, copied = self.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
         return bool(not busy and copied == frames)
 
-    def _report_and_rescue(self) -> None:
+    def _report(self) -> None:
+        if self.trouble == self._reported:
+            return
+        self._reported = self.trouble
         if self.trouble:
             logger.error("Nothing is being stored in %s: %s.", self._path, self.trouble.value)
-            self._rescue()
         else:
             logger.info("The files of %s are in place again.", self._path)
 
