@@ -7,7 +7,11 @@ from pathlib import Path
 
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.sqlite.lock import WriteLock
-from tablewire.server.store.sqlite.pairing import has_foreign_wal, set_aside_foreign_wal, write_stamp
+from tablewire.server.store.sqlite.pairing import (
+    has_foreign_wal,
+    set_aside_foreign_wal,
+    write_stamp,
+)
 from tablewire.server.store.sqlite.raw_file import RawFile
 from tablewire.server.store.sqlite.side_files import WAL, beside
 from tablewire.server.store.sqlite.watch import Trouble, Watch

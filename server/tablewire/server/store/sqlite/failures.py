@@ -4,7 +4,8 @@ import sqlite3
 
 LOCKED = "another program has locked the file; unless it is an import, close it"
 DAMAGED = (
-    "the file is damaged; save the rooms that open with `tablewire export ROOM --out FILE`, "
+    "the file is damaged; save the rooms that open with "
+    "`tablewire export ROOM --salvage --out FILE`, "
     "or go back to a backup with `tablewire restore BACKUP`"
 )
 NOT_A_STORE = "the file is not a Tablewire store, or its start is damaged"

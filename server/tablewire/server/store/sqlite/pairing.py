@@ -44,7 +44,7 @@ def write_stamp(db: sqlite3.Connection, raw: RawFile) -> None:
     db.execute("BEGIN IMMEDIATE")
     with db:
         db.execute("CREATE TABLE IF NOT EXISTS stamp (id INTEGER PRIMARY KEY, value BLOB NOT NULL)")
-        numbers = _latest_number(db) + secrets.token_bytes(_NUMBER_BYTES)
+        numbers = (_latest_number(db) or _UNSTAMPED) + secrets.token_bytes(_NUMBER_BYTES)
         db.execute(
             "INSERT INTO stamp VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET value = excluded.value",
             (_MARK + raw.header()[_SCHEMA_CHANGES] + numbers,),
@@ -57,14 +57,14 @@ def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
     # A backup has no WAL. This also tells for a WAL that an earlier version left with no stamp.
     if not header.startswith(MAGIC) or header[JOURNAL_KIND_AT:].startswith(WITHOUT_WAL):
         return True
-    number = _number_in_file(store)
+    wal_header, number = _header_of(wal), _number_in_file(store)
     is_stamped = False
-    for schema_changes, *numbers in _stamps(wal):
+    for schema_changes, *numbers in _stamps(wal, wal_header):
         if number in numbers and raw.header()[_SCHEMA_CHANGES] >= schema_changes:
             return False
         is_stamped = True
-    # Another process may have made a checkpoint, and begun the WAL again, as it was being read.
-    return is_stamped and _number_in_file(store) == number
+    # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
+    return is_stamped and _number_in_file(store) == number and _header_of(wal) == wal_header
 
 
 def has_foreign_wal(store: Path) -> bool:
@@ -100,11 +100,13 @@ def set_aside_foreign_wal(store: Path) -> None:
     )
 
 
-def _latest_number(db: sqlite3.Connection) -> bytes:
+def _latest_number(db: sqlite3.Connection) -> bytes | None:
+    """Give None if the table is there, and does not hold a stamp."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'stamp'").fetchone():
         return _UNSTAMPED
-    row = db.execute("SELECT value FROM stamp").fetchone()
-    return bytes(row[0][-_NUMBER_BYTES:]) if row else _UNSTAMPED
+    (value,) = db.execute("SELECT CAST(max(value) AS BLOB) FROM stamp").fetchone()
+    stamp = _STAMP.fullmatch(value or b"")
+    return stamp[3] if stamp else None
 
 
 def _number_in_file(store: Path) -> bytes:
@@ -113,13 +115,20 @@ def _number_in_file(store: Path) -> bytes:
     with closing(sqlite3.connect(address, uri=True)) as db:
         # In mid-checkpoint the file is shorter than its header says.
         db.execute("PRAGMA writable_schema = ON")
-        return _latest_number(db)
+        if number := _latest_number(db):
+            return number
+    # The checkpoint that follows a VACUUM puts another table's page there for a moment.
+    raise sqlite3.DatabaseError("the stamp cannot be read")
 
 
-def _stamps(wal: BinaryIO) -> Iterator[tuple[bytes, ...]]:
-    """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
+def _header_of(wal: BinaryIO) -> bytes:
     wal.seek(0)
-    header = wal.read(_WAL_HEADER_BYTES)
+    return wal.read(_WAL_HEADER_BYTES)
+
+
+def _stamps(wal: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:
+    """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
+    wal.seek(_WAL_HEADER_BYTES)
     page_bytes, salt = min(int.from_bytes(header[8:12]), _LARGEST_PAGE), header[16:24]
     # Frames with another salt are left over from before the last checkpoint.
     while (frame := wal.read(_FRAME_HEADER_BYTES + page_bytes)) and frame[8:16] == salt:
