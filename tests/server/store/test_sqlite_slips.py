@@ -153,6 +153,17 @@ async def test_the_wal_does_not_grow_without_end(start_host, monkeypatch):
     assert wal_of(host.path).stat().st_size < 120_000
 
 
+async def test_an_old_stamp_in_a_half_written_frame_raises_no_alarm(host, gm, tmp_path):
+    earlier_wal = wal_of(as_if_killed(host.path, tmp_path / "earlier")).read_bytes()
+    await host.close()
+    await host.start()
+    store = as_if_killed(host.path, tmp_path / "killed")
+    # The WAL's header and the first frame's, over a page that is left from before.
+    wal_of(store).write_bytes(wal_of(store).read_bytes()[:56] + earlier_wal[56 : 56 + 4096])
+    start_and_stop(store)
+    assert not list(tmp_path.rglob("*-replaced-*"))
+
+
 async def test_a_wal_with_no_stamp_is_applied_to_its_store(host, gm, tmp_path):
     await host.close()
     with closing(sqlite3.connect(host.path, isolation_level=None)) as earlier_version:

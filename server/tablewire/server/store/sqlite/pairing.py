@@ -10,6 +10,7 @@ import logging
 import re
 import secrets
 import sqlite3
+import struct
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -130,6 +131,22 @@ def _stamps(wal: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:
     """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
     wal.seek(_WAL_HEADER_BYTES)
     page_bytes, salt = min(int.from_bytes(header[8:12]), _LARGEST_PAGE), header[16:24]
+    byte_order = ">" if int.from_bytes(header[:4]) & 1 else "<"
+    checksum = header[24:32]
     # Frames with another salt are left over from before the last checkpoint.
     while (frame := wal.read(_FRAME_HEADER_BYTES + page_bytes)) and frame[8:16] == salt:
-        yield from _STAMP.findall(frame)
+        stamps = _STAMP.findall(frame)
+        # A frame that is half written has the new salt, and may still hold an old stamp.
+        if stamps and _is_whole(frame, checksum, byte_order):
+            yield from stamps
+        checksum = frame[16:24]
+
+
+def _is_whole(frame: bytes, checksum_before: bytes, byte_order: str) -> bool:
+    if len(frame) % 8:
+        return False
+    first, second = struct.unpack(">II", checksum_before)
+    for even, odd in struct.iter_unpack(f"{byte_order}II", frame[:8] + frame[_FRAME_HEADER_BYTES:]):
+        first = (first + even + second) % 2**32
+        second = (second + odd + first) % 2**32
+    return frame[16:24] == struct.pack(">II", first, second)
