@@ -17,7 +17,7 @@ from tests.simulation.slips import SLIPS
 from tests.support.sockets import HOST_KEY, Host
 from tests.support.tabletop import seeded
 
-STORE_CALLS = ("claim", "commit", "earlier", "entries", "actions_after", "keys", "lost")
+STORE_CALLS = ("claim", "commit", "earlier", "entries", "effects", "actions_after", "keys", "lost")
 ACTIONS_A_CAMPAIGN = 1000
 ACTIONS_A_FAULT = 40
 MOST_SECONDS = 180
@@ -126,11 +126,12 @@ class Campaign:
 
     async def cut_at_a_commit(self, party, when):
         def fits(moment, name, args):
-            return (moment, name) == (when, "commit") and args[0].room == party.id and args[1].seat
+            is_commit = (moment, name) == (when, "commit")
+            return is_commit and args[0].room == party.id and args[1].entry.seat
 
         def spring(_moment, _name, args):
             for client in party.clients:
-                if client.seat["id"] == args[1].seat:
+                if client.seat["id"] == args[1].entry.seat:
                     client.wire.cut()
                     asyncio.get_running_loop().call_soon(client.wire.mend)
 

@@ -1,11 +1,10 @@
 """What a host does by hand to a SQLite store's files."""
 
-import asyncio
 import shlex
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -134,10 +133,8 @@ async def test_checkpoints_by_anyone_raise_no_alarm_then_or_after_a_crash(
             await gm.do("end_round")
         hosts[0].sql(statement)
         assert [(await host.http("/healthz"))[0] for host in hosts] == [200, 200]
-        # The second answer comes after whatever the first left for the store's thread to do.
-        for host in hosts * 2:
-            await host.store.rooms()
-        store = as_if_killed(hosts[0].path, tmp_path / f"killed {number}")
+        with holding_the_write_lock(hosts[0].path):
+            store = as_if_killed(hosts[0].path, tmp_path / f"killed {number}")
         start_and_stop(store)
         assert seqs(store) == [5 * number] * 2
     assert "Nothing is being stored" not in caplog.text
@@ -195,7 +192,6 @@ from pathlib import Path
 from tablewire.server.store.sqlite.lock import WriteLock
 
 lock = WriteLock(Path(sys.argv[1]), 60)
-print(flush=True)
 while True:
     with lock:
         print(end="x", flush=True)
@@ -203,29 +199,27 @@ while True:
 """
 
 
-async def test_a_room_gets_its_turn_between_another_processs_writes(host, gm):
-    command = [sys.executable, "-c", BUSY_WRITER, host.path, "0.02"]
-    other = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
-    try:
-        await other.stdout.readuntil(b"x")
+@contextmanager
+def holding_the_write_lock(store, seconds_at_a_time=60):
+    command = [sys.executable, "-c", BUSY_WRITER, store, str(seconds_at_a_time)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as other:
+        try:
+            assert other.stdout.read(1) == b"x"
+            yield
+        finally:
+            other.kill()
+
+
+async def test_a_room_gets_its_turn_between_the_writes_of_another_process(host, gm):
+    with holding_the_write_lock(host.path, 0.02):
         for _ in range(10):
             await gm.do("end_round")
-    finally:
-        other.kill()
-        await other.communicate()
     assert gm.seq == 11
 
 
 async def test_nothing_is_written_while_another_process_has_the_lock(start_host, monkeypatch):
     monkeypatch.setattr("tablewire.server.store.sqlite.file.BUSY_SECONDS", 0.1)
     host = await start_host()
-    command = [sys.executable, "-c", BUSY_WRITER, host.path, "60"]
-    other = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
-    try:
-        await other.stdout.readuntil(b"x")
-        with pytest.raises(StoreError, match="has locked the file"):
-            await host.store.ping()
-    finally:
-        other.kill()
-        await other.communicate()
+    with holding_the_write_lock(host.path), pytest.raises(StoreError, match="has locked the file"):
+        await host.store.ping()
     await host.store.ping()
