@@ -37,6 +37,7 @@ def tablewire_on(store, rig):
         TABLEWIRE_HOST_KEY=HOST_KEY,
         TABLEWIRE_STORE=str(store),
         # Or making rooms would log thousands of lines. An action logs nothing either way.
+        TABLEWIRE_BACKUPS="0",
         TABLEWIRE_LOG_LEVEL="warning",
     )
 

@@ -27,7 +27,7 @@ class Scene:
         self.gm = await self.room.gm()
         self.others = [await self.room.player(name) for name in ("Ann", "Ben")]
         self.others.append(await self.room.watcher())
-        self.before_seq = {}
+        self.before_seq, self.amended_at = {}, 0
         self.heard = {client.token: [] for client in self.clients}
         for client in self.clients:
             await client.catch_up()
@@ -42,11 +42,12 @@ class Scene:
         marks = [len(client.frames) for client in self.clients]
         answer = await sender.act(action, **args)
         assert answer.get("code") != "internal"
+        assert "does not give the table" not in answer.get("message", "")
         for client, mark in zip(self.clients, marks, strict=True):
             await client.catch_up()
             frames = client.frames[mark:]
             for patch in (frame for frame in frames if frame["type"] == "patch"):
-                self.heard[client.token] += patch["events"]
+                self.hear(client, patch["events"])
                 if seq % 5 == 0:
                     PATCH.validate(patch)
             await self.check_copy(client)
@@ -60,10 +61,16 @@ class Scene:
             assert (self.gm.state, self.gm.seq) == (before, seq)
         else:
             self.before_seq[answer["seq"]] = before
+            self.amended_at = answer["seq"] if action == "amend" else self.amended_at
             if action == "undo":
                 self.check_undone(args["seq"])
         self.check_stored()
         return answer
+
+    def hear(self, client, events):
+        restated = {new["seq"]: new["status"] for e in events for new in e.get("restates", ())}
+        heard = self.heard[client.token]
+        heard[:] = [e | {"status": restated.get(e["seq"], e["status"])} for e in heard] + events
 
     async def check_copy(self, client):
         fresh = await self.room.join(client.token)
@@ -75,6 +82,8 @@ class Scene:
         old, new = self.before_seq[seq], self.before_seq[seq + 1]
         if seq == self.gm.seq - 1:
             assert self.gm.state == old
+        if self.amended_at >= seq:
+            return
         if old["room"] == self.gm.state["room"] and old["clock"] == self.gm.state["clock"]:
             for key in old["characters"] | new["characters"]:
                 if old["characters"].get(key) != new["characters"].get(key):
@@ -103,7 +112,16 @@ class Scene:
                 page = await client.history(after=after, limit=40)
                 events += page["events"]
                 after, more = events[-1]["seq"], page["more"]
-            assert events == self.heard[client.token]
+            heard = self.heard[client.token]
+            # A player is not told what becomes of an action on a character who is now hidden.
+            for event in events + heard if client is not self.gm else ():
+                del event["status"]
+            assert [without_reach(e) for e in events] == [without_reach(e) for e in heard]
+
+
+def without_reach(event):
+    """Nobody is told when an action becomes too old to undo."""
+    return event | {"status": event.get("status", {}).get("state")}
 
 
 def plays():

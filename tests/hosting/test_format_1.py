@@ -83,8 +83,8 @@ import itertools, os, signal
 from tablewire.server.cli import main
 from tablewire.server.store.format import upgrade
 
-real, rows = upgrade.upgraded, itertools.count()
-upgrade.upgraded = lambda entry: os.kill(os.getpid(), 9) if next(rows) == 80 else real(entry)
+real, rows = upgrade.Upgrade.row, itertools.count()
+upgrade.Upgrade.row = lambda *args: os.kill(os.getpid(), 9) if next(rows) == 80 else real(*args)
 main()
 """
 

@@ -16,7 +16,7 @@ _MANUAL = "".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
 _IN_THE_MANUAL = set(re.findall(r'[`"](\w+)(?=[`"])', _MANUAL))
 
 # Fewer of what ends a story or a connection, and more of what moves one along.
-WEIGHTS = {"damage": 5, "end_round": 2, "edit_character": 3, "remove_character": 0.4}
+WEIGHTS = {"damage": 5, "end_round": 2, "edit_character": 3, "amend": 3, "remove_character": 0.4}
 
 
 def game_variants():
@@ -41,7 +41,7 @@ def _other_values(field):
     return [2]
 
 
-NEEDS_A_SERVER = ("undo", "remove_seat")
+NEEDS_A_SERVER = ("undo", "amend", "remove_seat")
 
 
 def random_play(game, options, steps, seed=1, favoured=()):
@@ -138,6 +138,8 @@ class Improviser:
             count = max(schema.get("minItems", 0), pick([1, 1, 1, 2, 3]))
             items = [self._value(schema["items"], name) for _ in range(count)]
             return list(dict.fromkeys(items)) if schema.get("uniqueItems") else items
+        if name == "args":
+            return {"amount": pick([0, 1, 2, 5, 9])}
         if "properties" in schema:
             return {
                 key: self._value(field, key)
@@ -148,7 +150,7 @@ class Improviser:
         return {self._value(keys, name): self._value(values, name) for _ in range(pick([1, 2]))}
 
     def _odds_of(self, field, name):
-        if name == "at":
+        if name in ("at", "without"):
             return 0
         if "x-given-by" in field and self._seat:
             return 0.03
@@ -157,7 +159,7 @@ class Improviser:
     def _number(self, schema, name):
         low, high = schema["minimum"], schema["maximum"]
         if name == "seq":
-            return max(0, self._seq - self.random.choice([0, 0, 1, 2, 3, 8]))
+            return max(0, self._seq - self.random.choice([0, 0, 1, 2, 3, 8, 20]))
         if name == "count":
             return self.random.randint(1, 3)
         if self._chance(0.01):

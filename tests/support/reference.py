@@ -9,8 +9,8 @@ from pathlib import Path
 from attrs import evolve
 
 from tablewire.protocol.schema import schema_of
-from tablewire.rules.actions import COMMON_ACTIONS
 from tablewire.rules.engine.catalog import describe
+from tablewire.rules.engine.common_actions import COMMON_ACTIONS
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.kit.action import name_of
 
@@ -25,7 +25,7 @@ WHO = {
     ("actor", False): "The GM, or the actor's owner.",
     ("actor", True): "The GM, or the actor's owner on characters within `players_may_target`.",
 }
-KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "lose": 4}
+KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "Reversal": 0, "lose": 4}
 GIVEN_BY = {"gm": "GM only.", "owner": "Only from the target's owner or the GM."}
 
 
@@ -119,6 +119,8 @@ def kind(field, name=""):
         return f"list of {kind(field['items'])}"
     if name in ("sheet", "options"):
         return "see the game's page"
+    if name == "args":
+        return "an object"
     if "properties" in field:
         return "{" + ", ".join(f"`{part}`" for part in field["properties"]) + "}"
     if json_type == "object":

@@ -76,6 +76,20 @@ class View(TypedDict):
     characters: dict[str, CharacterView]
 
 
+class StatusView(TypedDict):
+    """Whether an action still counts, and what can be done about it."""
+
+    state: Literal["stands", "amended", "undone", "dropped"]
+    undo: Annotated[Literal["gm", "author"] | None, "Who may undo it; `author` adds the seat `by`."]
+    redo: Annotated[bool, "It takes an action back, so undoing it is a redo."]
+    amend: Annotated[bool, "Whether the GM may amend it."]
+
+
+class RestatedView(TypedDict):
+    seq: int
+    status: StatusView
+
+
 class EventView(TypedDict):
     """One thing that happened, in the words that this connection may read."""
 
@@ -86,6 +100,8 @@ class EventView(TypedDict):
     text: str
     characters: list[str]
     data: JsonObject
+    status: NotRequired[Annotated[StatusView, "Of the event's action, when the event was sent."]]
+    restates: NotRequired[Annotated[list[RestatedView], "The new status of earlier actions."]]
 
 
 class Op(TypedDict):

@@ -68,6 +68,14 @@ class History:
 
 
 @frozen
+class PastAction:
+    """Asks what an action says, as amended: its `seq`, `at`, `action` and `args`. Only a GM may."""
+
+    id: Id
+    seq: Count
+
+
+@frozen
 class QrCode:
     """Asks for a link as a QR code, in `rows` of 0 and 1. Only a GM may."""
 
@@ -109,9 +117,10 @@ class ResetGm(HostRequest):
     room: Id
 
 
-ROOM_REQUESTS: Mapping[str, type[Act | History | QrCode | Ping]] = {
+ROOM_REQUESTS: Mapping[str, type[Act | History | PastAction | QrCode | Ping]] = {
     "action": Act,
     "history": History,
+    "past_action": PastAction,
     "qr_code": QrCode,
     "ping": Ping,
 }

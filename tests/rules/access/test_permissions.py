@@ -26,7 +26,7 @@ def test_these_actions_are_the_gms_alone(table):
     assert barred == {
         *("edit_character", "remove_character", "set_options", "set_gear", "end_day"),
         *("start_combat", "end_combat", "end_round", "advance_time", "run_clock"),
-        *("add_seat", "reset_seat", "remove_seat", "reset_links"),
+        *("add_seat", "reset_seat", "remove_seat", "reset_links", "amend"),
     }
 
 

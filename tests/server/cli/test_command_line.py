@@ -34,6 +34,7 @@ def test_help_and_version():
         "foundry-module",
         "import",
         "play",
+        "restore",
         "rooms",
         "serve",
     ]

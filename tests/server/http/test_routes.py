@@ -68,6 +68,8 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
     tab = await room.gm(lease="writer")
     for request in (hit("k"), hit("k"), hit("j", target="nobody"), {"type": "history"}, qr):
         await tab.ask(request)
+    await tab.ask({"type": "past_action", "seq": tab.seq})
+    await tab.do("amend", seq=tab.seq)
     await tab.catch_up()
 
     assert api["asyncapi"].startswith("3.")

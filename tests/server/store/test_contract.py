@@ -5,11 +5,11 @@ import asyncio
 import pytest
 from attrs import evolve
 
+from tablewire.rules.state.sight import EVERYONE
 from tablewire.server.store.errors import Fenced, RoomExists, StoreError
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.records import (
     BYTES_A_READ,
-    EVERYONE,
     Commit,
     LogRecord,
     Page,
@@ -178,7 +178,7 @@ async def test_the_log_is_paged_for_each_reader(store):
     assert await seqs(0, 7, False, 9, "ann") == [1, 4, 6]
     assert await seqs(0, 7, False, 9, EVERYONE) == [1, 6]
     assert await seqs(1, 6, True, 2, None) == [5, 4]
-    assert await store.actions_after("r", 1, 3) == [(2, None), (4, 1), (5, None)]
+    assert [await store.nth_latest_action("r", n) for n in (1, 4, 5, 6)] == [6, 2, 1, 0]
 
 
 async def test_a_tick_can_lengthen_the_last_row_but_only_under_the_claim(store):

@@ -11,7 +11,7 @@ from tablewire.rules.parts import PARTS
 from tablewire.rules.parts.part import Part
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.plain import plain_json
-from tablewire.rules.state.sight import GM, PUBLIC, Viewer, insiders_of
+from tablewire.rules.state.sight import PUBLIC, Viewer
 from tablewire.rules.state.table import Change, Table
 
 
@@ -67,10 +67,7 @@ class Transition:
                 if entry is not UNSET:
                     found += PARTS[change.part].insiders(table, change.key, entry)
         for event in events:
-            if event.has_gm_only_text:
-                found.append(GM)
-            for mention in event.mentions:
-                found += insiders_of(mention)
+            found += event.insiders
         return list(dict.fromkeys(found))
 
     def _view(self, part: Part[Any], table: Table, key: str, entry: Any, viewer: Viewer) -> Any:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from tablewire.rules.actions import COMMON_ACTIONS
+from tablewire.rules.engine.common_actions import COMMON_ACTIONS
 from tablewire.rules.kit.action import Action, name_of
 from tablewire.rules.kit.rulebook import Rulebook
 

@@ -1,10 +1,8 @@
 """From a table and an action to the next table. Pure: the same inputs give the same outcome."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import inf
 from typing import Any
-
-from attrs import frozen
 
 from tablewire.protocol import Forbidden, Refusal, RuleViolation
 from tablewire.protocol.decoding import decode
@@ -15,26 +13,10 @@ from tablewire.rules.engine.game import Game
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.chance import Chance, NoRolls
 from tablewire.rules.kit.play import AnyPlay, Objection, Play
-from tablewire.rules.parts.tables import changes_in
-from tablewire.rules.state.events import Event
-from tablewire.rules.state.past import Draw, PastAction
+from tablewire.rules.parts.outcome import Outcome, RuleBug, finish
+from tablewire.rules.state.past import Past
 from tablewire.rules.state.sight import GM, Viewer
-from tablewire.rules.state.table import Change, Table
-
-
-class RuleBug(Exception):
-    """A game broke one of the promises that the core makes for every game."""
-
-
-@frozen
-class Outcome:
-    table: Table
-    changes: tuple[Change, ...]
-    events: tuple[Event, ...]
-    result: JsonObject
-    draws: tuple[Draw, ...]
-    # As `Play.ids`.
-    ids: Mapping[str, str]
+from tablewire.rules.state.table import Table
 
 
 def read_action(game: Game[Any], by: Viewer, name: str, args: JsonObject) -> Action:
@@ -50,23 +32,23 @@ def resolve(
     action: Action,
     chance: Chance,
     *,
-    undoing: PastAction | None = None,
+    past: Past | None = None,
     preview: bool = False,
     most_steps: float = inf,
 ) -> Outcome:
-    """Apply a seat's action whole, or raise a refusal. `undoing` is what an undo names."""
+    """Apply a seat's action whole, or raise a refusal. `past` is for `undo` and `amend`."""
     sees_all_in_full = check_args(by, action, table.characters, table.options)
     if preview and not sees_all_in_full:
         raise _no_preview()
     play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
-    play.undoing, play.steps_left = undoing, most_steps
+    play.past, play.steps_left = past, most_steps
     try:
         result = action.apply(play) or {}
     except Refusal as refusal:
         raise _refusal_for(by, refusal, play) from None
     if not sees_all_in_full:
         result = {key: value for key, value in result.items() if isinstance(value, bool)}
-    outcome = _finish(play, table, result)
+    outcome = finish(play, table, result)
     if preview and any(by.sight(m) != "full" for event in outcome.events for m in event.mentions):
         raise _no_preview()
     return outcome
@@ -82,7 +64,7 @@ def resolve_for_server(
     """Apply a step that no seat sent: a player joining, or the clock ticking."""
     play: AnyPlay = Play(game, table, GM, chance)
     play.steps_left = most_steps
-    return _finish(play, table, step(play))
+    return finish(play, table, step(play))
 
 
 def _no_preview() -> Forbidden:
@@ -99,19 +81,3 @@ def _refusal_for(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
             reason="not_possible",
         )
     return refusal
-
-
-def _finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
-    settle_everyone = (
-        (play.options is not before.options and play.options != before.options)
-        or play.clock.combat != before.clock.combat
-        or play.clock.minutes < before.clock.minutes
-    )
-    for key in list(play.characters if settle_everyone else play.touched):
-        if who := play.characters.get(key):
-            play.game.settle(play, who)
-    if play.untold:
-        raise RuleBug("A roll was made that no event tells of.")
-    after = Table(play.parts)
-    changes = changes_in(play, before)
-    return Outcome(after, changes, tuple(play.events), result, tuple(play.draws), play.ids)

@@ -41,7 +41,7 @@ def name_of(action: type[Action]) -> str:
 
 def given_with(action: Action, tag: Tag) -> Iterator[tuple[str, Any]]:
     """Give the name and value of each arg that has this tag and was not left out."""
-    for name in _tagged(type(action), tag):
+    for name in args_tagged(type(action), tag):
         value = getattr(action, name)
         if value is not None and value != {}:
             yield name, value
@@ -55,5 +55,5 @@ def characters_named(action: Action) -> Iterator[tuple[str, str]]:
 
 
 @per_class
-def _tagged(action: type[Action], tag: Tag) -> tuple[str, ...]:
+def args_tagged(action: type[Action], tag: Tag) -> tuple[str, ...]:
     return tuple(name for name, hint in field_types(action).items() if has_tag(hint, tag))

@@ -12,8 +12,9 @@ from tablewire.rules.kit.chance import Chance, NoRolls
 from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
-from tablewire.rules.state.past import Draw, PastAction
+from tablewire.rules.state.past import Draw, Past, Revision
 from tablewire.rules.state.sight import Viewer
+from tablewire.rules.state.standing import Standing
 from tablewire.rules.state.table import (
     Character,
     Clock,
@@ -63,7 +64,11 @@ class Play(Generic[S, Opts, C]):
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
         self.rolled = False
-        self.undoing: PastAction | None = None
+        # For `undo` and `amend`: what they read, and what they make of it.
+        self.past: Past | None = None
+        self.undoing = False
+        self.revisions: dict[int, Revision] | None = None
+        self.restates: dict[int, Standing] = {}
         # The dice and cards that the next event must report.
         self.untold: dict[str, list[JsonObject]] = {}
         self.draws: list[Draw] = []
@@ -104,9 +109,7 @@ class Play(Generic[S, Opts, C]):
 
     def rehearsal(self) -> "Play[S, Opts, C]":
         """Give a copy of this draft, on which an action can be tried but nothing rolled."""
-        copy: Play[S, Opts, C] = Play(self.game, Table(self.parts), self.by, NoRolls(self._chance))
-        copy.steps_left = self.steps_left
-        return copy
+        return branch(self, Table(self.parts), self.by, may_roll=False)
 
     def living(self) -> list[Character[S]]:
         return [who for who in self.characters.values() if who.status != self.game.dead]
@@ -321,3 +324,11 @@ class Play(Generic[S, Opts, C]):
 
 
 AnyPlay = Play[Any, Any, Any]
+
+
+def branch(play: AnyPlay, table: Table, by: Viewer, *, may_roll: bool) -> AnyPlay:
+    """Give a draft of another table, with the same game, dice and allowance of steps."""
+    chance = play._chance if may_roll else NoRolls(play._chance)
+    draft: AnyPlay = Play(play.game, table, by, chance)
+    draft.steps_left = play.steps_left
+    return draft

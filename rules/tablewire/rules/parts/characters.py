@@ -12,11 +12,11 @@ from tablewire.protocol.introspection import per_class
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.kit.wording import differences
-from tablewire.rules.parts.part import Collection, from_json
+from tablewire.rules.parts.part import Collection, Reversal, from_json
 from tablewire.rules.parts.roster import check_external_id, check_room_for, flat_fields
 from tablewire.rules.state.events import with_stricter_audience
 from tablewire.rules.state.plain import fields_of
-from tablewire.rules.state.sight import Viewer, insiders_of
+from tablewire.rules.state.sight import PUBLIC, Viewer, insiders_of
 from tablewire.rules.state.table import Bar, Change, Character, Prompt, Table
 
 
@@ -44,9 +44,23 @@ class CharactersPart(Collection[Character[Any]]):
         who = next(value for value in (now, change.after, change.before) if value is not UNSET)
         return "A character" if play.by.sight(who) == "hidden" else who.name
 
-    def undo(self, play: AnyPlay, changes: Sequence[Change], outcome: str) -> None:
+    def restore(self, play: AnyPlay, changes: Sequence[Change]) -> None:
         for change in changes:
-            _put_back(play, change, outcome)
+            if change.before is UNSET:
+                play.remove(change.after)
+            else:
+                _put_back(play, change)
+
+    def report(self, play: AnyPlay, was: Table, keys: Sequence[str], words: Reversal) -> None:
+        for key in keys:
+            old, new = was.characters.get(key), play.characters.get(key)
+            if old and new:
+                _report_change(play, old, new, words)
+            elif new:
+                verb = "returns to" if words.kind == "undo" else "joins"
+                play.tell(new, words.kind, f"{verb} the table by {words.cause}")
+            elif old:
+                play.tell(old, words.kind, f"leaves the table by {words.cause}")
 
 
 @per_class
@@ -88,11 +102,7 @@ def _health_word(status: str, bar: Bar) -> str:
     return "badly_hurt" if bar.value * 2 <= bar.max else "hurt"
 
 
-def _put_back(play: AnyPlay, change: Change, outcome: str) -> None:
-    if change.before is UNSET:
-        play.remove(change.after)
-        play.tell(change.after, "undo", "leaves the table by an undo")
-        return
+def _put_back(play: AnyPlay, change: Change) -> None:
     # The characters of a seat that has since been removed are the GM's.
     who = change.before if change.before.owner in play.seats else evolve(change.before, owner=None)
     try:
@@ -101,8 +111,19 @@ def _put_back(play: AnyPlay, change: Change, outcome: str) -> None:
         raise UndoConflict(clash.message) from None
     if change.after is UNSET:
         check_room_for(play, 1)
-        play.tell(play.put(who), "undo", "returns to the table by an undo")
-    else:
-        found = differences(flat_fields(play, change.after), flat_fields(play, play.put(who)))
-        full = f"is put back, as {outcome}{': ' if found else ''}{', '.join(found)}"
-        play.tell(with_stricter_audience(change.after, who), "undo", "is put back by an undo", full)
+    play.put(who)
+
+
+def _report_change(
+    play: AnyPlay, old: Character[Any], new: Character[Any], words: Reversal
+) -> None:
+    found = differences(flat_fields(play, old), flat_fields(play, new))
+    full = f"{words.full}{': ' if found else ''}{', '.join(found)}"
+    plain: str | None = words.plain
+    if words.kind != "undo":
+        # A correction may be of something secret, so it tells no more than the view shows.
+        if _character_view(play.game, old, PUBLIC) == _character_view(play.game, new, PUBLIC):
+            plain = None
+        if old.visibility == "hidden" and new.visibility != "hidden":
+            play.tell(new, words.kind, f"appears, by {words.cause}")
+    play.tell(with_stricter_audience(old, new), words.kind, plain, full)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import orjson
+from attrs import astuple
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.rulebook import AnyRulebook
@@ -15,6 +16,7 @@ from tablewire.rules.parts import PARTS
 from tablewire.rules.parts.tables import table_from
 from tablewire.rules.state.events import Event, Mention
 from tablewire.rules.state.plain import fields_of, plain_json
+from tablewire.rules.state.standing import Standing
 from tablewire.rules.state.table import Table
 
 
@@ -46,7 +48,10 @@ def load_events(stored: Iterable[list[Any]]) -> list[Event]:
 def _dump_event(event: Event) -> list[Any]:
     mentions = (event.subject, event.on, event.toward)
     subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)
-    fields = [event.kind, event.plain, event.full, subject, event.figures, on, toward, event.data]
+    fields: list[Any] = [event.kind, event.plain, event.full, subject, event.figures]
+    fields += [on, toward, event.data]
+    if event.restates:
+        fields.append([[seq, *astuple(standing)] for seq, standing in event.restates.items()])
     while len(fields) > 2 and not fields[-1]:
         fields.pop()
     return fields
@@ -61,9 +66,11 @@ def _load_event(
     on: list[Any] | None = None,
     toward: list[Any] | None = None,
     data: JsonObject | None = None,
+    restates: Iterable[list[Any]] = (),
 ) -> Event:
     who, whom, aim = (Mention(*fields) if fields else None for fields in (subject, on, toward))
-    return Event(kind, plain, full, who, whom, aim, data or {}, figures or {})
+    standings = {seq: Standing(*fields) for seq, *fields in restates}
+    return Event(kind, plain, full, who, whom, aim, data or {}, figures or {}, standings)
 
 
 def _one_level(value: Any) -> Any:

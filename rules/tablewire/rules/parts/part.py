@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from attrs import frozen
 from cattrs import Converter
 
 from tablewire.protocol.fields import UNSET
@@ -18,6 +19,20 @@ from tablewire.rules.state.table import Change, Table
 T = TypeVar("T")
 
 from_json = Converter(detailed_validation=False).structure
+
+
+@frozen
+class Reversal:
+    """The words in which an undo or a correction tells what it has changed."""
+
+    kind: str
+    # "an undo"
+    cause: str
+    # "The action “heal” is undone"
+    headline: str
+    # Of a character: "is put back by an undo", and "is put back, as “heal” is undone".
+    plain: str
+    full: str
 
 
 class Part(Generic[T]):
@@ -64,7 +79,8 @@ class Part(Generic[T]):
         for key in keys:
             old, new = before.get(key, UNSET), after.get(key, UNSET)
             if old is not new and old != new:
-                yield Change(self.name, key, old, new)
+                place = list(before).index(key) if new is UNSET else None
+                yield Change(self.name, key, old, new, place)
 
     # Views
 
@@ -89,33 +105,29 @@ class Part(Generic[T]):
         """Name an entry, as the subject of a sentence to whoever asked for an undo."""
         raise NotImplementedError
 
-    def undo(self, play: AnyPlay, changes: Sequence[Change], outcome: str) -> None:
-        """Give each entry its value from before, and log that. `outcome` is "“heal” is undone"."""
-        current = Table(dict(play.parts))
+    def restore(self, play: AnyPlay, changes: Sequence[Change]) -> None:
+        """Give each entry its value from before a change, or refuse."""
         entries = {**self.entries(self.of(play)), **{c.key: c.before for c in changes}}
         kept = {key: entry for key, entry in entries.items() if entry is not UNSET}
         self.put(play, self.assemble(play.game, kept))
 
+    def report(self, play: AnyPlay, was: Table, keys: Sequence[str], words: Reversal) -> None:
+        """Log how these entries differ from those of `was`, to each as far as they can see."""
+
+        def seen(table: Table, viewer: Viewer) -> dict[str, Any]:
+            entries = self.entries(self.of(table))
+            views = {
+                k: self.view(play.game, table, k, entries[k], viewer) for k in keys if k in entries
+            }
+            return {key: None if views.get(key, UNSET) is UNSET else views[key] for key in keys}
+
         def wording(viewer: Viewer) -> str | None:
-            found = self._differences(play, current, changes, viewer)
-            return f"The action {outcome}: {', '.join(found)}" if found else None
+            found = differences(seen(was, viewer), seen(Table(play.parts), viewer))
+            shown = found and self.shown_to(viewer)
+            return f"{words.headline}: {', '.join(found)}" if shown else None
 
         plain, full = wording(PUBLIC), wording(GM)
-        play.events.append(Event("undo", plain, None if full == plain else full))
-
-    def _differences(
-        self, play: AnyPlay, current: Table, changes: Sequence[Change], viewer: Viewer
-    ) -> list[str]:
-        def seen(table: Table, key: str, entry: Any) -> Any:
-            view = UNSET if entry is UNSET else self.view(play.game, table, key, entry, viewer)
-            return None if view is UNSET else view
-
-        if not self.shown_to(viewer):
-            return []
-        return differences(
-            {c.key: seen(current, c.key, c.after) for c in changes},
-            {c.key: seen(Table(play.parts), c.key, c.before) for c in changes},
-        )
+        play.events.append(Event(words.kind, plain, None if full == plain else full))
 
 
 class Record(Part[T]):

@@ -4,12 +4,14 @@ A sentence about a character is stored without that character's name, so that "S
 the place of a hidden one's. A template would do too, but a name could contain its placeholder.
 """
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 from attrs import Factory, evolve, frozen
 
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.state.sight import HasAudience, Viewer
+from tablewire.rules.state.sight import EVERYONE, GM, PUBLIC, HasAudience, Viewer, insiders_of
+from tablewire.rules.state.standing import Standing
 from tablewire.rules.state.table import Character, Visibility
 
 _MOST_SECRET_FIRST: tuple[Visibility, ...] = ("hidden", "summary", "full")
@@ -29,6 +31,9 @@ class Mention:
         return cls(character.id, character.name, character.owner, character.visibility)
 
 
+Named = TypeVar("Named", Character[Any], Mention)
+
+
 @frozen
 class Event:
     """One sentence of the log.
@@ -46,6 +51,8 @@ class Event:
     toward: Mention | None = None
     data: JsonObject = Factory(dict)
     figures: JsonObject = Factory(dict)
+    # The earlier entries whose standing this changes, by seq.
+    restates: Mapping[int, Standing] = Factory(dict)
 
     @property
     def mentions(self) -> list[Mention]:
@@ -55,6 +62,16 @@ class Event:
     def has_gm_only_text(self) -> bool:
         """In an event that names no character, `full` and `figures` are for the GM alone."""
         return not (self.subject or self.on) and bool(self.full or self.figures)
+
+    @property
+    def insiders(self) -> list[Viewer]:
+        """Those who may get more of this event than the public does."""
+        found = [GM] if self.has_gm_only_text else []
+        for mention in self.mentions:
+            found += insiders_of(mention)
+        for standing in self.restates.values():
+            found += standing.insiders
+        return found
 
     def view_for(self, viewer: Viewer) -> JsonObject | None:
         """Give the kind, text, characters and data that this viewer gets, if any."""
@@ -76,15 +93,31 @@ class Event:
         text = (self.full if in_full else None) or self.plain
         if text is None:
             return None
-        return {
+        view: JsonObject = {
             "kind": self.kind,
             "text": f"{opening}{text}.",
             "characters": characters,
             "data": self.data | self.figures if in_full else self.data,
         }
+        if self.restates:
+            view["restates"] = [
+                {"seq": seq, "status": standing.view_for(viewer)}
+                for seq, standing in self.restates.items()
+            ]
+        return view
 
 
-def with_stricter_audience(before: HasAudience, after: Character[Any]) -> Character[Any]:
+def readers_of(events: Sequence[Event]) -> str | None:
+    """Give who gets any of these events, as `is_among` reads it."""
+    if not events:
+        return None
+    if any(event.view_for(PUBLIC) for event in events):
+        return EVERYONE
+    seats = {v.seat for e in events for v in e.insiders if v.seat and e.view_for(v)}
+    return " ".join(sorted(seats))
+
+
+def with_stricter_audience(before: HasAudience, after: Named) -> Named:
     """Give `after` with the audience that could see it both before and after a change."""
     return evolve(
         after,

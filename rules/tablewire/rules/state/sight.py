@@ -6,6 +6,8 @@ from attrs import frozen
 
 from tablewire.rules.state.table import Visibility
 
+EVERYONE = "*"
+
 
 class HasAudience(Protocol):
     """A character, or an event's mention of one."""
@@ -40,3 +42,10 @@ def insiders_of(character: HasAudience) -> tuple[Viewer, ...]:
     if character.visibility == "full":
         return ()
     return (GM, Viewer(character.owner, "player")) if character.owner else (GM,)
+
+
+def is_among(viewer: Viewer, readers: str | None) -> bool:
+    """`readers` is EVERYONE, or the GM and these seats joined by spaces, or None for nobody."""
+    if readers is None:
+        return False
+    return viewer.role == "gm" or readers == EVERYONE or viewer.seat in readers.split()

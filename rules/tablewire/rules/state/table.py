@@ -133,3 +133,5 @@ class Change:
     key: str
     before: Any
     after: Any
+    # Where a removed entry stood among the part's entries.
+    place: int | None = None

@@ -11,6 +11,7 @@ from tablewire.protocol.requests import (
     ROOM_REQUESTS,
     Act,
     History,
+    PastAction,
     QrCode,
     read_hello,
     read_request,
@@ -51,6 +52,8 @@ async def _handle(room: Room, member: Member, message: JsonObject) -> None:
             await room.act(member, request)
         case History() as request:
             await room.history(member, request)
+        case PastAction() as request:
+            await room.past_action(member, request)
         case QrCode() as request:
             if member.viewer.role != "gm":
                 raise Forbidden("Only the GM may ask for a QR code.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import attrs
 import orjson
@@ -81,6 +81,9 @@ class EntryShape:
     undoes: Count | None
     # Only in a run of ticks.
     last_seq: Count | None = None
+    # Not in format 1.
+    undo_by: Literal["gm", "author"] | None = None
+    reverses: bool = False
 
 
 @frozen

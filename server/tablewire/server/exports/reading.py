@@ -32,8 +32,9 @@ from tablewire.server.journal.entries import canonical, table_of
 from tablewire.server.store.format.effects import load_effect
 from tablewire.server.store.format.snapshots import state_of, with_snapshots
 from tablewire.server.store.format.spool import Spool
+from tablewire.server.store.format.standings import with_standings
 from tablewire.server.store.format.ticks import in_runs
-from tablewire.server.store.format.upgrade import upgraded
+from tablewire.server.store.format.upgrade import Upgrade
 from tablewire.server.store.records import FORMAT, LogRecord, PartRecord, RoomRecord, StoredRoom
 
 
@@ -52,6 +53,7 @@ class Export:
         self._game: Game[Any] = installed_games()[record.system]
         with damage_reported_in("its state"):
             self.room = self._state(record)
+        self._upgrade = Upgrade(state_of(self.room.parts))
 
     def read_log(self, into: Spool) -> Iterator[int]:
         """Check each entry, and add it in the current format. Give how many seqs each holds."""
@@ -72,7 +74,7 @@ class Export:
         """Give the rows to store, newest first. Raise if one leads back to a damaged state."""
         state = state_of(self.room.parts)
         entries = in_runs(spool.newest_first()) if self._version == 1 else spool.newest_first()
-        rows, seq = with_snapshots(state, entries), self.room.record.seq
+        rows, seq = with_snapshots(state, with_standings(entries)), self.room.record.seq
         while seq:
             with damage_reported_in(f"entry {seq} of its log"):
                 entry = next(rows)
@@ -131,7 +133,9 @@ class Export:
             for change in shape.effect["changes"]:
                 for side in change.keys() & {"before", "after"}:
                     PARTS[change["part"]].load_entry(self._game, change["key"], change[side])
-            entry = upgraded(entry)
+            if entry.undoes is not None:
+                self._upgrade.note_undo(entry.seq, entry.undoes)
+            entry = self._upgrade.row(entry)
         check_effect(entry)
         check_events(entry)
         return entry

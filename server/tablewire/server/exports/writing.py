@@ -126,9 +126,12 @@ def _entry_pieces(entry: LogRecord) -> Iterator[bytes]:
     """The stored JSON goes out as it is, with no copy made."""
     fields = attrs.asdict(entry)
     blobs = {name: fields.pop(name) for name in JSON_FIELDS}
-    del fields["snapshot"]
-    if entry.last_seq == entry.seq:
-        del fields["last_seq"]
+    # An import works these out again.
+    del fields["snapshot"], fields["gone"], fields["amended_for"]
+    fields["reverses"] = bool(entry.reverses)
+    for name, usual in (("last_seq", entry.seq), ("undo_by", None), ("reverses", False)):
+        if fields[name] == usual:
+            del fields[name]
     yield orjson.dumps(fields).removesuffix(b"}")
     for name, blob in blobs.items():
         yield b',"%s":' % name.encode()

@@ -34,7 +34,8 @@ class Rewinder:
                 if (part, key) not in self._as_json and key in entries:
                     entries[key] = orjson.loads(codec.dump_json(entries[key]))
                 self._as_json.add((part, key))
-        revert_state(self._state, changes)
+        # The delta's values become the state's, and later reverts change those in place.
+        revert_state(self._state, orjson.loads(orjson.dumps(changes)))
 
     def entry(self, part: str, key: str) -> Any:
         found = self._state[part].get(key, UNSET)

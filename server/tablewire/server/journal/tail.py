@@ -3,8 +3,8 @@
 from attrs import evolve
 
 from tablewire.protocol.fields import UNSET
-from tablewire.rules.engine.resolve import Outcome
 from tablewire.rules.parts.codec import dump_table
+from tablewire.rules.parts.outcome import Outcome
 from tablewire.server.journal.entries import part_records
 from tablewire.server.store.format import ticks
 from tablewire.server.store.format.snapshots import SnapshotSchedule
@@ -39,7 +39,8 @@ class LogTail:
             snapshot = self._snapshots.take(dump_table(outcome.table), since)
             entry = evolve(entry, snapshot=snapshot)
         since = 0 if entry.snapshot else since + len(entry.effect)
-        return Commit(entry, parts, keys, Usage(size + entry.size, since))
+        restates = {seq: (new.gone, new.amended_for) for seq, new in outcome.restates.items()}
+        return Commit(entry, parts, keys, Usage(size + entry.size, since), restates)
 
     def adopt(self, commit: Commit) -> None:
         self.usage = commit.usage

@@ -1,5 +1,7 @@
 """Answering a seat's action, exactly once."""
 
+from functools import partial
+
 import orjson
 from attrs import frozen
 
@@ -7,12 +9,14 @@ from tablewire.protocol import IdReused
 from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import Act
 from tablewire.rules.actions.seats import AccessAction
-from tablewire.rules.actions.undo import Undo
-from tablewire.rules.engine.resolve import Outcome, read_action, resolve
+from tablewire.rules.corrections.amend import Amend
+from tablewire.rules.corrections.undo import Undo
+from tablewire.rules.engine.resolve import read_action, resolve
 from tablewire.rules.kit.chance import Chance
+from tablewire.rules.parts.outcome import Outcome
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.journal.entries import Cause, canonical
-from tablewire.server.journal.past_actions import load_past_action, read_past_rows
+from tablewire.server.journal.past_actions import LoggedPast, read_past_rows
 from tablewire.server.monitoring.stats import Stats
 from tablewire.server.room.commits import Committer, is_large
 from tablewire.server.room.keys import Keys
@@ -22,7 +26,7 @@ from tablewire.server.room.state import RoomState
 from tablewire.server.store.contract import Store
 from tablewire.server.store.errors import Fenced, StoreError
 from tablewire.server.store.records import Receipt
-from tablewire.server.workers import run_in_thread, run_sized
+from tablewire.server.workers import run_in_thread
 
 
 @frozen
@@ -49,12 +53,8 @@ class Actions:
                     return self._repeated_ack(request, earlier)
             raise
         if request.preview:
-            args = (by, outcome)
-            result = (
-                await run_in_thread(self._preview, *args)
-                if is_large(outcome)
-                else self._preview(*args)
-            )
+            preview = partial(self._preview, by, cause, outcome)
+            result = await run_in_thread(preview) if is_large(outcome) else preview()
         elif earlier := await self.committer.commit(cause, self.quotas.with_warning(outcome), keys):
             return self._repeated_ack(request, earlier)
         else:
@@ -66,29 +66,22 @@ class Actions:
         game, table = state.game, state.table
         action = read_action(game, by, request.action, request.args)
         self.quotas.check_size(action)
-        past = None
-        if isinstance(action, Undo):
+        past, size = None, 0
+        if isinstance(action, Undo | Amend):
             rows = await read_past_rows(self.store, state.claim.room, action.seq, state.seq)
-            past = await run_sized(rows.size, load_past_action, game, table, rows) if rows else None
-        outcome = await state.rules.run(
-            lambda most_steps: resolve(
-                game,
-                table,
-                by,
-                action,
-                self.chance,
-                undoing=past,
-                preview=request.preview,
-                most_steps=most_steps,
-            )
+            past, size = (LoggedPast(game, table, rows), rows.size) if rows else (None, 0)
+        attempt = partial(
+            resolve, game, table, by, action, self.chance, past=past, preview=request.preview
         )
+        outcome = await state.rules.run(lambda steps: attempt(most_steps=steps), size=size)
         self.quotas.check_characters(by, outcome)
-        undoable = not isinstance(action, AccessAction)
-        cause = Cause(by.seat, request.action, request.args, request.id, undoable, past)
+        target = past.target if past else None
+        role = None if isinstance(action, AccessAction) else by.role
+        cause = Cause(by.seat, request.action, request.args, request.id, role, target)
         return cause, outcome, *state.keys.after(action, outcome.result)
 
-    def _preview(self, by: Viewer, outcome: Outcome) -> JsonObject:
-        patch = Patches(self.state, outcome, self.state.keys, by.seat).for_viewer(by)
+    def _preview(self, by: Viewer, cause: Cause, outcome: Outcome) -> JsonObject:
+        patch = Patches(self.state, outcome, self.state.keys, cause).for_viewer(by)
         return {"ops": patch["ops"], "events": patch["events"]}
 
     def _repeated_ack(self, request: Act, earlier: Receipt) -> AckFrame:

@@ -7,7 +7,7 @@ import orjson
 from attrs import frozen
 
 from tablewire.protocol.requests import Mark
-from tablewire.rules.engine.resolve import Outcome
+from tablewire.rules.parts.outcome import Outcome
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.journal.entries import Cause, log_record
 from tablewire.server.monitoring.stats import Stats
@@ -24,7 +24,10 @@ _MOST_ON_THE_LOOP = 40
 
 
 def is_large(outcome: Outcome) -> bool:
-    return len(outcome.changes) + len(outcome.events) > _MOST_ON_THE_LOOP
+    size = len(outcome.changes) + len(outcome.events)
+    if outcome.revisions:
+        size += sum(len(step.changes) + len(step.events) for step in outcome.revisions.values())
+    return size > _MOST_ON_THE_LOOP
 
 
 @frozen
@@ -71,12 +74,12 @@ class Committer:
     ) -> tuple[Commit, dict[Viewer, bytes]]:
         """Of the players who have a frame of their own, only those in `seats` are given it."""
         state = self.state
-        patches = Patches(state, outcome, keys, cause.seat)
+        patches = Patches(state, outcome, keys, cause)
         frames = {
             viewer: orjson.dumps(patches.for_viewer(viewer))
             for viewer in patches.audiences
             if viewer.seat is None or viewer.seat in seats
         }
-        entry = log_record(patches.seq, patches.at, cause, state.table, outcome, patches.readers())
+        entry = log_record(patches.seq, patches.at, cause, outcome, patches.standing)
         new_keys = None if keys is state.keys else keys.dump()
         return state.tail.next_commit(entry, outcome, new_keys, with_snapshot=with_snapshot), frames

@@ -3,22 +3,23 @@
 from tablewire.protocol.diff import diff
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.access.views import Transition
-from tablewire.rules.engine.resolve import Outcome
-from tablewire.rules.state.sight import GM, PUBLIC, Viewer
+from tablewire.rules.parts.outcome import Outcome
+from tablewire.rules.state.sight import GM, Viewer
+from tablewire.server.journal.entries import Cause, standing_of
 from tablewire.server.journal.history import event_views
 from tablewire.server.journal.timestamps import now
 from tablewire.server.room.keys import Keys
 from tablewire.server.room.state import RoomState
-from tablewire.server.store.records import EVERYONE
 
 
 class Patches:
-    def __init__(self, state: RoomState, outcome: Outcome, keys: Keys, by: str | None):
+    def __init__(self, state: RoomState, outcome: Outcome, keys: Keys, cause: Cause):
         self.seq, self.at = state.seq + 1, now()
         self._transition = Transition(state.game, state.table, outcome.table, outcome.changes)
         self._link_ops = [] if keys is state.keys else diff(state.keys.links, keys.links, "/room")
         self._events = outcome.events
-        self._by = by
+        self._by = cause.seat
+        self.standing = standing_of(cause, outcome)
         self.audiences = self._transition.audiences(self._events)
         if self._link_ops and GM not in self.audiences:
             self.audiences.append(GM)
@@ -27,17 +28,6 @@ class Patches:
         ops = self._transition.ops_for(viewer)
         if viewer.role == "gm":
             ops += self._link_ops
-        events = event_views(self._events, viewer, self.seq, self.at, self._by)
+        status = self.standing.view_for(viewer)
+        events = event_views(self._events, viewer, self.seq, self.at, self._by, status)
         return {"type": "patch", "seq": self.seq, "ops": ops, "events": events}
-
-    def readers(self) -> str | None:
-        """Give who gets any event, as a log row's `audience`."""
-
-        def gets_any(viewer: Viewer) -> bool:
-            return any(event.view_for(viewer) for event in self._events)
-
-        if not self._events:
-            return None
-        if gets_any(PUBLIC):
-            return EVERYONE
-        return " ".join(v.seat for v in self.audiences if v.seat and gets_any(v))

@@ -8,8 +8,8 @@ from tablewire.protocol import LimitReached
 from tablewire.protocol.fields import UNSET
 from tablewire.rules.actions.clock import RunClock
 from tablewire.rules.actions.seats import AccessAction, AddSeat
-from tablewire.rules.engine.resolve import Outcome
 from tablewire.rules.kit.action import Action
+from tablewire.rules.parts.outcome import Outcome
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.room.state import RoomState

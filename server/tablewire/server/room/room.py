@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from tablewire.protocol import Farewell, Unavailable
+from tablewire.protocol import BadArgs, Farewell, Forbidden, Unavailable
 from tablewire.protocol.frames import AckFrame
-from tablewire.protocol.requests import Act, Hello, History
+from tablewire.protocol.requests import Act, Hello, History, PastAction
 from tablewire.server.journal.history import read_history
+from tablewire.server.journal.past_actions import LoggedPast, as_it_now_reads, read_past_rows
 from tablewire.server.monitoring.stats import Stats
 from tablewire.server.room.actions import Actions
 from tablewire.server.room.admission import Admission
@@ -21,6 +22,7 @@ from tablewire.server.room.welcomes import Welcomes
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
 from tablewire.server.transport.peer import Peer
+from tablewire.server.workers import run_sized
 
 logger = logging.getLogger(__name__)
 
@@ -92,6 +94,20 @@ class Room:
             room_id, seq = self.state.claim.room, self.state.seq
             result = await read_history(self._store, room_id, seq, member.viewer, request)
         member.peer.send(AckFrame(type="ack", id=request.id, seq=seq, result=result))
+
+    async def past_action(self, member: Member, request: PastAction) -> None:
+        if member.viewer.role != "gm":
+            raise Forbidden("Only the GM may ask for an action's args.")
+        async with self._history_lock:
+            state = self.state
+            table = state.table
+            rows = await read_past_rows(self._store, state.claim.room, request.seq, state.seq)
+            if rows is None:
+                raise BadArgs(f"There is no action with seq {request.seq}.", field="seq")
+            result = await run_sized(
+                rows.size, as_it_now_reads, LoggedPast(state.game, table, rows)
+            )
+        member.peer.send(AckFrame(type="ack", id=request.id, result=result))
 
     async def close(self, why: Farewell) -> None:
         await self._closer.close(why)

@@ -69,8 +69,8 @@ class Store(Protocol):
     async def snapshot(self, room: str, seq: int) -> tuple[int, bytes] | None:
         """Give the first snapshot at or after a seq, with its own seq."""
 
-    async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
-        """Give the seq and `undoes` of the next actions that seats sent, oldest first."""
+    async def nth_latest_action(self, room: str, count: int) -> int:
+        """Give the seq of the earliest of the latest `count` actions that seats sent, or else 0."""
 
     async def events(self, room: str, page: Page) -> list[EventsRecord]:
         """Give the page's rows, as far as BYTES_A_READ allows."""

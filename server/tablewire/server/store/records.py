@@ -1,12 +1,11 @@
 """What goes into a store and comes out of it."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import Factory, field, frozen
 
 FORMAT = 2
-EVERYONE = "*"
 
 # A read of the log stops after the row that takes it past this, so big rows cost no more memory.
 BYTES_A_READ = 1024 * 1024
@@ -85,6 +84,12 @@ class LogRecord:
     # See `format.effects`.
     effect: bytes
     undoes: int | None
+    # These four are the fields of a `Standing`. The last two are the only columns that a later
+    # entry changes, and the later entry's effect says so too.
+    undo_by: str | None = None
+    reverses: bool = False
+    gone: str | None = None
+    amended_for: str | None = None
     # The state after this row, now and then; see `format.snapshots`. Reads leave it out.
     snapshot: bytes | None = None
 
@@ -103,6 +108,8 @@ class Commit:
     # None leaves the keys as they are.
     keys: bytes | None = None
     usage: Usage = Factory(Usage)
+    # The new `gone` and `amended_for` of earlier rows, by seq.
+    restates: Mapping[int, tuple[str | None, str | None]] = Factory(dict)
 
 
 @frozen
@@ -128,6 +135,11 @@ class EffectRecord:
     args: bytes
     effect: bytes
     undoes: int | None
+    audience: str | None
+    undo_by: str | None
+    reverses: bool
+    gone: str | None
+    amended_for: str | None
 
 
 @frozen
@@ -136,6 +148,10 @@ class EventsRecord:
     at: str
     seat: str | None
     events: bytes
+    undo_by: str | None
+    reverses: bool
+    gone: str | None
+    amended_for: str | None
 
 
 @frozen

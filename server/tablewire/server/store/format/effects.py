@@ -7,8 +7,8 @@ import orjson
 from tablewire.protocol.frames import JsonObject
 
 
-class Effect(TypedDict, total=False):
-    """A key is left out where it would be empty or false."""
+class Playing(TypedDict, total=False):
+    """What playing an action did. A key is left out where it would be empty or false."""
 
     # The delta from the state after the row to the state before it, by part and then by key.
     changes: JsonObject
@@ -16,8 +16,23 @@ class Effect(TypedDict, total=False):
     draws: list[list[Any]]
     # The ids that were made, in order. A prompt's has its character, and any other has "".
     ids: dict[str, str]
-    # It cannot be undone: it concerns seats or links, or is the clock's.
-    fixed: bool
+
+
+class Revised(Playing, total=False):
+    """An earlier row as a correction played it again. With no `args`, it was not played."""
+
+    args: JsonObject
+    events: list[list[Any]]
+    # See `Version` and `Revision`.
+    rate: int
+    first_draws: list[list[Any]]
+
+
+class Effect(Playing, total=False):
+    # Only a correction has this, even if it is empty. By seq.
+    revised: dict[str, Revised]
+    # The new `gone` and `amended_for` of earlier rows, by seq.
+    restates: dict[str, list[str | None]]
     # For an undo, the `action` and `args` that were first undone.
     began_as: JsonObject
     # For a run of ticks; see `ticks`.
@@ -26,7 +41,7 @@ class Effect(TypedDict, total=False):
     lost: bool
 
 
-LOST = Effect(fixed=True, lost=True)
+LOST = Effect(lost=True)
 
 
 def load_effect(stored: bytes) -> Effect:

@@ -25,7 +25,7 @@ def is_quiet(entry: LogRecord) -> bool:
     effect = load_effect(entry.effect)
     changes = effect.get("changes", {})
     only_minutes = list(changes) == ["clock"] and list(changes["clock"]) == ["minutes"]
-    return only_minutes and effect.keys() <= {"changes", "fixed", "ticks"}
+    return only_minutes and effect.keys() <= {"changes", "ticks"}
 
 
 def joined(run: LogRecord, later: LogRecord) -> LogRecord | None:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -16,6 +16,7 @@ from tablewire.rules.state.events import Event
 from tablewire.server.store.format.deltas import Delta, delta_between
 from tablewire.server.store.format.effects import LOST, Effect
 from tablewire.server.store.format.snapshots import state_of, with_snapshots
+from tablewire.server.store.format.standings import with_standings
 from tablewire.server.store.format.ticks import in_runs
 from tablewire.server.store.records import FORMAT, LogRecord, PartRecord
 
@@ -36,47 +37,76 @@ class Migration:
         logger.info("Moving the store to format %d: %s log entries.", FORMAT, f"{rows:,}")
 
     def upgraded_log(
-        self, room: str, parts: Sequence[PartRecord], newest_first: Iterable[LogRecord]
+        self,
+        room: str,
+        parts: Sequence[PartRecord],
+        undos: Mapping[int, int],
+        newest_first: Iterable[LogRecord],
     ) -> Iterator[LogRecord]:
         """A damaged room must not keep the others from opening, so it moves as far as it can."""
-        entries = in_runs(self._upgraded_or_lost(room, entry) for entry in newest_first)
         try:
-            return with_snapshots(state_of(parts), entries)
+            state = state_of(parts)
         except _DAMAGE:
-            return entries
+            state = None
+        upgrade = Upgrade(state or {})
+        for seq in sorted(undos):
+            upgrade.note_undo(seq, undos[seq])
+        entries = (self._upgraded_or_lost(room, upgrade, entry) for entry in newest_first)
+        rows = with_standings(in_runs(entries))
+        return rows if state is None else with_snapshots(state, rows)
 
-    def _upgraded_or_lost(self, room: str, entry: LogRecord) -> LogRecord:
+    def _upgraded_or_lost(self, room: str, upgrade: "Upgrade", entry: LogRecord) -> LogRecord:
         self._done += 1
         if time.monotonic() - self._reported >= REPORT_SECONDS:
             self._reported = time.monotonic()
             logger.info("Moving the store: %d%% done.", 100 * self._done // max(self._rows, 1))
         try:
-            return upgraded(entry)
+            return upgrade.row(entry)
         except _DAMAGE:
             message = "Seq %d is damaged; nothing up to it can be undone."
             logger.warning(message, entry.seq, extra={"room": room})
             return evolve(entry, events=b"[]", audience=None, effect=orjson.dumps(LOST))
 
 
-def upgraded(entry: LogRecord) -> LogRecord:
-    old = orjson.loads(entry.effect)
-    changes: JsonObject = {}
-    for change in old["changes"]:
-        changes.setdefault(change["part"], {})[change["key"]] = _delta(change)
-    events = from_json(orjson.loads(entry.events), list[Event])
-    effect = Effect(
-        changes=changes,
-        draws=_draws_in(event.figures for event in events),
-        ids=_ids_made(old["changes"], orjson.loads(entry.args)),
-        fixed=not old["undoable"],
-        began_as=old.get("began_as", {}),
-        lost=old.get("lost", False),
-    )
-    return evolve(
-        entry,
-        events=orjson.dumps(dump_events(events)),
-        effect=orjson.dumps({key: value for key, value in effect.items() if value}),
-    )
+class Upgrade:
+    """Turns one room's rows into the current format."""
+
+    def __init__(self, state: JsonObject):
+        seats = state.get("seat", {})
+        self._players = {key for key, seat in seats.items() if seat["role"] == "player"}
+        # For each undo: the action that its chain began from, and whether it takes that back.
+        self._undos: dict[int, tuple[int, bool]] = {}
+
+    def note_undo(self, seq: int, undoes: int) -> None:
+        """Call this for each undo, oldest first, before its row is upgraded."""
+        first, reverses = self._undos.get(undoes, (undoes, False))
+        self._undos[seq] = (first, not reverses)
+
+    def row(self, entry: LogRecord) -> LogRecord:
+        old = orjson.loads(entry.effect)
+        changes: JsonObject = {}
+        for change in old["changes"]:
+            changes.setdefault(change["part"], {})[change["key"]] = _delta(change)
+        events = from_json(orjson.loads(entry.events), list[Event])
+        effect = Effect(
+            changes=changes,
+            draws=_draws_in(event.figures for event in events),
+            ids=_ids_made(old["changes"], orjson.loads(entry.args)),
+            began_as=old.get("began_as", {}),
+            lost=old.get("lost", False),
+        )
+        first, reverses = self._undos.get(entry.seq, (None, False))
+        if first is not None:
+            effect["restates"] = {str(first): ["undone" if reverses else None, None]}
+            effect["restates"][str(entry.undoes)] = ["undone", None]
+        undo_by = "author" if entry.seat in self._players and not old["rolled"] else "gm"
+        return evolve(
+            entry,
+            events=orjson.dumps(dump_events(events)),
+            effect=orjson.dumps({key: value for key, value in effect.items() if value}),
+            undo_by=undo_by if old["undoable"] else None,
+            reverses=reverses,
+        )
 
 
 def _delta(change: JsonObject) -> Delta:

@@ -1,7 +1,6 @@
 """Commits to PostgreSQL. Whatever has queued, from any rooms, goes in one statement."""
 
 import asyncio
-from collections.abc import Sequence
 
 import asyncpg
 import attrs
@@ -9,7 +8,7 @@ from attrs import frozen
 
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.postgres.database import Database
-from tablewire.server.store.records import Claim, Commit, LogRecord, PartRecord
+from tablewire.server.store.records import Claim, Commit, LogRecord
 
 MOST_IN_A_BATCH = 500
 
@@ -23,7 +22,7 @@ _COMMIT = f"""
             $1::text[], $2::text[], $3::bytea[], $4::bigint[], $5::bigint[],
             $6::bigint[], $7::bigint[], $8::text[], $9::text[], $10::text[], $11::text[],
             $12::bytea[], $13::bytea[], $14::bytea[], $15::text[], $16::bytea[], $17::bigint[],
-            $18::bytea[]
+            $18::text[], $19::boolean[], $20::text[], $21::text[], $22::bytea[]
         ) WITH ORDINALITY
             AS asked (room, epoch, keys, size, since_snapshot, {", ".join(_LOG)}, number)
     ), held AS (
@@ -50,7 +49,7 @@ _COMMIT = f"""
         RETURNING held.room, held.number
     ), changed AS (
         SELECT room, part, key, value, position
-        FROM unnest($19::bigint[], $20::text[], $21::text[], $22::bytea[])
+        FROM unnest($23::bigint[], $24::text[], $25::text[], $26::bytea[])
             WITH ORDINALITY AS changed (number, part, key, value, position)
         JOIN moved USING (number)
     ), removed AS (
@@ -61,6 +60,13 @@ _COMMIT = f"""
         INSERT INTO parts (room, part, key, value)
         SELECT room, part, key, value FROM changed WHERE value IS NOT NULL ORDER BY position
         ON CONFLICT (room, part, key) DO UPDATE SET value = excluded.value
+    ), restated AS (
+        UPDATE log SET gone = later.gone, amended_for = later.amended_for
+        FROM unnest($27::bigint[], $28::bigint[], $29::text[], $30::text[])
+            AS later (number, seq, gone, amended_for)
+        JOIN moved USING (number)
+        WHERE log.room = moved.room AND log.seq = later.seq AND log.seq = ANY($28)
+            AND log.room = ANY($1)
     )
     SELECT number FROM moved
 """
@@ -69,7 +75,7 @@ _COMMIT = f"""
 @frozen
 class _Queued:
     row: tuple[object, ...]
-    parts: Sequence[PartRecord]
+    commit: Commit
     stored: asyncio.Future[bool]
 
 
@@ -83,7 +89,7 @@ class Committer:
         """Give False if nothing was written: the claim or the seq is stale, or the id is used."""
         usage, entry = commit.usage, (getattr(commit.entry, name) for name in _LOG)
         row = (claim.room, claim.epoch, commit.keys, usage.size, usage.since_snapshot, *entry)
-        queued = _Queued(row, commit.parts, asyncio.get_running_loop().create_future())
+        queued = _Queued(row, commit, asyncio.get_running_loop().create_future())
         self._queued.append(queued)
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send_all())
@@ -115,13 +121,14 @@ class Committer:
                     commit.stored.set_result(number in stored)
 
     async def _execute(self, batch: list[_Queued]) -> set[int]:
-        parts = [
-            (number, part.part, part.key, part.value)
-            for number, commit in enumerate(batch, 1)
-            for part in commit.parts
-        ]
-        columns = list(zip(*(commit.row for commit in batch), strict=True))
-        columns += zip(*parts, strict=True) if parts else [()] * 4
+        parts: list[tuple[object, ...]] = []
+        restates: list[tuple[object, ...]] = []
+        for number, queued in enumerate(batch, 1):
+            parts += [(number, p.part, p.key, p.value) for p in queued.commit.parts]
+            restates += [(number, seq, *new) for seq, new in queued.commit.restates.items()]
+        columns = list(zip(*(queued.row for queued in batch), strict=True))
+        for rows in (parts, restates):
+            columns += zip(*rows, strict=True) if rows else [()] * 4
         async with self._database.connection() as db:
             return {row[0] for row in await db.fetch(_COMMIT, *columns)}
 

@@ -53,6 +53,7 @@ _LOG_TABLES = """
         seq bigint NOT NULL, last_seq bigint NOT NULL, undoes bigint,
         room text COLLATE "C" NOT NULL REFERENCES rooms ON DELETE CASCADE,
         at text NOT NULL, seat text COLLATE "C", action_id text COLLATE "C",
+        undo_by text, reverses boolean NOT NULL DEFAULT false, gone text, amended_for text,
         audience text, action text NOT NULL, args bytea NOT NULL, result bytea NOT NULL,
         events bytea NOT NULL, effect bytea NOT NULL, snapshot bytea,
         CONSTRAINT log_seqs PRIMARY KEY (room, seq),
@@ -124,9 +125,12 @@ async def _migrate(db: "Connection") -> None:
     for room, _ in rooms:
         query = "SELECT part, key, value FROM parts WHERE room = $1 ORDER BY position"
         parts = [PartRecord(*row) for row in await db.fetch(query, room)]
+        query = "SELECT seq, undoes FROM old_log WHERE room = $1 AND undoes IS NOT NULL"
+        rows = await db.fetch(query, room, timeout=MIGRATION_SECONDS)
+        undos = {row["seq"]: row["undoes"] for row in rows}
         with Spool() as old_log:
             await _read_old_log(db, room, old_log)
-            log = migration.upgraded_log(room, parts, old_log.newest_first())
+            log = migration.upgraded_log(room, parts, undos, old_log.newest_first())
             size = size_of_parts(parts) + await copy_log(db, room, log)
         await db.execute("UPDATE rooms SET size = $2, epoch = '' WHERE id = $1", room, size)
     await db.execute(

@@ -6,14 +6,14 @@ from typing import Any
 import attrs
 from asyncpg import Record
 
-from tablewire.server.store.columns import EFFECT, RECEIPT, ROOM, log_columns, usage_columns
+from tablewire.rules.state.sight import EVERYONE
+from tablewire.server.store.columns import EFFECT, EVENTS, RECEIPT, ROOM, log_columns, usage_columns
 from tablewire.server.store.errors import Fenced, RoomExists, StoreError
 from tablewire.server.store.location import describe_location
 from tablewire.server.store.postgres.commits import Committer
 from tablewire.server.store.postgres.database import LONG_QUERY_SECONDS, Database
 from tablewire.server.store.postgres.schema import copy_log, prepare, within_a_read
 from tablewire.server.store.records import (
-    EVERYONE,
     Claim,
     Commit,
     EffectRecord,
@@ -185,17 +185,17 @@ class PostgresStore:
         """
         return next(((row[0], row[1]) for row in await self._fetch(query, room, seq)), None)
 
-    async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
-        query = (
-            "SELECT seq, undoes FROM log WHERE room = $1 AND seq > $2 AND action_id IS NOT NULL"
-            " ORDER BY seq LIMIT $3"
-        )
-        return [(row[0], row[1]) for row in await self._fetch(query, room, seq, most)]
+    async def nth_latest_action(self, room: str, count: int) -> int:
+        query = """
+            SELECT seq FROM log WHERE room = $1 AND action_id IS NOT NULL
+            ORDER BY seq DESC LIMIT 1 OFFSET $2
+        """
+        return next((int(row[0]) for row in await self._fetch(query, room, count - 1)), 0)
 
     async def events(self, room: str, page: Page) -> list[EventsRecord]:
         order = "seq DESC" if page.newest_first else "seq"
         query = f"""
-            SELECT seq, at, seat, events FROM log
+            SELECT {EVENTS} FROM log
             WHERE room = $1 AND seq > $2 AND seq < $3 AND audience IS NOT NULL AND (
                 $4::text IS NULL OR audience = '{EVERYONE}'
                 OR $4 = ANY(string_to_array(audience, ' '))

@@ -33,16 +33,6 @@ from tablewire.server.store.sqlite.side_files import (
     time_for_a_name,
 )
 
-__all__ = [
-    "BUSY_SECONDS",
-    "backups_folder",
-    "copy_file",
-    "describe_failure",
-    "explaining",
-    "open_file",
-    "open_for_reading",
-]
-
 logger = logging.getLogger(__name__)
 
 BUSY_SECONDS = 5.0

@@ -43,6 +43,7 @@ _LOG_TABLES = (
     """CREATE TABLE log (
         history INTEGER NOT NULL, seq INTEGER NOT NULL, last_seq INTEGER NOT NULL,
         at TEXT NOT NULL, seat TEXT, action_id TEXT, audience TEXT, undoes INTEGER,
+        undo_by TEXT, reverses INTEGER NOT NULL DEFAULT 0, gone TEXT, amended_for TEXT,
         action TEXT NOT NULL, args BLOB NOT NULL, result BLOB NOT NULL, effect BLOB NOT NULL,
         events BLOB NOT NULL, snapshot BLOB,
         PRIMARY KEY (history, seq),
@@ -100,11 +101,13 @@ def _migrate(db: Connection) -> None:
     rooms = db.execute("SELECT id, seq FROM rooms").fetchall()
     migration = Migration(sum(seq for _, seq in rooms))
     query = f"SELECT {log_columns(1)} FROM old_log WHERE room = ? ORDER BY seq DESC"
+    undos_query = "SELECT seq, undoes FROM old_log WHERE room = ? AND undoes IS NOT NULL"
     for room, _ in rooms:
         history, parts = new_history(), read_parts(db, room)
         old_log = (LogRecord(*row) for row in db.execute(query, (room,)))
+        undos = dict(db.execute(undos_query, (room,)))
         size = size_of_parts(parts)
-        for entry in migration.upgraded_log(room, parts, old_log):
+        for entry in migration.upgraded_log(room, parts, undos, old_log):
             db.execute(APPEND, (history, *log_values(entry)))
             size += entry.size
         update = "UPDATE rooms SET history = ?, size = ?, epoch = '' WHERE id = ?"

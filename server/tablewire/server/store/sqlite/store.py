@@ -10,11 +10,11 @@ from typing import Any
 import attrs
 import orjson
 
-from tablewire.server.store.columns import EFFECT, RECEIPT, ROOM, log_columns, usage_columns
+from tablewire.rules.state.sight import EVERYONE
+from tablewire.server.store.columns import EFFECT, EVENTS, RECEIPT, ROOM, log_columns, usage_columns
 from tablewire.server.store.errors import Fenced, RoomExists, StoreError
 from tablewire.server.store.records import (
     BYTES_A_READ,
-    EVERYONE,
     Claim,
     Commit,
     EffectRecord,
@@ -53,6 +53,7 @@ _LENGTHEN_IF_NEXT = """
     )
 """
 _OF_THE_ROOM = "history = (SELECT history FROM rooms WHERE id = ?)"
+_RESTATE = f"UPDATE log SET gone = ?, amended_for = ? WHERE {_OF_THE_ROOM} AND seq = ?"
 
 # These write to each table that a commit does, and leave nothing behind.
 _REHEARSAL = (
@@ -176,6 +177,8 @@ class SqliteStore:
                 (entry.last_seq, usage.size, usage.since_snapshot, claim.room),
             )
             _put_parts(db, claim.room, commit.parts)
+            for seq, standing in commit.restates.items():
+                db.execute(_RESTATE, (*standing, claim.room, seq))
             if commit.keys is not None:
                 _put_keys(db, claim.room, commit.keys)
             return None
@@ -217,16 +220,16 @@ class SqliteStore:
         """
         return next(iter(await self._rows(query, room, seq)), None)
 
-    async def actions_after(self, room: str, seq: int, most: int) -> list[tuple[int, int | None]]:
+    async def nth_latest_action(self, room: str, count: int) -> int:
         query = f"""
-            SELECT seq, undoes FROM log WHERE {_OF_THE_ROOM} AND seq > ? AND action_id IS NOT NULL
-            ORDER BY seq LIMIT ?
+            SELECT seq FROM log
+            WHERE {_OF_THE_ROOM} AND action_id IS NOT NULL ORDER BY seq DESC LIMIT 1 OFFSET ?
         """
-        return await self._rows(query, room, seq, most)
+        return next((int(row[0]) for row in await self._rows(query, room, count - 1)), 0)
 
     async def events(self, room: str, page: Page) -> list[EventsRecord]:
         query = f"""
-            SELECT seq, at, seat, events FROM log INDEXED BY log_events
+            SELECT {EVENTS} FROM log INDEXED BY log_events
             WHERE {_OF_THE_ROOM} AND seq > ?2 AND seq < ?3 AND audience IS NOT NULL AND (
                 ?4 IS NULL OR audience = '{EVERYONE}'
                 OR instr(' ' || audience || ' ', ' ' || ?4 || ' ')

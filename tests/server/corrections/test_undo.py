@@ -7,13 +7,6 @@ async def undo(client, ack):
     return await client.act("undo", seq=ack["seq"])
 
 
-@pytest.fixture
-async def ann(room, gm):
-    ann = await room.player("Ann")
-    await gm.do("edit_character", target="ada", owner=ann.seat)
-    return ann
-
-
 async def test_undo_is_a_new_action_and_undoing_it_is_redo(gm):
     blow = await gm.ask(hit("k"))
     undone = await undo(gm, blow)
@@ -192,3 +185,69 @@ async def test_undoing_an_advance_does_not_freeze_a_countdown_that_began_after_i
     await undo(gm, mistake)
     await gm.do("advance_time", minutes=15)
     assert (gm.state["characters"]["ada"]["status"], gm.health("bram")) == ("dead", 6)
+
+
+async def test_an_undo_never_loses_later_actions_that_happen_to_cancel_out(gm):
+    await gm.do("add_character", name="Goblin", id="goblin")
+    first = await gm.ask(hit("a", 3, "goblin"))
+    await gm.do("heal", targets=["goblin"], amount=4)
+    await gm.ask(hit("b", 1, "goblin"))
+    last = await gm.ask(hit("c", 2, "goblin"))
+    error = await undo(gm, first)
+    assert (error["code"], gm.health("goblin")) == ("undo_conflict", 2)
+    assert f"“damage”, at {last['seq']}," in error["message"]
+
+
+async def test_an_undo_never_loses_a_heal_that_found_nothing_to_heal(gm):
+    await gm.ask(hit("a"))
+    first = await gm.do("heal", targets=["ada"], amount=3)
+    second = await gm.do("heal", targets=["ada"], amount=2)
+    assert f"“heal”, at {second['seq']}," in (await undo(gm, first))["message"]
+
+
+async def test_later_actions_that_truly_cancel_out_are_not_in_the_way(gm):
+    blow = await gm.ask(hit("a"))
+    await gm.do("add_condition", targets=["ada"], name="Prone")
+    await gm.do("remove_condition", targets=["ada"], name="Prone")
+    await gm.do("undo", seq=blow["seq"])
+    assert gm.health() == 10
+
+
+async def test_a_player_is_not_told_of_a_secret_action_that_is_in_the_way(gm, ann):
+    await gm.do("set_options", options={"players_may_target": "visible"})
+    await gm.do("add_character", name="Ogre", id="ogre")
+    blow = await ann.ask(hit("k", 1, "ogre"))
+    secret = await gm.do("set_gear", target="ogre", name="Club", state="damaged")
+    error = await undo(ann, blow)
+    assert error["code"] == "undo_conflict"
+    assert "gear" not in error["message"]
+    assert str(secret["seq"]) not in error["message"]
+    assert f"“set gear”, at {secret['seq']}," in (await undo(gm, blow))["message"]
+
+
+async def test_a_player_cannot_undo_going_under_once_it_has_spared_them_a_round(host):
+    room = await host.room("aal")
+    gm, ann = await room.gm(), await room.player("Ann")
+    await ann.do("add_character", name="Ada", sheet={"lethal": 4, "bruising": 2})
+    (ada,) = ann.state["characters"]
+    await undo(ann, await ann.do("stay_conscious", actor=ada, conscious=False))
+    under = await ann.do("stay_conscious", actor=ada, conscious=False)
+    await gm.do("add_character", name="Bram")
+    assert (
+        await ann.ask(
+            {"type": "action", "action": "undo", "args": {"seq": under["seq"]}, "preview": True}
+        )
+    )["type"] == "ack"
+    await gm.do("end_round")
+    assert (await undo(ann, under))["code"] == "undo_conflict"
+    assert not ann.state["characters"][ada]["sheet"]["conscious"]
+
+
+@pytest.mark.parametrize("action", ["undo", "amend"])
+async def test_at_guards_against_a_seq_that_now_means_another_action(gm, action):
+    blow = await gm.ask(hit("k"))
+    at = gm.of_type("patch")[-1]["events"][0]["at"]
+    for seq, wrong in ((blow["seq"], "2020-01-01T00:00:00.000Z"), (99, at)):
+        assert (await gm.act(action, seq=seq, at=wrong))["code"] == "stale"
+    await gm.do(action, seq=blow["seq"], at=at)
+    assert gm.health() == 10

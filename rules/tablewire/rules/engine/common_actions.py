@@ -1,0 +1,30 @@
+"""The actions that every game has, in the order in which they are listed."""
+
+from tablewire.rules.actions.characters import AddCharacter, EditCharacter, RemoveCharacter
+from tablewire.rules.actions.clock import AdvanceTime, EndCombat, EndRound, RunClock, StartCombat
+from tablewire.rules.actions.conditions import AddCondition, RemoveCondition
+from tablewire.rules.actions.options import SetOptions
+from tablewire.rules.actions.seats import AddSeat, RemoveSeat, ResetLinks, ResetSeat
+from tablewire.rules.corrections.amend import Amend
+from tablewire.rules.corrections.undo import Undo
+from tablewire.rules.kit.action import Action
+
+COMMON_ACTIONS: tuple[type[Action], ...] = (
+    AddCharacter,
+    EditCharacter,
+    RemoveCharacter,
+    AddCondition,
+    RemoveCondition,
+    StartCombat,
+    EndCombat,
+    EndRound,
+    AdvanceTime,
+    RunClock,
+    Undo,
+    Amend,
+    SetOptions,
+    AddSeat,
+    ResetSeat,
+    RemoveSeat,
+    ResetLinks,
+)
