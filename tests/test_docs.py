@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tablewire import rules
 from tablewire.client import Lobby
 from tablewire.protocol.errors import REFUSALS
 from tests.support.reference import DOCS, pages
@@ -42,3 +43,16 @@ async def test_the_readmes_example_runs(tablewire_server):
     command = [sys.executable, "-c", code, str(links.gm)]
     result = await asyncio.to_thread(subprocess.check_output, command, text=True, timeout=60)
     assert f"# {result.strip()}" in code
+
+
+def test_the_guide_to_games_names_the_whole_kit():
+    page = text_of(DOCS / "adding-a-game.md")
+    assert [name for name in rules.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_the_tests_that_the_guarantees_name_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", text_of(DOCS / "guarantees.md"))
+    assert len(named) > 30
+    assert [
+        name for name in named if name != "tests/" and not (DOCS.parent / "tests" / name).exists()
+    ] == []

@@ -17,7 +17,17 @@ from tests.simulation.slips import SLIPS
 from tests.support.sockets import HOST_KEY, Host
 from tests.support.tabletop import seeded
 
-STORE_CALLS = ("claim", "commit", "earlier", "entries", "effects", "actions_after", "keys", "lost")
+STORE_CALLS = (
+    "claim",
+    "commit",
+    "earlier",
+    "entries",
+    "effects",
+    "mark",
+    "nth_latest_action",
+    "keys",
+    "lost",
+)
 ACTIONS_A_CAMPAIGN = 1000
 ACTIONS_A_FAULT = 40
 MOST_SECONDS = 180
