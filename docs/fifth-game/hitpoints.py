@@ -124,7 +124,7 @@ class DeathSave(Action):
     def apply(self, play: Play) -> None:
         who = play[self.actor]
         play.close(who, play.asked(who, "death_save", self.prompt))
-        roll = play.roll(20, self.roll)
+        roll = play.roll(20, self.roll, who=who, purpose="save")
         if roll >= 10:
             sheet = play.write(who, successes=who.sheet.successes + 1).sheet
         else:

@@ -78,13 +78,15 @@ class Drawn:
         return f"{terms}: {'a first card of 1 fails' if self.cards[0] == 1 else outcome}"
 
 
-def draw(play: Play, pool: int, penalty: int, typed: tuple[int, ...] | None) -> Drawn:
+def draw(play: Play, who: Person | None, pool: int, typed: tuple[int, ...] | None) -> Drawn:
     """A 10 draws again: once, or on a chance draw for as long as they come."""
+    penalty = who.sheet.penalty if who else 0
     cards: list[int] = []
     while not cards or (cards[-1] == 10 and (len(cards) == 1 or pool + penalty <= 0)):
         if typed is not None and len(cards) == len(typed):
             raise BadArgs("cards has too few: that 10 draws another", field="cards")
-        cards.append(play.turn(CARDS, typed[len(cards)] if typed else None))
+        card = typed[len(cards)] if typed else None
+        cards.append(play.turn(CARDS, card, who=who, purpose="draw"))
     if typed is not None and len(typed) > len(cards):
         raise BadArgs(f"cards has too many: this takes {len(cards)}", field="cards")
     return Drawn(tuple(cards), pool, penalty)
@@ -115,6 +117,6 @@ class Draw(Action):
 
     def apply(self, play: Play) -> JsonObject:
         who = about_to_draw(play, self.actor)
-        drawn = draw(play, self.pool, who.sheet.penalty, self.cards)
+        drawn = draw(play, who, self.pool, self.cards)
         play.tell(who, "draw", "draws", f"draws {drawn}", **drawn.result)
         return drawn.result

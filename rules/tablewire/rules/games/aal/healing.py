@@ -90,7 +90,7 @@ class Medicine(Action):
         result: JsonObject = {"successes": self.successes}
         how = f"has {counted(self.successes or 0, 'success', 'successes')}"
         if self.pool is not None:
-            drawn = draw(play, self.pool, medic.sheet.penalty if medic else 0, self.cards)
+            drawn = draw(play, medic, self.pool, self.cards)
             result, how = drawn.result, f"draws {drawn}"
         if medic:
             play.tell(medic, "draw", None, f"tries Medicine and {how}", toward=patient, **result)

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from tablewire.protocol import BadArgs
 from tablewire.rules import TYPED, Action, Actor, JsonObject, Objection, Positive, counted, listed
-from tablewire.rules.games.c22.cards import Cards, Deck
+from tablewire.rules.games.c22.cards import Cards
 from tablewire.rules.games.c22.sheet import Hero, Play
 
 SOAK = "soak"
@@ -17,17 +17,21 @@ TypedCards = Annotated[Cards | None, TYPED, "The cards that a physical deck show
 class Dealer:
     """Turns cards from one deck: the typed ones if there are any, which must all be used."""
 
-    def __init__(self, play: Play, deck: Deck, typed: tuple[str, ...] | None):
-        self.deck = deck
+    def __init__(self, play: Play, who: Hero, purpose: str, typed: tuple[str, ...] | None):
+        self.deck = who.sheet.deck
         self.turned: list[str] = []
         self._play = play
+        self._who = who
+        self._purpose = purpose
         self._typed = typed
 
     def turn(self) -> str:
         """Take the next card out of the deck; the caller says where it goes."""
         if not self.deck.draw_pile:
             self.deck = self.deck.refilled()
-        card = self._play.turn(self.deck.draw_pile, self._next_typed())
+        card = self._play.turn(
+            self.deck.draw_pile, self._next_typed(), who=self._who, purpose=self._purpose
+        )
         self.deck = self.deck.without(card)
         self.turned.append(card)
         return card
@@ -66,7 +70,7 @@ class Draw(Action):
         left = len(who.sheet.deck.in_play)
         if self.count > left:
             raise Objection(who, "not_enough_cards", f"has only {counted(left, 'card')} left")
-        dealer = Dealer(play, who.sheet.deck, self.cards)
+        dealer = Dealer(play, who, "draw", self.cards)
         cards = [dealer.turn() for _ in range(self.count)]
         dealer.finish()
         play.write(who, deck=dealer.deck.discarding(*cards))

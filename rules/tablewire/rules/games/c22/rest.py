@@ -146,8 +146,9 @@ def _return_cards(play: Play, who: Hero, rested: int) -> None:
     # There is nothing to pick when all come back.
     by_chance = count < len(deck.removed)
     for _ in range(min(count, len(deck.removed))):
-        back.append(play.turn(deck.removed) if by_chance else deck.removed[0])
-        deck = deck.returning(back[-1])
+        card = play.turn(deck.removed, who=who, purpose="return") if by_chance else deck.removed[0]
+        back.append(card)
+        deck = deck.returning(card)
     full = f"regains {counted(len(back), 'card')} after {_duration(rested)} of rest: {listed(back)}"
     play.tell(play.write(who, deck=deck), "cards_returned", None, full, returned=back)
 

@@ -159,7 +159,7 @@ def _turn_cards(
     *,
     pause: bool = False,
 ) -> Hit:
-    dealer = Dealer(play, who.sheet.deck, typed)
+    dealer = Dealer(play, who, SOAK, typed)
     before, steps = hit.damage, []
     while before - hit.damage < wanted and hit.preventable and dealer.deck.can_soak:
         card = dealer.turn()

@@ -62,9 +62,8 @@ def make_check(
     modifier: int | None = None,
     toward: Creature | None = None,
 ) -> Check:
-    check = Check(
-        play.roll(20, typed), who.sheet.skill(skill) if modifier is None else modifier, dc
-    )
+    die = play.roll(20, typed, who=who, purpose="check")
+    check = Check(die, who.sheet.skill(skill) if modifier is None else modifier, dc)
     verdict = "passes" if check.passed else "fails"
     roll = f"a natural {check.roll}" if check.roll in (1, 20) else str(check.roll)
     total = f"{plus(check.modifier)} = {check.total}" if check.modifier else ""
@@ -160,7 +159,7 @@ class Tend(Action):
         if not check.passed:
             play.tell(medic, "tend", f"tends {patient.name} in vain", on=patient)
             return {"passed": False}
-        dice = _tending_dice(check).roll(play, self.rolls)
+        dice = _tending_dice(check).roll(play, self.rolls, medic, "healing")
         plain = f"tends {patient.name}"
         full = f"{plain} for {len(dice)}d6: {' + '.join(map(str, dice))}"
         play.tell(medic, "tend", plain, full, on=patient)

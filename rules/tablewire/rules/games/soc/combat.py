@@ -98,7 +98,7 @@ class Attack(Action):
         dice = Dice.parse(self.dice)
         (dice.twice() if self.roll == 20 else dice).check(self.rolls)
 
-        roll = play.roll(20, self.roll)
+        roll = play.roll(20, self.roll, who=attacker, purpose="attack")
         full = f"rolls {_summed([roll], self.modifier)} to attack"
         play.tell(attacker, "attack_roll", None, full, toward=target, total=roll + self.modifier)
         defender = target if roll == 1 else after_owed_save(play, target)
@@ -118,7 +118,8 @@ class Attack(Action):
             return True, "a natural 20, which rolls the damage dice twice"
         if defender.status != "up":
             return True, "the unconscious cannot defend"
-        defence_roll, bonus = play.roll(20, self.defence_roll), self.defence or 0
+        defence_roll = play.roll(20, self.defence_roll, who=defender, purpose="defence")
+        bonus = self.defence or 0
         attack, defence = roll + self.modifier, defence_roll + bonus
         full = f"rolls {_summed([defence_roll], bonus)} to defend"
         play.tell(defender, "defence_roll", None, full, total=defence)
@@ -126,7 +127,7 @@ class Attack(Action):
         return attack >= defence, f"{attack} against {defence}{tie}"
 
     def _wound(self, play: Play, attacker: Creature, defender: Creature, dice: Dice) -> None:
-        rolls = dice.roll(play, self.rolls)
+        rolls = dice.roll(play, self.rolls, attacker, "damage")
         if rolls:
             full = f"rolls {_summed(rolls, dice.bonus)} for damage"
             play.tell(attacker, "damage_roll", None, full, toward=defender)
@@ -174,7 +175,7 @@ class EndRound(rules.EndRound):
             after_owed_save(play, who)
         for who in play.living():
             if who.condition(BLEEDING):
-                loss = play.roll(4, self.bleed_rolls.get(who.id))
+                loss = play.roll(4, self.bleed_rolls.get(who.id), who=who, purpose="bleed")
                 play.tell(who, "bleed", "bleeds", f"bleeds: {loss} on 1d4")
                 hurt(play, who, loss, attack=False)
         for who in play.living():

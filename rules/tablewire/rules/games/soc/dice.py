@@ -7,7 +7,7 @@ from attrs import frozen
 
 from tablewire.protocol import BadArgs
 from tablewire.rules import TYPED, Between, Matches, Size, counted, limits
-from tablewire.rules.games.soc.sheet import Play
+from tablewire.rules.games.soc.sheet import Creature, Play
 
 MOST_SIDES = 1000
 _TERM = r"(?:[0-9]{0,7}[dD][0-9]{1,7}|[0-9]{1,6})"
@@ -55,10 +55,14 @@ class Dice:
             if value > sides:
                 raise BadArgs(f"rolls has {value}, which a d{sides} cannot show", field="rolls")
 
-    def roll(self, play: Play, typed: tuple[int, ...] | None) -> list[int]:
+    def roll(
+        self, play: Play, typed: tuple[int, ...] | None, who: Creature, purpose: str
+    ) -> list[int]:
         """Use the typed dice as far as they go, and roll the rest."""
         given = iter(typed or ())
-        return [play.roll(sides, next(given, None)) for sides in self.sides]
+        return [
+            play.roll(sides, next(given, None), who=who, purpose=purpose) for sides in self.sides
+        ]
 
 
 def _bare(text: str) -> str:

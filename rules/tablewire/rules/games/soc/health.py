@@ -87,7 +87,7 @@ def remove_marks(play: Play, who: Creature, count: int, why: str) -> None:
 
 def death_save(play: Play, who: Creature, typed: int | None) -> None:
     """Under 10 brings death closer, and a 20 is a miracle."""
-    roll = play.roll(20, typed)
+    roll = play.roll(20, typed, who=who, purpose="save")
     plain, rolled = "rolls a death save", f"rolls {roll} on a death save"
     if roll == 20:
         most = capped(who.sheet.max_health + 1)

@@ -35,7 +35,7 @@ class ShortRest(Action):
             raise Objection(who, "rest_unfinished", "has yet to pick the last short rest's die")
         if _too_hungry(play, who):
             return
-        dice = sorted(Dice((6, 6, 6), 0).roll(play, self.rolls))
+        dice = sorted(Dice((6, 6, 6), 0).roll(play, self.rolls, who, "rest"))
         who = play.write(who, short_rest_day=play.clock.day)
         rolled = listed(map(str, dice))
         play.tell(who, "short_rest", "takes a short rest", f"takes a short rest and rolls {rolled}")
