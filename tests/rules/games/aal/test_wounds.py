@@ -100,11 +100,77 @@ def test_the_unconscious_wounded_worsen_each_15_minutes_and_not_by_the_round(tab
     assert found == [(1, 6, "wounded"), (0, 7, "wounded"), (0, 7, "wounded"), (0, 7, "dead")]
 
 
-def test_a_track_filled_with_lethal_kills_after_one_round(table, ada):
+FILLINGS = {
+    "lethal": lambda table: hurt(table, lethal=3),
+    "overflow": lambda table: hurt(table, bruising=3),
+    "edit": lambda table: table.edit("ada", bruising=0, lethal=7),
+    "fewer boxes": lambda table: table.edit("ada", bruising=0, health_boxes=4),
+}
+each_filling = pytest.mark.parametrize("fill", FILLINGS.values(), ids=FILLINGS)
+
+
+def test_a_track_filled_with_lethal_in_round_1_kills_as_round_2_ends(table, ada):
     hurt(table, lethal=7)
+    table.do("end_round")
+    assert table.said()[1] == "Ada has every box Lethal, and one round left to live."
     assert table[ada].status == "wounded"
     table.do("end_round")
     assert (table[ada].status, table[ada].prompts) == ("dead", [])
+
+
+@each_filling
+def test_the_last_round_is_whole_and_no_further_hit_lengthens_it(table, ada, fill):
+    hurt(table, 3, 4)
+    fill(table)
+    table.do("end_round")
+    hurt(table, lethal=1)
+    table.edit(ada, bruising=0)
+    assert table[ada].status == "wounded"
+    table.do("end_round")
+    assert table[ada].status == "dead"
+
+
+@each_filling
+def test_the_last_15_minutes_are_whole_and_no_further_hit_lengthens_them(table, ada, fill):
+    hurt(table, 3, 4)
+    go_under(table)
+    wait(table, 14)
+    fill(table)
+    wait(table, 14)
+    hurt(table, lethal=1)
+    assert (table[ada].next_change, table[ada].next_change_at) == ("dies", 29)
+    wait(table, 1)
+    assert table[ada].status == "dead"
+
+
+def test_a_last_round_that_is_counted_in_minutes_is_whole_too(table, ada):
+    table.set(minutes_per_round=5)
+    hurt(table, 3, 4)
+    wait(table, 4)
+    hurt(table, lethal=3)
+    table.do("end_round")
+    wait(table, 4)
+    assert (table[ada].status, table[ada].next_change_at) == ("wounded", 9)
+    wait(table, 1)
+    assert table[ada].status == "dead"
+
+
+def test_the_storyteller_is_asked_only_after_the_whole_round(table, ada):
+    table.set(death="storyteller")
+    hurt(table, lethal=7)
+    table.do("stay_conscious", actor=ada, conscious=True)
+    table.do("end_round")
+    assert table[ada].prompts == []
+    table.do("end_round")
+    assert [prompt["action"] for prompt in table[ada].prompts] == ["confirm_death"]
+
+
+def test_a_filling_that_the_gm_edits_away_spares_no_bleeding(table, ada):
+    hurt(table, 3, 4)
+    hurt(table, lethal=3)
+    table.edit(ada, bruising=3, lethal=4)
+    table.do("end_round")
+    assert track(table) == (2, 5, "wounded")
 
 
 def test_one_already_unconscious_gets_no_choice(table, ada):
@@ -128,13 +194,13 @@ def test_going_under_later_is_allowed_and_coming_back_is_not(table, ada):
     assert table.reason("stay_conscious", actor=ada, conscious=True) == "unconscious"
 
 
-def test_more_damage_does_not_restart_the_timer(table, ada):
+def test_damage_that_leaves_some_bruising_does_not_restart_the_timer(table, ada):
     hurt(table, 3, 4)
     go_under(table)
     wait(table, 14)
-    hurt(table, lethal=3)
+    hurt(table, lethal=2)
     wait(table, 1)
-    assert table[ada].status == "dead"
+    assert track(table) == (0, 7, "wounded")
 
 
 def test_a_box_that_bleeds_is_the_oldest_injurys_and_stays_so(table, ada):

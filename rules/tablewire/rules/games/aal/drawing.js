@@ -17,7 +17,8 @@ export const draw = (sheet, kit, who, clock) => {
   const empty = sheet.health_boxes - bruising - lethal;
   const stopped = clock.running ? "" : " (clock stopped)";
   const awaitsGm = who.prompts?.some(({ action }) => action === "confirm_death");
-  const soon = awaitsGm ? "when the Storyteller says" : "as the round ends";
+  const byRound = next_change === "dies" ? "after one whole round" : "as the round ends";
+  const soon = awaitsGm ? "when the Storyteller says" : byRound;
   const when =
     next_change_at === null
       ? soon

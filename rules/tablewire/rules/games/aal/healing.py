@@ -125,18 +125,41 @@ def heal_naturally(play: Play, who: Person) -> None:
     rested = sheet.resting_since is not None and sheet.resting_since <= now - STEP_MINUTES
     double = rested and who.status == "up"
     play.write(who, heals_at=None)
-    track = clear(sheet.injuries, "bruising", 2 if double else 1)
+    track = without_bruising(play, who, 2 if double else 1)
+    # A stored room's timer may be running for Bruising that is kept.
+    if track == sheet.injuries:
+        return
     how = f"in {STEP_MINUTES} minutes{' of rest' if double else ''}"
     # A sentence for each box would let those who see a summary count the boxes.
     set_track(play, who, track, how, plain=None)
 
 
+def kept_bruising(play: Play, who: Person) -> int:
+    """Give how much Bruising must last into the next game."""
+    if play.clock.period == "game":
+        return 0
+    # Only a room stored without `period_number` can be in downtime at 1. It did not record
+    # what was kept, so all is.
+    if play.clock.period_number == 1:
+        return who.sheet.bruising
+    return min(who.sheet.kept_bruising, who.sheet.bruising)
+
+
+def without_bruising(play: Play, who: Person, most: int) -> Track:
+    """Give the track with up to `most` Bruising healed, sparing what is kept: the oldest."""
+    track, kept = who.sheet.injuries, kept_bruising(play, who)
+    if not kept:
+        return clear(track, "bruising", most)
+    return clear(track[::-1], "bruising", min(most, who.sheet.bruising - kept))[::-1]
+
+
 def settle_healing(play: Play, who: Person) -> None:
     """The 15 minutes count from when there is first Bruising that can heal."""
-    heals = who.sheet.bruising and who.status in ("up", "unconscious")
+    kept = kept_bruising(play, who)
+    heals = who.sheet.bruising > kept and who.status in ("up", "unconscious")
     now, since = play.clock.minutes, who.sheet.resting_since
     due = min(who.sheet.heals_at or now + STEP_MINUTES, now + STEP_MINUTES) if heals else None
-    play.write(who, heals_at=due, resting_since=since and min(since, now))
+    play.write(who, heals_at=due, kept_bruising=kept, resting_since=since and min(since, now))
 
 
 def set_track(

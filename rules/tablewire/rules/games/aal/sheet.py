@@ -39,6 +39,7 @@ class Options(rules.Options):
 @frozen(kw_only=True)
 class Clock(rules.Clock):
     period: Literal["game", "downtime"] = "game"
+    period_number: int = 1
 
 
 @frozen(kw_only=True)
@@ -65,6 +66,10 @@ class Sheet:
     # The clock minutes of the next natural healing, and of the Wounded's next step.
     heals_at: int | None = None
     worsens_at: int | None = None
+    # The track filled with Lethal partway through this round, so its last whole round is the next.
+    filled_this_round: bool = False
+    # In downtime, how much Bruising `end_game` has kept for the next game.
+    kept_bruising: int = 0
 
     @cached_property
     def bruising(self) -> int:
@@ -77,6 +82,10 @@ class Sheet:
     @property
     def empty(self) -> int:
         return self.health_boxes - self.bruising - self.lethal
+
+    @property
+    def all_lethal(self) -> bool:
+        return self.lethal == self.health_boxes
 
     @property
     def penalty(self) -> int:
@@ -97,7 +106,7 @@ class View:
         Literal["heals", "bleeds", "dies"] | None, "What happens next if nobody steps in."
     ]
     next_change_at: Annotated[
-        int | None, "Its clock minute. The conscious Wounded also worsen at each `end_round`."
+        int | None, "Its clock minute, or null if it waits for a round's end or the Storyteller."
     ]
 
 
@@ -111,7 +120,7 @@ def new_sheet(entry: Entry, owned: bool) -> Sheet:
 
 def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
     """Boxes that an edit adds are one new injury; those that it takes off are the oldest."""
-    sheet = _resized(sheet, named)
+    before, sheet = sheet, _resized(sheet, named)
     bruising = named.get("bruising", sheet.bruising) - sheet.bruising
     lethal = named.get("lethal", sheet.lethal) - sheet.lethal
     track = clear(clear(sheet.injuries, "bruising", max(-bruising, 0)), "lethal", max(-lethal, 0))
@@ -124,7 +133,14 @@ def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
             f"sheet has {sheet.bruising + sheet.lethal} marks for {sheet.health_boxes} boxes",
             field="sheet",
         )
-    return sheet
+    return with_time_to_die(before, sheet)
+
+
+def with_time_to_die(before: Sheet, after: Sheet) -> Sheet:
+    """A track that has just filled with Lethal gets a whole round, or a whole 15 minutes."""
+    if after.all_lethal and not before.all_lethal:
+        return evolve(after, worsens_at=None, filled_this_round=True)
+    return after
 
 
 def _resized(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:

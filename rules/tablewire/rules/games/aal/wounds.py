@@ -1,10 +1,17 @@
 """Damage, the Wounded condition and death."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tablewire import rules
 from tablewire.rules import Action, Actor, Amount, Objection, PromptId, Target, Targets
-from tablewire.rules.games.aal.sheet import STEP_MINUTES, Person, Play, boxes_of, fitting
+from tablewire.rules.games.aal.sheet import (
+    STEP_MINUTES,
+    Person,
+    Play,
+    boxes_of,
+    fitting,
+    with_time_to_die,
+)
 from tablewire.rules.games.aal.track import Kind, bleed, inflict
 
 CHOICE = "stay_conscious"
@@ -32,7 +39,8 @@ class Damage(Action):
     def _hurt(self, play: Play, who: Person) -> None:
         before, number = who.sheet, who.sheet.injuries_ever + 1
         track = inflict(before.injuries, before.empty, number, self.kind, self.amount)
-        who = play.write(who, injuries=track, injuries_ever=number, resting_since=None)
+        after = evolve(before, injuries=track, injuries_ever=number, resting_since=None)
+        who = play.put(evolve(who, sheet=with_time_to_die(before, after)))
         beyond = self.amount - before.empty
         turned = who.sheet.lethal - before.lethal - (before.empty if self.kind == "lethal" else 0)
         overflow = f", of which {beyond} overflows and turns {turned} Bruising to Lethal"
@@ -101,13 +109,17 @@ class EndRound(rules.EndRound):
 
     def wind_up(self, play: Play) -> None:
         for who in play.living():
-            if who.status == "wounded" and who.sheet.conscious and not who.prompt(DEATH):
+            if who.sheet.filled_this_round:
+                play.write(who, filled_this_round=False)
+                full = "has every box Lethal, and one round left to live"
+                play.tell(who, "last_round", None, full)
+            elif who.status == "wounded" and who.sheet.conscious and not who.prompt(DEATH):
                 worsen(play, who)
 
 
 def worsen(play: Play, who: Person) -> None:
     """One Bruising turns Lethal; with none left, death falls due."""
-    who = play.write(who, worsens_at=None)
+    who = play.write(who, worsens_at=None, filled_this_round=False)
     if who.sheet.bruising:
         who = play.write(who, injuries=bleed(who.sheet.injuries))
         full = f"bleeds, and 1 Bruising turns Lethal: {boxes_of(who.sheet)}"
@@ -121,6 +133,9 @@ def worsen(play: Play, who: Person) -> None:
 
 def settle_wounds(play: Play, who: Person) -> None:
     """Keep the choice, the death prompt and the timer in step with the status."""
+    counts_rounds = who.status == "wounded" and who.sheet.conscious
+    if who.sheet.filled_this_round and not (counts_rounds and who.sheet.all_lethal):
+        who = play.write(who, filled_this_round=False)
     if who.status != "wounded":
         for prompt in who.prompts:
             play.close(who, prompt)
