@@ -96,6 +96,37 @@ def test_a_social_action_a_draw_and_being_healed_do_not_interrupt(table, ada):
     assert back(table) == 10
 
 
+def test_a_draw_in_combat_restarts_the_count(table, ada):
+    table.do("start_rest", targets=[ada])
+    wait(table, 6)
+    table.do("start_combat")
+    table.do("draw", actor=ada)
+    wait(table, 1)
+    assert (back(table), table[ada].resting_since) == (0, 360)
+
+
+@pytest.fixture
+def rushing_in_combat(table, ada):
+    table.edit(ada, recovery_points=1)
+    table.do("start_combat")
+    table.do("adrenaline_rush", actor=ada, amount=4)
+
+
+def test_a_rush_does_not_survive_a_long_rest_in_combat(table, ada, rushing_in_combat):
+    table.do("rest", targets=[ada], hours=7)
+    assert (table[ada].temp_health, table[ada].recovery_points, back(table)) == (0, 2, 10)
+
+
+@pytest.mark.parametrize("steps", [[59], [1] * 59], ids=["long", "short"])
+def test_in_combat_a_rush_fades_with_the_first_hour_of_rest(table, ada, rushing_in_combat, steps):
+    table.do("start_rest", targets=[ada])
+    for minutes in steps:
+        wait(table, minutes=minutes)
+    assert table[ada].temp_health == 4
+    wait(table, minutes=1)
+    assert (table[ada].temp_health, table[ada].recovery_points) == (0, 1)
+
+
 def test_the_gap_withholds_cards_but_not_recovery_points(table, ada):
     table.do("rest", targets=[ada], hours=7)
     table.edit(ada, recovery_points=0)

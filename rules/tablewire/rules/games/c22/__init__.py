@@ -28,18 +28,17 @@ def _settle(play: Play, who: Hero) -> None:
     who = play[who.id]
     if who.sheet.main_actions and not play.clock.combat:
         play.write(who, main_actions=0)
-    if who.sheet.rush_last_round is not None and not who.sheet.temp_health:
-        play.write(who, rush_last_round=None)
+    recovery.settle_rush(play, who)
     rest.settle_rest(play, who)
 
 
 def _next_due(play: Play, who: Hero) -> int | None:
-    return play.clock.minutes + 1 if recovery.rush_fades(play, who) else rest.next_mark(play, who)
+    minutes = (recovery.rush_fades_at(play, who), rest.next_mark(play, who))
+    return min((minute for minute in minutes if minute is not None), default=None)
 
 
 def _fall_due(play: Play, who: Hero) -> None:
-    if recovery.rush_fades(play, who):
-        recovery.end_rush(play, who)
+    recovery.fade_rush(play, who)
     rest.reach_mark(play, who)
 
 

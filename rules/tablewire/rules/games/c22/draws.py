@@ -7,6 +7,7 @@ from attrs import frozen
 from tablewire.protocol import BadArgs
 from tablewire.rules import TYPED, Action, Actor, JsonObject, Objection, Positive, counted, listed
 from tablewire.rules.games.c22.cards import Cards
+from tablewire.rules.games.c22.rest import interrupt
 from tablewire.rules.games.c22.sheet import Hero, Play
 
 SOAK = "soak"
@@ -56,7 +57,7 @@ class Dealer:
 class Draw(Action):
     """Turn cards for a check and discard them. A Joker shuffles the discards back in.
 
-    The result is `cards`.
+    In combat it restarts a rest. The result is `cards`.
     """
 
     permission = "actor"
@@ -76,6 +77,8 @@ class Draw(Action):
         play.write(who, deck=dealer.deck.discarding(*cards))
         play.tell(who, "draw", "draws", f"draws {listed(cards)}")
         shuffle_after_a_joker(play, who)
+        if play.clock.combat:
+            interrupt(play, who, "by acting")
         return {"cards": cards}
 
 

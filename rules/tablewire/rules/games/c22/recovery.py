@@ -22,7 +22,7 @@ from tablewire.rules import (
     spoken,
 )
 from tablewire.rules.games.c22.health import heal
-from tablewire.rules.games.c22.rest import interrupt
+from tablewire.rules.games.c22.rest import HOUR, interrupt
 from tablewire.rules.games.c22.sheet import Condition, Hero, Play, Skill, Tier
 
 MAIN_ACTIONS = 2
@@ -190,9 +190,30 @@ class EndRound(rules.EndRound):
                 end_rush(play, who)
 
 
-def rush_fades(play: Play, who: Hero) -> bool:
-    """Outside combat, any passing of time is longer than two rounds."""
-    return who.sheet.rush_last_round is not None and not play.clock.combat
+def rush_fades_at(play: Play, who: Hero) -> int | None:
+    """Any time outside combat is longer than two rounds, and so is an hour's rest in combat."""
+    since, next_minute = who.sheet.resting_since, play.clock.minutes + 1
+    if who.sheet.rush_last_round is None:
+        return None
+    if not play.clock.combat:
+        return next_minute
+    return None if since is None else max(since + HOUR, next_minute)
+
+
+def fade_rush(play: Play, who: Hero) -> None:
+    """End a rush whose minute, by `rush_fades_at`, has come."""
+    since = who.sheet.resting_since
+    rested = since is not None and play.clock.minutes >= since + HOUR
+    if who.sheet.rush_last_round is not None and (rested or not play.clock.combat):
+        end_rush(play, who)
+
+
+def settle_rush(play: Play, who: Hero) -> None:
+    """A rush ends when it is used up, and by the next round even if an undo turns rounds back."""
+    last = who.sheet.rush_last_round
+    if last is not None:
+        last = min(last, play.clock.round + 1) if who.sheet.temp_health else None
+        play.write(who, rush_last_round=last)
 
 
 def end_rush(play: Play, who: Hero) -> None:
