@@ -180,7 +180,7 @@ def test_bids_between_scenes_can_be_capped_afresh_each_time(table, ada):
 def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options):
     seen = set()
     for table, _, _ in random_play("covenant", options, 4000):
-        assert not table.outcome.rolled
+        assert not table.outcome.draws
         for who in table.view()["characters"].values():
             sheet, status = who["sheet"], who["status"]
             four = [

@@ -48,4 +48,5 @@ GAME = Game(
     bar=sheet.bar,
     statuses=("up", "disabled", "devastated", "removed"),
     fitting=sheet.fitting,
+    settle=bids.settle_bids,
 )

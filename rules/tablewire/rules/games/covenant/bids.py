@@ -57,7 +57,20 @@ def bidder(play: Play, actor: str, cost: int) -> Person:
 def pay(play: Play, who: Person, cost: int, plain: str, full: str) -> None:
     if play.clock.phase != "scene":
         who = play.write(who, downtime_bids=who.sheet.downtime_bids + 1)
+    elif play.options.downtime_bids is not None:
+        earlier = who.sheet.scene_bids if who.sheet.bid_scene == play.clock.scene else 0
+        who = play.write(who, bid_scene=play.clock.scene, scene_bids=earlier + 1)
     lose(play, who, cost, "scene", "bid", plain, full)
+
+
+def settle_bids(play: Play, who: Person) -> None:
+    """When an undo turns the phase back, bids count as made in the phase that returns."""
+    sheet = who.sheet
+    if sheet.bid_scene > play.clock.scene:
+        made = sheet.downtime_bids + sheet.scene_bids
+        who = play.write(who, downtime_bids=made, bid_scene=0, scene_bids=0)
+    if who.sheet.downtime_bids and play.clock.phase == "scene":
+        play.write(who, downtime_bids=0)
 
 
 def contest(play: Play, bid: int, target: int) -> tuple[bool, str]:

@@ -52,6 +52,10 @@ class Entry:
 @frozen(kw_only=True)
 class Sheet(Entry):
     downtime_bids: Annotated[int, "Bids made in this interstitial or intermission."] = 0
+    # Under a cap, the scene of the latest bid and how many were made in it. They count toward the
+    # cap if that scene's start is undone.
+    bid_scene: int = 0
+    scene_bids: int = 0
 
     @property
     def lasting_damage(self) -> int:
@@ -90,7 +94,9 @@ def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
 
 
 def view_of(who: Person) -> View:
-    return View(**fields_of(who.sheet), free=who.sheet.free)
+    fields = fields_of(who.sheet)
+    del fields["bid_scene"], fields["scene_bids"]
+    return View(**fields, free=who.sheet.free)
 
 
 def bar(sheet: Sheet) -> Bar:

@@ -33,6 +33,7 @@ Bram: tend bram ada roll=14 rolls=4
 
 def _settle(play: Play, who: Creature) -> None:
     day.settle_hunger(play, health.drop_needless_save(play, who))
+    day.settle_dates(play, play[who.id])
 
 
 GAME = Game(

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tablewire import rules
 from tablewire.rules import Action, Actor, Count, Objection, counted, end_condition, guards, limits
 from tablewire.rules.games.soc.health import add_marks
-from tablewire.rules.games.soc.sheet import Condition, Creature, Play, capped
+from tablewire.rules.games.soc.sheet import Condition, Creature, Grant, Play, capped, with_grant
 from tablewire.rules.games.soc.temporary import expire
 from tablewire.rules.games.soc.training import expire_leaves
 
@@ -71,6 +71,24 @@ def settle_hunger(play: Play, who: Creature) -> None:
         play.tell(who, "condition_added", "is Slowed", "is Slowed by hunger, until fed")
     elif slowed and is_hunger(slowed) and not who.sheet.days_unfed:
         end_condition(play, who, slowed)
+
+
+def settle_dates(play: Play, who: Creature) -> None:
+    """When an undo turns the day back, what was done on the later day counts as done today."""
+    sheet, today = who.sheet, play.clock.day
+    for field in ("short_rest_day", "night_rest_day", "meal_day"):
+        if (getattr(sheet, field) or 0) > today:
+            play.write(who, None, **{field: today})
+    tomorrow = today + 1
+    if any(leave.last_day > tomorrow for leave in sheet.leaves):
+        leaves = (evolve(leave, last_day=min(leave.last_day, tomorrow)) for leave in sheet.leaves)
+        play.write(who, leaves=tuple(leaves))
+    if any((grant.last_day or 0) > tomorrow for grant in sheet.grants):
+        grants: tuple[Grant, ...] = ()
+        for grant in sheet.grants:
+            last_day = grant.last_day and min(grant.last_day, tomorrow)
+            grants = with_grant(grants, evolve(grant, last_day=last_day))
+        play.write(who, grants=grants)
 
 
 def _eat(play: Play, who: Creature, rations: int) -> None:
