@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from tablewire.protocol import Refusal
+from tablewire.protocol import NeedsChance, Refusal
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.action import Action, args_tagged
 from tablewire.rules.kit.args import NAMES_CHARACTER, NAMES_PROMPT
@@ -45,12 +45,15 @@ def without_needless_dice(
 ) -> JsonObject:
     """Leave out a typed arg that no longer fits or, of dice by character, those that do not.
 
-    The dice that are still wanted then come from those that were kept.
+    The dice that are still wanted then come from those that were kept. `attempt` must roll
+    nothing; getting as far as a roll shows that the args were accepted.
     """
 
     def fits(value: JsonObject) -> bool:
         try:
             attempt(args | {name: value})
+        except NeedsChance:
+            return True
         except Refusal as refusal:
             return arg_blamed(refusal) != name
         return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
+from functools import partial
 
 from attrs import Factory, frozen
 
@@ -59,11 +60,13 @@ class _Replay:
         self.steps[entry.seq] = Revision(version, outcome.changes, outcome.events)
         self.table = outcome.table
 
-    def attempt(self, entry: Entry, args: JsonObject, kept: Kept) -> Outcome:
+    def attempt(
+        self, entry: Entry, args: JsonObject, kept: Kept, *, is_trial: bool = False
+    ) -> Outcome:
         """Play an entry without its guards and permissions, or raise a refusal."""
         seat = self.table.seats.get(entry.by or "")
         by = Viewer(entry.by, seat.role) if seat else GM
-        draft = branch(self._play, self.table, by, may_roll=self.may_roll)
+        draft = branch(self._play, self.table, by, may_roll=self.may_roll and not is_trial)
         draft.kept = kept
         try:
             if entry.kind == "tick":
@@ -254,8 +257,9 @@ class Corrected(_Replay):
         args = without_absent_characters(kind, args, self.table, given_now)
         args = with_prompt_found(entry.action, kind, args, self.table, self._is_new_prompt(entry))
 
-        def attempt(tried: JsonObject) -> Outcome:
-            return self.attempt(entry, tried, self._kept(entry, typed=keep_typed))
+        def attempt(tried: JsonObject, *, is_trial: bool = False) -> Outcome:
+            kept = self._kept(entry, typed=keep_typed)
+            return self.attempt(entry, tried, kept, is_trial=is_trial)
 
         while True:
             try:
@@ -264,7 +268,7 @@ class Corrected(_Replay):
                 name = arg_blamed(refusal)
                 if name not in typed or name not in args or name in given_now:
                     raise
-            args = without_needless_dice(args, name, attempt)
+            args = without_needless_dice(args, name, partial(attempt, is_trial=True))
 
     def _is_new_prompt(self, entry: Entry) -> Callable[[str], bool]:
         last_answered = (entry.version.args or {}).values()
