@@ -27,6 +27,13 @@
  * @property {string} text Plain text that holds names: never treat it as markup.
  * @property {string[]} characters
  * @property {Json} data
+ * @property {ActionStatus} status
+ * @property {{seq: number, status: ActionStatus}[]} [restates] Earlier actions' new status.
+ * @typedef {object} ActionStatus
+ * @property {"stands" | "amended" | "undone" | "dropped"} state
+ * @property {"gm" | "author" | null} undo Who may undo it.
+ * @property {boolean} redo Whether undoing it is a redo.
+ * @property {boolean} amend Whether the GM may amend it.
  * @typedef {{seq: number, result: Json, duplicate: boolean}} Ack
  * @typedef {{change: View, event: TableEvent, historyReplaced: View}} Notices What `on` gives.
  * @typedef {object} Options
@@ -210,6 +217,15 @@ export class Table {
    */
   async history(bounds = {}) {
     return (await this.#request({ type: "history", ...bounds })).result;
+  }
+
+  /**
+   * @param {number} seq
+   * @returns {Promise<{seq: number, at: string, action: string, args: Json}>} For a GM, a logged
+   *   action with its args as amended. For an amend, it is the action that was amended.
+   */
+  async pastAction(seq) {
+    return (await this.#request({ type: "past_action", seq })).result;
   }
 
   /**
