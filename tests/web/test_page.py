@@ -171,7 +171,7 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
 @pytest.mark.slow
 async def test_every_action_has_a_form_that_asks_for_no_id_or_json(tablewire_new_room, visit, game):
     gm = await visit((await tablewire_new_room(game)).links.gm)
-    for name in installed_games()[game].all_actions.keys() - {"undo"}:
+    for name in installed_games()[game].all_actions.keys() - {"undo", "amend"}:
         title = name.replace("_", " ").capitalize()
         await gm.button("All actions").dispatch_event("click")
         await gm.button(title, gm.dialog).dispatch_event("click")

@@ -53,7 +53,7 @@ export async function startAction(session, action) {
 /** @param {Session} session */
 export function allActions(session) {
   const rows = Object.entries(session.system.actions)
-    .filter(([action]) => action !== "undo" && session.may(action))
+    .filter(([action]) => !["undo", "amend"].includes(action) && session.may(action))
     .map(([action, { description }]) =>
       h(
         "li",

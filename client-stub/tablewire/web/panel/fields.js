@@ -85,13 +85,27 @@ export function readAll(fields) {
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
+/** @type {(fields: [string, Field][]) => Json} Leaves out the fields that cannot be read. */
+export function readValid(fields) {
+  const readable = fields.filter(([, field]) => {
+    try {
+      field.read();
+      return true;
+    } catch {
+      return false;
+    }
+  });
+  return readAll(readable);
+}
+
 /** @type {(name: string, schema: Json, context: FormContext, setup: Setup) => Field} */
-function objectField(name, schema, context, { current, unfolded, required }) {
+function objectField(name, schema, context, { current, initial, unfolded, required }) {
   /** @type {[string, Field][]} */
   const fields = Object.entries(schema.properties).map(([key, part]) => [
     key,
     makeField(key, part, context, {
       required: schema.required.includes(key),
+      initial: initial?.[key],
       current: () => current?.()?.[key],
     }),
   ]);

@@ -2,7 +2,7 @@
 
 import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
-import { makeField, readAll } from "./fields.js";
+import { makeField, readAll, readValid } from "./fields.js";
 import { showSeatLink } from "./share.js";
 import { messageOf, plainDescription, titled } from "./words.js";
 
@@ -10,6 +10,16 @@ import { messageOf, plainDescription, titled } from "./words.js";
  * @import { Json } from "../client.js"
  * @import { Field, FormContext } from "./fields.js"
  * @import { Session } from "./session.js"
+ * @typedef {{action: string, args: Json}} Request
+ * @typedef {object} FormSetup
+ * @property {Json} [initial] What the fields start with.
+ * @property {Json} [fixed] Args that are sent, and not shown.
+ * @property {boolean} [clearsPicks] Whether sending it clears the picks.
+ * @property {boolean} [correcting] Whether it shows a past action, and not the table as it is now.
+ * @property {string} [title]
+ * @property {string} [verb] On its button.
+ * @property {string} [hint]
+ * @property {(now: Json, atFirst: Json) => Request[]} [requests] What to send in place of the action.
  */
 
 const PREVIEW_AFTER_MS = 250;
@@ -23,7 +33,8 @@ export class ActionForm {
   #session;
   #action;
   #fixed;
-  #clearsPicks;
+  #setup;
+  #atFirst;
   /** @type {[string, Field][]} */
   #fields = [];
   /** @type {string[]} */
@@ -37,18 +48,16 @@ export class ActionForm {
   /**
    * @param {Session} session
    * @param {string} action
-   * @param {object} setup
-   * @param {Json} setup.initial What the fields start with.
-   * @param {Json} setup.fixed Args that are sent, and not shown.
-   * @param {boolean} setup.clearsPicks Whether sending it clears the picks.
+   * @param {FormSetup} setup
    */
-  constructor(session, action, { initial, fixed, clearsPicks }) {
+  constructor(session, action, setup) {
     this.#session = session;
     this.#action = action;
-    this.#fixed = { ...session.guards(action), ...fixed };
-    this.#clearsPicks = clearsPicks;
-    this.title = titled(action);
-    this.#build(initial);
+    this.#setup = setup;
+    this.#fixed = { ...session.guards(action), ...setup.fixed };
+    this.title = setup.title ?? titled(action);
+    this.#build(setup.initial ?? {});
+    this.#atFirst = setup.correcting ? readValid(this.#fields) : {};
     this.#previewSoon();
   }
 
@@ -68,7 +77,7 @@ export class ActionForm {
     return h(
       "form",
       { class: "stack", novalidate: true, onsubmit: this.#submit },
-      h("p", { class: "hint" }, plainDescription(this.#info.description)),
+      h("p", { class: "hint" }, this.#setup.hint ?? plainDescription(this.#info.description)),
       h("div", { class: "pairs wide" }, views(false)),
       physical.length > 0 &&
         h(
@@ -84,7 +93,7 @@ export class ActionForm {
         preview.length > 0 &&
           h("div", { class: "preview", tabindex: 0 }, h("h3", {}, "Preview"), preview),
         h("p", { class: "problem", role: "alert" }, this.#problem),
-        h("button", { class: "primary" }, this.title),
+        h("button", { class: "primary" }, this.#setup.verb ?? this.title),
       ),
     );
   };
@@ -115,6 +124,7 @@ export class ActionForm {
   /** @returns {Json | undefined} What this form edits, as it is now. */
   #edited() {
     const { room, characters } = this.#session.state;
+    if (this.#setup.correcting) return undefined;
     if (this.#action === "set_options") return room;
     return this.#action === "edit_character" ? characters[this.#editing ?? ""] : undefined;
   }
@@ -123,8 +133,6 @@ export class ActionForm {
   #shows = (name, schema) => {
     const { isGm, state } = this.#session;
     if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
-    // Beside `seq`, `at` is a log entry's time, which the log fills in.
-    if (name === "at" && "seq" in this.#info.args.properties) return false;
     const mayType = state.room.options.typed_rolls !== "gm" || !isPhysicalRoll(schema);
     return isGm || (schema["x-given-by"] !== "gm" && mayType);
   };
@@ -149,8 +157,11 @@ export class ActionForm {
     this.#session.redraw();
   }
 
-  #args() {
-    return { ...readAll(this.#fields), ...this.#fixed };
+  /** @returns {Request[]} */
+  #requests() {
+    const args = readAll(this.#fields);
+    const plain = [{ action: this.#action, args: { ...args, ...this.#fixed } }];
+    return this.#setup.requests?.(args, this.#atFirst) ?? plain;
   }
 
   #previewSoon() {
@@ -168,7 +179,8 @@ export class ActionForm {
   async #fetchPreview() {
     if (!this.#session.table.online) return [];
     try {
-      const { events } = await this.#session.table.preview(this.#action, this.#args());
+      const [{ action, args }] = this.#requests();
+      const { events } = await this.#session.table.preview(action, args);
       return events.map(({ text }) => text);
     } catch (error) {
       return error instanceof TablewireError && error.code === "rule" ? [error.message] : [];
@@ -182,9 +194,10 @@ export class ActionForm {
     const session = this.#session;
     this.#busy = true;
     this.#edits += 1;
-    const restorePicks = this.#clearsPicks ? session.clearPicks() : null;
+    const restorePicks = this.#setup.clearsPicks ? session.clearPicks() : null;
     try {
-      const answer = session.table.act(this.#action, this.#args());
+      const [{ action, args }] = this.#requests();
+      const answer = session.table.act(action, args);
       // Offline, the banner lists it as unsent, and play goes on.
       if (!session.table.online) session.show(null);
       const { result } = await answer;

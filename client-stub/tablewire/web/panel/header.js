@@ -14,7 +14,7 @@ export function header(session) {
   const { combat, minutes, running, rate, ...counters } = clock;
   // Beside "Scene 3", a phase called "scene" says nothing.
   const shownCounters = Object.entries(counters).filter(
-    ([, value]) => !Object.hasOwn(counters, value),
+    ([name, value]) => !name.endsWith("_number") && !Object.hasOwn(counters, value),
   );
   const chips = shownCounters.map(([name, value]) =>
     h("li", { key: name }, typeof value === "number" ? `${titled(name)} ${value}` : titled(value)),

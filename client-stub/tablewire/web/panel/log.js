@@ -1,15 +1,21 @@
-/** What has happened, newest first, with Undo. */
+/** What has happened, newest first, with Undo and Correct…. */
 
+import { correct, offers, undo } from "./corrections.js";
 import { h } from "./dom.js";
 
 /**
- * @import { Json, TableEvent } from "../client.js"
+ * @import { ActionStatus, Json, TableEvent } from "../client.js"
  * @import { Session } from "./session.js"
  * @typedef {[TableEvent, ...TableEvent[]]} Entry The events of one action.
  */
 
+const STATES = {
+  stands: "",
+  amended: "corrected",
+  undone: "undone",
+  dropped: "no longer possible",
+};
 const PAGE = 50;
-const UNDO_DEPTH = 200;
 const MOST_ENTRIES = 500;
 const WATCHED_ENTRIES = 6;
 export const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
@@ -28,6 +34,8 @@ export class Log {
   #entries = [];
   /** @type {{key: number, text: string}[]} Recent live events, for a screen reader. */
   #announcements = [];
+  /** @type {Map<number, ActionStatus>} By seq: what has become of an action since its events came. */
+  #restated = new Map();
   #count = 0;
   #more = true;
   #loading = false;
@@ -43,6 +51,7 @@ export class Log {
 
   /** @param {TableEvent} event */
   add(event) {
+    for (const { seq, status } of event.restates ?? []) this.#restated.set(seq, status);
     // Older events are loaded from history, though a reconnect can also deliver them here.
     if (event.seq < this.#firstLiveSeq) return;
     if (this.#entries[0]?.[0].seq === event.seq) this.#entries[0].push(event);
@@ -71,7 +80,11 @@ export class Log {
       "section",
       { class: "log", "aria-label": "Log", tabindex: 0, onscroll },
       h("h2", {}, "Log"),
-      h("ol", {}, this.#rows(entries)),
+      h(
+        "ol",
+        {},
+        entries.map((entry) => this.#row(entry)),
+      ),
       !entries.length && !this.#more && h("p", { class: "hint" }, "Nothing has happened yet."),
       this.#more && !isWatcher && earlier,
       h("div", { class: "unseen", role: "log", "aria-label": "New events" }, announcements),
@@ -86,51 +99,35 @@ export class Log {
     return text && h("p", { class: "latest", "aria-hidden": "true", onclick }, text);
   }
 
-  /** @param {Entry[]} entries */
-  #rows(entries) {
-    const undone = new Set();
-    let age = 0;
-    return entries.map((entry) => {
-      const [{ seq, at, by, data, text }] = entry;
-      const inEffect = !undone.has(seq);
-      if (inEffect) undone.add(data.undoes);
-      if (by) age += 1;
-      const verb = data.undoes && this.#isUndo(seq) ? "Redo" : "Undo";
-      const onclick = () => this.#session.send("undo", entryArgs(this.#session.system, entry[0]));
-      const undo = h("button", { class: "quiet", onclick, "aria-label": `${verb}: ${text}` }, verb);
-      const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-      const who = by ? this.#session.state.seats[by]?.name : "The clock";
-      return h(
-        "li",
-        { key: seq, class: inEffect ? null : "undone" },
-        h(
-          "div",
-          {},
-          entry.map((event) => h("p", {}, event.text)),
-          h("p", { class: "hint" }, [time, who, !inEffect && "undone"].filter(Boolean).join(" · ")),
-        ),
-        inEffect && age <= UNDO_DEPTH && this.#mayUndo(entry) && undo,
-      );
-    });
-  }
-
-  /**
-   * An undo takes an action back; an undo of that, which is a redo, does not; and so on.
-   * @param {number} seq
-   * @returns {boolean}
-   */
-  #isUndo(seq) {
-    const undoes = this.#entries.find(([first]) => first.seq === seq)?.[0].data.undoes;
-    return undoes !== undefined && !this.#isUndo(undoes);
-  }
-
   /** @param {Entry} entry */
-  #mayUndo(entry) {
-    const [{ by, kind }] = entry;
-    const { isGm, table } = this.#session;
-    if (!by || ACCESS_KINDS.has(kind)) return false;
-    const chance = entry.flatMap(({ data }) => [...(data.rolls ?? []), ...(data.cards ?? [])]);
-    return isGm || (by === table.seat.id && chance.every(({ typed }) => typed));
+  #row(entry) {
+    const session = this.#session;
+    const [first] = entry;
+    const { seq, at, by, text } = first;
+    const status = this.#restated.get(seq) ?? first.status;
+    const offered = offers(session.table.seat, { ...first, status });
+    /** @type {(label: string, start: typeof undo) => import("./dom.js").Child} */
+    const button = (label, start) => {
+      const onclick = () => {
+        session.problems = [];
+        start(session, first).catch((error) => session.report(error));
+      };
+      return h("button", { class: "quiet", onclick, "aria-label": `${label}: ${text}` }, label);
+    };
+    const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+    const who = by ? session.state.seats[by]?.name : "The clock";
+    return h(
+      "li",
+      { key: seq, class: status.state },
+      h(
+        "div",
+        {},
+        entry.map((event) => h("p", {}, event.text)),
+        h("p", { class: "hint" }, [time, who, STATES[status.state]].filter(Boolean).join(" · ")),
+      ),
+      offered.undo && button(offered.undo, undo),
+      offered.correct && button("Correct…", correct),
+    );
   }
 
   async #loadEarlier() {

@@ -28,6 +28,8 @@ export class Session {
   problems = [];
   /** @type {Dialog[]} */
   #waiting = [];
+  /** @type {(() => void)[]} */
+  #onDialogsClosed = [];
 
   /**
    * @param {Table} table
@@ -133,7 +135,20 @@ export class Session {
   /** @param {Dialog | null} dialog */
   show(dialog) {
     this.dialog = dialog ?? this.#waiting.shift() ?? null;
+    if (!this.dialog) for (const resolve of this.#onDialogsClosed.splice(0)) resolve();
     this.redraw();
+  }
+
+  /** @param {Dialog} dialog Closed only if it is still the one that shows. */
+  close(dialog) {
+    if (this.dialog === dialog) this.show(null);
+  }
+
+  /** @returns {Promise<void>} */
+  dialogsClosed() {
+    return new Promise((resolve) =>
+      this.dialog ? this.#onDialogsClosed.push(resolve) : resolve(),
+    );
   }
 
   /**
