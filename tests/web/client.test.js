@@ -7,7 +7,9 @@ import { WebSocket } from "ws";
 
 const { server, hostKey } = JSON.parse(process.argv[2]);
 const source = await (await fetch(`${server}/client.js`)).text();
-const client = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+// Without a name, each line of a stack trace would hold the whole source.
+const named = `${source}//# sourceURL=client.js`;
+const client = await import(`data:text/javascript,${encodeURIComponent(named)}`);
 
 const tables = [];
 afterEach(() => {
@@ -28,11 +30,14 @@ async function newRoom() {
 
 /** Joins through a socket class that can be cut, or made to lose what it receives. */
 async function join(link, options = {}) {
-  const wire = { deaf: false, socket: null, opened: 0 };
+  const wire = { deaf: false, mute: false, socket: null, opened: 0 };
   class Faulty extends WebSocket {
     constructor(address) {
       super(address);
       Object.assign(wire, { socket: this, opened: wire.opened + 1 });
+    }
+    send(frame) {
+      if (!wire.mute) super.send(frame);
     }
     emit(name, ...args) {
       return name === "message" && wire.deaf ? false : super.emit(name, ...args);
@@ -41,7 +46,7 @@ async function join(link, options = {}) {
   const table = await client.connect(link, { WebSocket: Faulty, ...options });
   tables.push(table);
   wire.mend = () => {
-    wire.deaf = false;
+    wire.deaf = wire.mute = false;
     wire.socket.terminate();
   };
   return [table, wire];
@@ -173,4 +178,155 @@ test("a link keeps its path prefix, and loses its query and default port", () =>
   for (const address of ["", "ftp://example.org/", "http://example.org:99999/", "http://"]) {
     assert.throws(() => client.parseLink(`${address}#room=r&token=t`), { code: "bad_link" });
   }
+});
+
+class MemoryStorage extends Map {
+  get length() {
+    return this.size;
+  }
+  key = (index) => [...this.keys()].toReversed()[index];
+  getItem = (key) => this.get(key) ?? null;
+  setItem = (key, value) => this.set(key, value);
+  removeItem = (key) => this.delete(key);
+}
+
+/** A room with Ada, its GM, and a way to open more tabs of one browser. */
+async function browserAtTable() {
+  const room = await newRoom();
+  const [gm] = await join(room.gm);
+  await gm.act("add_character", { name: "Ada", id: "ada", sheet: { max_health: 50 } });
+  const storage = new MemoryStorage();
+  const openTab = (options) => join(room.gm, { storage, heartbeat: 0.5, ...options });
+  const health = async () => {
+    await gm.history();
+    return gm.state.characters.ada.bar.value;
+  };
+  return { gm, storage, openTab, health };
+}
+
+async function goOffline(table, wire) {
+  wire.mute = true;
+  wire.socket.terminate();
+  await table.waitFor(() => !table.online);
+}
+
+const hit = (table, amount, options) => table.act("damage", { targets: ["ada"], amount }, options);
+const emptied = (table) => table.waitFor(() => !table.outbox.length);
+const ignore = () => {};
+
+function passMinutes(context, minutes) {
+  const { now } = Date;
+  context.mock.method(Date, "now", () => now() + minutes * 60_000);
+}
+
+test("kept actions go once and in order after the page closes, though two tabs find them", async () => {
+  const { gm, storage, openTab, health } = await browserAtTable();
+  const [closed, wire] = await openTab();
+  await goOffline(closed, wire);
+  for (const amount of [1, 2, 3, 4]) hit(closed, amount).catch(ignore);
+  assert.equal(closed.wouldLoseActions, false);
+  hit(closed, 20, { keep: false }).catch(ignore);
+  assert.equal(closed.wouldLoseActions, true);
+  closed.close();
+  const tabs = (await Promise.all([openTab(), openTab()])).map(([table]) => table);
+  await gm.waitFor(() => gm.seq === 5);
+  for (const tab of tabs) await tab.waitFor(() => !tab.unsent.length);
+  assert.equal(await health(), 40);
+  const landed = tabs
+    .flatMap((tab) => tab.recovered)
+    .map(({ args, ack }) => [args.amount, ack.seq]);
+  assert.deepEqual(
+    landed,
+    [1, 2, 3, 4].map((amount) => [amount, amount + 1]),
+  );
+  assert.equal(storage.size, 0);
+});
+
+test("an action can be cancelled until it leaves, from any tab", async () => {
+  const { storage, openTab, health } = await browserAtTable();
+  const [tab, wire] = await openTab();
+  await goOffline(tab, wire);
+  const cancelled = [1, 2].map((amount) => assert.rejects(hit(tab, amount), { code: "cancelled" }));
+  const [first, second] = tab.outbox;
+  assert.equal(tab.cancel(first.id), true);
+  const [other] = await openTab({ snapshot: tab.snapshot });
+  assert.deepEqual([other.stale, other.online, other.cancel(second.id)], [true, false, true]);
+  wire.mend();
+  await Promise.all(cancelled);
+  await tab.waitFor(() => tab.online);
+  const landing = hit(tab, 4);
+  assert.equal(tab.cancel(tab.outbox[0].id), false);
+  await landing;
+  assert.deepEqual([await health(), storage.size], [46, 0]);
+});
+
+test("what another tab got refused is not tried again, and what it landed is answered", async () => {
+  const { gm, openTab } = await browserAtTable();
+  const [asleep, wire] = await openTab();
+  await goOffline(asleep, wire);
+  const early = asleep.act("damage", { targets: ["rat"], amount: 1 });
+  const [refused, landing] = [assert.rejects(early, { code: "unknown_character" }), hit(asleep, 3)];
+  const [awake] = await openTab();
+  await emptied(awake);
+  assert.equal(awake.recovered[0].error.code, "unknown_character");
+  await gm.act("add_character", { name: "Rat", id: "rat" });
+  wire.mend();
+  await refused;
+  assert.deepEqual([(await landing).duplicate, asleep.seq], [true, 3]);
+});
+
+test("after 10 minutes an action waits to be released, and so do those behind it", async (context) => {
+  const { openTab, health } = await browserAtTable();
+  const [tab, wire] = await openTab();
+  await goOffline(tab, wire);
+  const old = hit(tab, 3);
+  passMinutes(context, 11);
+  const behind = tab.act("heal", { targets: ["ada"], amount: 2 });
+  wire.mend();
+  await tab.waitFor(() => tab.outbox[0].held === "old");
+  await tab.act("end_round");
+  assert.equal(await health(), 50);
+  tab.release(tab.outbox[0].id);
+  await Promise.all([old, behind]);
+  assert.equal(await health(), 49);
+});
+
+test("an old action that had left is held only if it never landed", async (context) => {
+  const { gm, openTab, health } = await browserAtTable();
+  const [tab, wire] = await openTab({ heartbeat: 60 });
+  wire.deaf = true;
+  hit(tab, 3).catch(ignore);
+  await gm.waitFor(() => gm.seq === 2);
+  wire.mute = true;
+  hit(tab, 5).catch(ignore);
+  tab.close();
+  passMinutes(context, 11);
+  const [later] = await openTab();
+  await later.waitFor(() => later.outbox.length === 1 && later.outbox[0].held);
+  assert.equal(later.recovered[0].ack.duplicate, true);
+  assert.equal(later.cancel(later.outbox[0].id), true);
+  assert.equal(await health(), 47);
+});
+
+test("a full or damaged storage stops no action", async () => {
+  const { gm, storage, openTab, health } = await browserAtTable();
+  storage.setItem(`tablewire ${server} outbox ${gm.state.room.id} ${gm.seat.id} x`, "{");
+  storage.setItem = () => {
+    throw new Error("full");
+  };
+  const [tab, wire] = await openTab();
+  await goOffline(tab, wire);
+  const landing = hit(tab, 3);
+  assert.equal(tab.wouldLoseActions, true);
+  wire.mend();
+  await landing;
+  assert.equal(await health(), 47);
+});
+
+test("a seat that resets itself goes on with its new token", async () => {
+  const room = await newRoom();
+  const [gm] = await join(room.gm);
+  gm.useToken((await gm.act("reset_seat", { seat: gm.seat.id })).result.token);
+  await gm.act("end_round");
+  assert.notEqual(gm.link, room.gm);
 });

@@ -42,11 +42,33 @@
  * @property {string} [lease] A lease for a GM's connection to ask for.
  * @property {number} [heartbeat] Seconds between pings; twice that in silence means reconnecting.
  * @property {any} [WebSocket] The class to use where there is no global one.
+ * @property {boolean} [uniqueName] Refuse an invite's name if a seat has it already.
+ * @property {Storage} [storage] Where to keep unanswered actions, so that they outlive this page.
+ * @property {boolean} [keep] Whether `act` keeps an action there, unless told otherwise.
+ * @property {Snapshot} [snapshot] An earlier `table.snapshot`, to start from while connecting.
+ * @typedef {{seq: number, seat: Table["seat"], state: View}} Snapshot
+ * @typedef {object} Waiting An action that has had no answer.
+ * @property {string} id
+ * @property {string} action
+ * @property {Json} args
+ * @property {number} since When it was asked for, as by `Date.now()`.
+ * @property {boolean} sent Whether it has left, and so may have landed.
+ * @property {"old" | "asked" | null} held Why it waits for `release` or `cancel`.
+ * @typedef {{id: string, action: string, args: Json, ack?: Ack, error?: Error}} Recovered
  * @typedef {object} Request
  * @property {Json} message
  * @property {string} frame
  * @property {(ack: Json) => void} resolve
  * @property {(error: Error) => void} reject
+ * @property {number} since
+ * @property {number} [approvedAt] When it was released.
+ * @property {number} [sentAt] When any tab last sent it.
+ * @property {string} [sentBy] Which tab that was.
+ * @property {Waiting["held"]} [held]
+ * @property {boolean} [kept] Whether it belongs in the storage.
+ * @property {boolean} [adopted] Whether another tab or an earlier visit asked for it.
+ * @property {boolean} [behindOld] Whether it was already waiting when an earlier one was held.
+ * @property {"action" | "probe"} [onSocket] What has been sent for it on the present socket.
  */
 
 const FRAME_BYTES = 65536;
@@ -56,16 +78,26 @@ const WEB_SCHEMES = { "http:": "http:", "https:": "https:", "ws:": "http:", "wss
 const RETRY_MS = { first: 100, longest: 5000, rateLimited: 1000 };
 // Until the first welcome, a wrong address is likelier than a passing fault.
 const FIRST_CONNECTION_TRIES = 3;
+const OUTBOX_MS = {
+  // A kept action that has waited for this long may no longer be wanted.
+  old: 10 * 60_000,
+  // One that another tab has just sent is left to that tab.
+  otherTab: 3000,
+  // A refusal is kept this long for the tab that asked, which may be asleep.
+  refusal: 24 * 3600_000,
+};
+const CANCELLED = { code: "cancelled", message: "It was cancelled before it was sent." };
 
-/** `code` is one of the protocol's, or `bad_link`, `disconnected` or `timeout`. */
+/** `code` is one of the protocol's, or `bad_link`, `cancelled`, `disconnected` or `timeout`. */
 export class TablewireError extends Error {
-  /** @param {{code: string, message: string, field?: string, reason?: string}} error */
-  constructor({ code, message, field, reason }) {
+  /** @param {{code: string, message: string, field?: string, reason?: string, room?: Json}} error */
+  constructor({ code, message, field, reason, room }) {
     super(message);
     this.name = "TablewireError";
     this.code = code;
     this.field = field;
     this.reason = reason;
+    if (room) this.room = room;
   }
 }
 
@@ -106,13 +138,13 @@ export function formatLink({ server, room, token }) {
 
 /**
  * Join a room. This rejects if the first connection fails; after that the table reconnects by
- * itself, until the server sends it away for good.
+ * itself, until the server sends it away for good. With a `snapshot`, it does not wait.
  * @param {string} link
  * @param {Options} [options]
  */
 export async function connect(link, options = {}) {
   const table = new Table(link, options);
-  await table.waitFor(() => table.online, Number.POSITIVE_INFINITY);
+  await table.waitFor(() => table.state, Number.POSITIVE_INFINITY);
   return table;
 }
 
@@ -129,11 +161,20 @@ export class Table {
   presence = { seats: [], watchers: 0 };
   /** @type {Error | null} Why the table has closed for good. */
   closed = null;
+  /** Whether `state` is still the snapshot's. */
+  stale = false;
+  /** @type {Recovered[]} What became of the kept actions of other tabs and earlier visits. */
+  recovered = [];
 
   #link;
   #hello;
   #Socket;
-  #receivetbeatMs;
+  #heartbeatMs;
+  #storage;
+  #keepsActions;
+  #tab = randomKey();
+  /** @type {StoredOutbox | null} Opened once the seat is known. */
+  #stored = null;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Request[]} */
@@ -158,10 +199,20 @@ export class Table {
    * @param {string} link
    * @param {Options} options
    */
-  constructor(link, { name, joinKey = randomKey(), lease, heartbeat = 5, WebSocket: Socket }) {
+  constructor(link, options) {
+    const { name, joinKey = randomKey(), lease, heartbeat = 5, WebSocket: Socket } = options;
     this.#link = parseLink(link);
-    this.#hello = { type: "hello", protocol: 1, name, join_key: joinKey, lease };
-    this.#receivetbeatMs = heartbeat * 1000;
+    this.#hello = {
+      type: "hello",
+      protocol: 1,
+      name,
+      join_key: joinKey,
+      lease,
+      unique_name: options.uniqueName || undefined,
+    };
+    this.#storage = options.storage;
+    this.#keepsActions = options.keep ?? true;
+    this.#heartbeatMs = heartbeat * 1000;
     this.#Socket = Socket ?? globalThis.WebSocket;
     if (!this.#Socket) throw new TypeError("There is no WebSocket here; pass one as an option.");
     const { signal } = this.#stopListening;
@@ -169,6 +220,14 @@ export class Table {
     globalThis.document?.addEventListener("visibilitychange", () => this.#onVisibilityChange(), {
       signal,
     });
+    /** @param {StorageEvent} event */
+    const onStorage = ({ key }) => this.#stored?.owns(key) && this.#followStored();
+    globalThis.addEventListener?.("storage", onStorage, { signal });
+    globalThis.addEventListener?.("pagehide", () => this.#onPageHide(), { signal });
+    if (options.snapshot) {
+      this.#adoptView(structuredClone(options.snapshot));
+      this.stale = true;
+    }
     this.#open();
   }
 
@@ -177,10 +236,28 @@ export class Table {
     return formatLink(this.#link);
   }
 
+  /** @returns {Snapshot} What to save, to open the table at once next time. It is plain JSON. */
+  get snapshot() {
+    return { seq: this.seq, seat: this.seat, state: this.state };
+  }
+
   /** The actions that have had no answer yet, oldest first. */
   get unsent() {
-    const actions = this.#unanswered.filter(({ message }) => message.action && !message.preview);
-    return actions.map(({ message }) => ({ action: message.action, args: message.args }));
+    return this.outbox.map(({ action, args }) => ({ action, args }));
+  }
+
+  /** @returns {Waiting[]} The same actions, with how far each has got. */
+  get outbox() {
+    return this.#unanswered
+      .filter(({ message }) => message.action && !message.preview)
+      .map(({ message: { id, action, args }, since, sentBy, held = null }) => {
+        return { id, action, args, since, sent: Boolean(sentBy), held };
+      });
+  }
+
+  /** Whether closing the page now would lose an action that has had no answer. */
+  get wouldLoseActions() {
+    return this.outbox.some(({ id }) => !this.#stored?.read(id));
   }
 
   /** The open prompts of this seat's characters, or for a GM of all. */
@@ -194,12 +271,52 @@ export class Table {
    * Send an action and wait for its ack, through any reconnects. `state` shows it by then.
    * @param {string} action
    * @param {Json} [args]
-   * @param {{id?: string}} [options] An id of your own makes it safe to ask again from anywhere.
+   * @param {object} [options]
+   * @param {string} [options.id] An id of your own makes it safe to ask again from anywhere.
+   * @param {boolean} [options.keep] Whether to keep it in the `storage`.
+   * @param {boolean} [options.hold] Whether it waits for `release` or `cancel`.
    * @returns {Promise<Ack>}
    */
-  async act(action, args = {}, { id } = {}) {
-    const ack = await this.#request({ type: "action", action, args }, id);
-    return { seq: ack.seq, result: ack.result, duplicate: ack.duplicate ?? false };
+  async act(action, args = {}, { id, keep = this.#keepsActions, hold = false } = {}) {
+    const kept = keep && Boolean(this.#stored);
+    const held = hold ? "asked" : null;
+    return ackOf(await this.#request({ type: "action", action, args }, id, { kept, held }));
+  }
+
+  /**
+   * Take back an action of the `outbox`. Its promise rejects with the code `cancelled`.
+   * @param {string} id
+   * @returns {boolean} False if it has left already.
+   */
+  cancel(id) {
+    this.#readStored();
+    const request = this.#requestWith(id);
+    const possible = Boolean(request?.message.action && !request.sentBy);
+    if (request && possible) this.#settle(request, CANCELLED);
+    this.#flush();
+    this.#emit("change", this.state);
+    return possible;
+  }
+
+  /**
+   * Let a held action go.
+   * @param {string} id
+   */
+  release(id) {
+    this.#readStored();
+    const request = this.#requestWith(id);
+    if (request?.held) this.#update(request, { held: null, approvedAt: Date.now() });
+    this.#flush();
+    this.#emit("change", this.state);
+  }
+
+  /**
+   * Go on with this seat's new token. Call it as soon as `reset_seat` of your own seat gives one.
+   * @param {string} token
+   */
+  useToken(token) {
+    this.#link.token = token;
+    if (!this.closed) this.#open();
   }
 
   /**
@@ -288,9 +405,10 @@ export class Table {
 
   /**
    * @param {Json} fields
+   * @param {Partial<Request>} [handling]
    * @returns {Promise<Json>}
    */
-  #request(fields, id = randomKey()) {
+  #request(fields, id = randomKey(), handling = {}) {
     return new Promise((resolve, reject) => {
       const message = { ...fields, id };
       const frame = JSON.stringify(message, refuseBadValues);
@@ -302,9 +420,131 @@ export class Table {
       if (new TextEncoder().encode(frame).length > FRAME_BYTES) {
         throw new TablewireError({ code: "limit", message: "The request is over 64 KiB." });
       }
-      this.#unanswered.push({ message, frame, resolve, reject });
-      if (this.online) this.#socket?.send(frame);
+      /** @type {Request} */
+      const request = { message, frame, resolve, reject, since: Date.now(), ...handling };
+      this.#unanswered.push(request);
+      if (this.online && !request.held) this.#send(request);
+      else this.#update(request, {});
       this.#emit("change", this.state);
+    });
+  }
+
+  /** @param {string} id */
+  #requestWith(id) {
+    return this.#unanswered.find(({ message }) => message.id === id);
+  }
+
+  /** @type {(request: Request, changes: Partial<Request>) => void} */
+  #update(request, changes) {
+    Object.assign(request, changes);
+    if (request.kept) this.#stored?.write(request);
+  }
+
+  /** @param {Request} request */
+  #send(request) {
+    this.#update(request, { onSocket: "action", sentAt: Date.now(), sentBy: this.#tab });
+    this.#socket?.send(request.frame);
+  }
+
+  /** Send, in order, whatever is free to go and has not gone on this socket. */
+  #flush() {
+    if (!this.online) return;
+    /** @type {(time: number, ms: number) => boolean} */
+    const isWithin = (time, ms) => Math.abs(Date.now() - time) <= ms;
+    let afterOld = false;
+    let afterNewlyOld = false;
+    for (const request of this.#unanswered) {
+      const { kept, since, approvedAt = since, sentAt = 0, sentBy } = request;
+      if (!request.onSocket && !request.held) {
+        request.behindOld ||= kept && afterNewlyOld;
+        if (sentBy && sentBy !== this.#tab && isWithin(sentAt, OUTBOX_MS.otherTab)) continue;
+        if (kept && !isWithin(approvedAt, OUTBOX_MS.old)) {
+          afterNewlyOld = true;
+          if (sentBy) this.#probe(request);
+          else this.#update(request, { held: "old" });
+        } else if (!(request.behindOld && afterOld)) this.#send(request);
+      }
+      afterOld ||= request.held === "old" || request.onSocket === "probe";
+    }
+  }
+
+  /**
+   * Find out whether an old action landed, without making it land. An action that does not exist
+   * is refused as `id_reused` exactly if its id has been accepted.
+   * @param {Request} request
+   */
+  #probe(request) {
+    request.onSocket = "probe";
+    this.#socket?.send(JSON.stringify({ type: "action", id: request.message.id, action: "" }));
+  }
+
+  /** @type {(request: Request, landed: boolean) => void} */
+  #onProbeAnswered(request, landed) {
+    if (landed) this.#send(request);
+    else this.#update(request, { onSocket: undefined, sentBy: undefined, held: "old" });
+  }
+
+  /** @type {(request: Request, answer: any) => void} */
+  #settle(request, answer) {
+    this.#unanswered.splice(this.#unanswered.indexOf(request), 1);
+    const { id } = request.message;
+    // The tab that asked can get an ack again by resending, but must not resend what was refused.
+    if (request.adopted && answer.type !== "ack") this.#stored?.leaveRefusal(id, answer);
+    else if (request.kept) this.#stored?.remove(id);
+    if (answer.type === "ack") request.resolve(answer);
+    else request.reject(new TablewireError(answer));
+  }
+
+  #followStored() {
+    this.#readStored();
+    this.#flush();
+    this.#emit("change", this.state);
+  }
+
+  /** Spare the next visit its wait for this tab. */
+  #onPageHide() {
+    this.#readStored();
+    for (const request of this.#unanswered) {
+      if (request.sentBy === this.#tab) this.#update(request, { sentAt: 0 });
+    }
+  }
+
+  /** Take in what other tabs, and earlier visits, have done to the stored outbox. */
+  #readStored() {
+    if (!this.#stored || this.closed) return;
+    const entries = this.#stored.readAll();
+    for (const request of this.#unanswered.filter(({ kept }) => kept)) {
+      const entry = entries.get(request.message.id);
+      entries.delete(request.message.id);
+      if (entry?.progress) Object.assign(request, entry.progress);
+      else if (request.adopted) this.#unanswered.splice(this.#unanswered.indexOf(request), 1);
+      else if (entry) this.#settle(request, entry.refusal);
+      else if (this.#stored.hasWritten(request)) {
+        // Another tab has had its ack, which a resend fetches again.
+        Object.assign(request, { kept: false, held: null, sentBy: this.#tab });
+      }
+    }
+    for (const { message, progress } of entries.values()) {
+      if (progress && !this.#requestWith(message.id)) this.#adopt(message, progress);
+    }
+  }
+
+  /** @type {(message: Json, progress: Progress) => void} */
+  #adopt(message, progress) {
+    const { id, action, args } = message;
+    /** @param {{ack: Ack} | {error: Error}} outcome */
+    const note = (outcome) => {
+      this.recovered = [...this.recovered, { id, action, args, ...outcome }];
+    };
+    const later = this.#unanswered.findIndex(({ since }) => since > progress.since);
+    this.#unanswered.splice(later < 0 ? this.#unanswered.length : later, 0, {
+      ...progress,
+      message,
+      frame: JSON.stringify(message),
+      kept: true,
+      adopted: true,
+      resolve: (ack) => note({ ack: ackOf(ack) }),
+      reject: (error) => note({ error }),
     });
   }
 
@@ -320,7 +560,7 @@ export class Table {
     }
     this.#socket = socket;
     this.#silentBeats = 0;
-    this.#timer = setInterval(() => this.#heartbeat(), this.#receivetbeatMs);
+    this.#timer = setInterval(() => this.#heartbeat(), this.#heartbeatMs);
     const hello = { ...this.#hello, token, seen: this.#seen };
     socket.onopen = () => socket.send(JSON.stringify(hello, wellFormed));
     socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(JSON.parse(data));
@@ -332,12 +572,16 @@ export class Table {
   /** Counts beats and not time, since a background tab's timers may fire once a minute. */
   #heartbeat() {
     if (++this.#silentBeats >= 2) this.#onConnectionLost(1006);
-    else if (this.online) this.#socket?.send('{"type":"ping"}');
+    else if (this.online) {
+      this.#socket?.send('{"type":"ping"}');
+      // The tab that sent an action may have closed before its answer.
+      if (this.#stored && this.#unanswered.length) this.#followStored();
+    }
   }
 
   /** A socket can die in a sleeping phone with no close event. */
   #onVisibilityChange() {
-    const stale = Date.now() - this.#lastFrameAt > 2 * this.#receivetbeatMs;
+    const stale = Date.now() - this.#lastFrameAt > 2 * this.#heartbeatMs;
     const mayBeDead = !this.online || stale || this.#unanswered.length > 0;
     if (document.visibilityState === "visible" && mayBeDead) this.#open();
   }
@@ -359,18 +603,29 @@ export class Table {
 
   /** @param {Json} welcome */
   #welcome({ state, seq, seat, token, mark, history_replaced }) {
-    if (history_replaced || seq < this.seq) this.#deliverNewHistory(seq);
-    else if (this.state) this.#deliverMissedEvents(seq);
+    const isReconnect = this.state && !this.stale;
+    if (isReconnect && (history_replaced || seq < this.seq)) this.#deliverNewHistory(seq);
+    else if (isReconnect) this.#deliverMissedEvents(seq);
     this.#seen = mark;
-    // With no prototype, an id such as "constructor" finds only a character of that id.
-    for (const byId of ["characters", "seats"]) {
-      state[byId] = Object.assign(Object.create(null), state[byId]);
-    }
-    Object.assign(this, { state, seq, seat, online: true });
     this.#link.token = token;
+    this.#adoptView({ state, seq, seat });
+    Object.assign(this, { online: true, stale: false });
     // A server that welcomes us but cannot store what we resend is still failing.
-    if (!this.#unanswered.length) this.#failures = 0;
-    for (const { frame } of this.#unanswered) this.#socket?.send(frame);
+    if (this.#unanswered.every(({ held }) => held)) this.#failures = 0;
+    this.#flush();
+  }
+
+  /** @param {Snapshot} view */
+  #adoptView({ state, seq, seat }) {
+    // With no prototype, an id such as "constructor" finds only a character of that id.
+    state.characters = Object.assign(Object.create(null), state.characters);
+    state.seats = Object.assign(Object.create(null), state.seats);
+    Object.assign(this, { state, seq, seat });
+    if (this.#storage && seat.id) {
+      const { server, room } = this.#link;
+      this.#stored ??= new StoredOutbox(this.#storage, `${server} outbox ${room} ${seat.id}`);
+      this.#readStored();
+    }
   }
 
   /** @param {number} latest */
@@ -411,12 +666,16 @@ export class Table {
 
   /** @param {any} frame */
   #settleRequest(frame) {
-    const index = this.#unanswered.findIndex(({ message }) => message.id === frame.id);
-    const [request] = index < 0 ? [] : this.#unanswered.splice(index, 1);
-    if (request) this.#failures = 0;
-    if (frame.type === "ack") request?.resolve(frame);
-    else if (request) request.reject(new TablewireError(frame));
-    else this.#farewell = new TablewireError(frame);
+    const request = this.#requestWith(frame.id);
+    if (!request) {
+      if (frame.type === "error" && !frame.id) this.#farewell = new TablewireError(frame);
+      return;
+    }
+    this.#failures = 0;
+    const wasProbe = request.onSocket === "probe";
+    if (wasProbe) this.#onProbeAnswered(request, frame.code === "id_reused");
+    else this.#settle(request, frame);
+    if (wasProbe) this.#flush();
   }
 
   /** @param {() => TableEvent[] | Promise<TableEvent[]>} fetch */
@@ -479,6 +738,7 @@ export class Table {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     }
     this.#socket = this.#farewell = null;
+    for (const request of this.#unanswered) request.onSocket = undefined;
     this.online = this.holdsLease = false;
   }
 
@@ -506,6 +766,97 @@ export class Table {
     }
   }
 }
+
+/**
+ * One seat's unanswered actions in a Web Storage, which its tabs share. Each action has a key of its
+ * own, so that no tab overwrites another's. The storage may be full or switched off at any moment.
+ *
+ * @typedef {Pick<Request, "since" | "approvedAt" | "sentAt" | "sentBy" | "held">} Progress
+ * @typedef {{message: Json, order: number, progress?: Progress, refusal?: Json, at?: number}} Entry
+ */
+class StoredOutbox {
+  #storage;
+  #prefix;
+  /** @type {WeakMap<Request, number>} Orders the actions of one millisecond. */
+  #orders = new WeakMap();
+  #lastOrder = 0;
+
+  /**
+   * @param {Storage} storage
+   * @param {string} name
+   */
+  constructor(storage, name) {
+    this.#storage = storage;
+    this.#prefix = `tablewire ${name} `;
+  }
+
+  /** @param {string | null} key */
+  owns(key) {
+    return Boolean(key?.startsWith(this.#prefix));
+  }
+
+  /** @param {Request} request */
+  hasWritten(request) {
+    return this.#orders.has(request);
+  }
+
+  /** @type {(id: string) => Entry | null} */
+  read(id) {
+    try {
+      const entry = JSON.parse(this.#storage.getItem(this.#prefix + id) ?? "null");
+      return entry?.message?.id === id ? entry : null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** @returns {Map<string, Entry>} By id, oldest first. */
+  readAll() {
+    const keys = Array.from({ length: this.#storage.length }, (_, at) => this.#storage.key(at));
+    const entries = keys
+      .filter((key) => this.owns(key))
+      .flatMap((key) => this.read(String(key).slice(this.#prefix.length)) ?? [])
+      .sort((one, other) => one.order - other.order);
+    for (const { message, at } of entries) {
+      if (at && Date.now() - at > OUTBOX_MS.refusal) this.remove(message.id);
+    }
+    return new Map(entries.map((entry) => [entry.message.id, entry]));
+  }
+
+  /** @param {Request} request */
+  write(request) {
+    const { since, approvedAt, sentAt = 0, sentBy = "", held = null } = request;
+    const message = JSON.parse(request.frame);
+    const order = this.#orders.get(request) ?? this.read(message.id)?.order ?? ++this.#lastOrder;
+    const progress = { since, approvedAt, sentAt, sentBy, held };
+    if (this.#put({ message, order, progress })) this.#orders.set(request, order);
+  }
+
+  /** @type {(id: string, refusal: Json) => void} */
+  leaveRefusal(id, refusal) {
+    if (this.read(id)) this.#put({ message: { id }, order: 0, refusal, at: Date.now() });
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    this.#storage.removeItem(this.#prefix + id);
+  }
+
+  /** @param {Entry} entry */
+  #put(entry) {
+    try {
+      this.#storage.setItem(this.#prefix + entry.message.id, JSON.stringify(entry));
+      return true;
+    } catch {
+      // An earlier copy would say that the action has not left, when it may have.
+      this.remove(entry.message.id);
+      return false;
+    }
+  }
+}
+
+/** @type {(frame: Json) => Ack} */
+const ackOf = ({ seq, result, duplicate = false }) => ({ seq, result, duplicate });
 
 /**
  * Give a copy of `value` with one patch step applied. The server replaces lists whole.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from tablewire.protocol.frames import ErrorFrame
+from tablewire.protocol.frames import ErrorFrame, InvitingRoom
 
 FINAL_CLOSE_CODES = range(4500, 5000)
 
@@ -144,6 +144,20 @@ class NameRequired(Farewell):
     """An invite needs the new player's name."""
 
     code = "name_required"
+    close_code = 4500
+    room: InvitingRoom | None = None
+
+    def frame(self, request_id: str | None) -> ErrorFrame:
+        frame = super().frame(request_id)
+        if self.room:
+            frame["room"] = self.room
+        return frame
+
+
+class NameTaken(Farewell):
+    """A seat has that name already, and the hello asked for a unique one."""
+
+    code = "name_taken"
     close_code = 4500
 
 

@@ -5,6 +5,7 @@ A plain string among a field's annotations is its description.
 
 import enum
 import re
+import unicodedata
 from typing import Annotated, Final
 
 from tablewire.protocol import limits
@@ -39,6 +40,14 @@ _VISIBLE = re.compile(f"[^{_INVISIBLE}{_INVISIBLE_ABOVE_FFFF}]")
 def is_blank(text: str) -> bool:
     """Tell whether a text is empty, or has only characters that show nothing."""
     return not _VISIBLE.search(text)
+
+
+def look_alike(one: str, other: str) -> bool:
+    """Tell whether two names differ only in case, width, spacing or invisible characters."""
+    first, second = (
+        _VISIBLE.findall(unicodedata.normalize("NFKC", name).casefold()) for name in (one, other)
+    )
+    return first == second
 
 
 class _NotBlank(Constraint):

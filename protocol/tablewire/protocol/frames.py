@@ -158,6 +158,11 @@ class AckFrame(TypedDict):
     duplicate: NotRequired[bool]
 
 
+class InvitingRoom(TypedDict):
+    name: str
+    system: str
+
+
 class ErrorFrame(TypedDict):
     """The request was refused and changed nothing, or the connection is about to close."""
 
@@ -167,6 +172,7 @@ class ErrorFrame(TypedDict):
     message: str
     field: NotRequired[str]
     reason: NotRequired[str]
+    room: NotRequired[Annotated[InvitingRoom, "With `name_required`: where the invite leads."]]
 
 
 class PongFrame(TypedDict):

@@ -40,6 +40,7 @@ class Hello:
     seen: Annotated[
         Mark | None, "On a reconnect, the latest event received, or else the last welcome's `mark`."
     ] = None
+    unique_name: Annotated[bool, "With the invite, refuse a name that a seat already has."] = False
 
 
 @frozen
@@ -84,6 +85,15 @@ class QrCode:
 
 
 @frozen
+class CheckLink:
+    """Asks whether a token still opens a room, without joining it. It needs no host key."""
+
+    id: Id
+    room: Id
+    token: Secret
+
+
+@frozen
 class HostRequest:
     id: Id
     host_key: str
@@ -111,6 +121,14 @@ class DeleteRoom(HostRequest):
 
 
 @frozen
+class ExportRoom(HostRequest):
+    """Asks for one part of a room's export. Ask for each in turn, while `more` is true."""
+
+    room: Id
+    part: Annotated[Count, "Counted from 0, which starts the export afresh."] = 0
+
+
+@frozen
 class ResetGm(HostRequest):
     """Revokes every GM token and both links of a room, and answers with new ones."""
 
@@ -124,11 +142,13 @@ ROOM_REQUESTS: Mapping[str, type[Act | History | PastAction | QrCode | Ping]] = 
     "qr_code": QrCode,
     "ping": Ping,
 }
-LOBBY_REQUESTS: Mapping[str, type[HostRequest | Ping]] = {
+LOBBY_REQUESTS: Mapping[str, type[HostRequest | CheckLink | Ping]] = {
     "create_room": CreateRoom,
     "list_rooms": ListRooms,
     "delete_room": DeleteRoom,
+    "export_room": ExportRoom,
     "reset_gm": ResetGm,
+    "check_link": CheckLink,
     "ping": Ping,
 }
 

@@ -1,5 +1,10 @@
-import pytest
+import asyncio
 
+import pytest
+from click.testing import CliRunner
+
+from tablewire.server.cli import main
+from tablewire.server.endpoints import download
 from tests.support.sockets import HOST_KEY
 
 
@@ -43,7 +48,7 @@ async def test_deleting_a_room_closes_it_and_leaves_nothing_stored(host, room, g
         assert host.sql(f"SELECT * FROM {table}") == []
 
 
-@pytest.mark.parametrize("request_type", ["delete_room", "reset_gm"])
+@pytest.mark.parametrize("request_type", ["delete_room", "reset_gm", "export_room"])
 async def test_the_host_is_told_of_a_room_that_is_not_there(host, request_type):
     assert (await host.lobby(request_type, room="nowhere"))["field"] == "room"
 
@@ -61,3 +66,51 @@ async def test_reset_gm_revokes_every_gm_and_both_links_but_no_player(host, room
     assert (await room.join(player.token)).seat == player.seat
     again = await room.join(new["gm_token"])
     assert (again.seat, again.state["room"]["invite_token"]) == (gm.seat, new["invite_token"])
+
+
+def export_part(room, part):
+    return {"type": "export_room", "host_key": HOST_KEY, "room": room.id, "part": part}
+
+
+async def test_a_download_in_parts_is_the_commands_export_and_play_goes_on(
+    host, room, gm, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(download, "PART_BYTES", 100)
+    await gm.do("add_character", name="Zoë 👩‍🚀")
+    command = ["export", room.id, "--store", str(host.path), "--out", str(tmp_path / "room.json")]
+    assert (await asyncio.to_thread(CliRunner().invoke, main, command)).exit_code == 0
+    lobby, parts = await host.open("/lobby"), []
+    while not parts or parts[-1]["more"]:
+        parts.append((await lobby.ask(export_part(room, len(parts))))["result"])
+        await gm.do("end_round")
+    assert len(parts) > 3
+    assert "".join(part["text"] for part in parts) == (tmp_path / "room.json").read_text("utf-8")
+
+
+async def test_a_download_is_refused_out_of_order_or_once_its_room_is_deleted(
+    host, room, gm, monkeypatch
+):
+    monkeypatch.setattr(download, "PART_BYTES", 1)
+    lobby = await host.open("/lobby")
+    assert (await lobby.ask(export_part(room, 1)))["field"] == "part"
+    answers = [await lobby.ask(export_part(room, 0))]
+    assert (await lobby.ask(export_part(room, 2)))["field"] == "part"
+    await host.lobby("delete_room", room=room.id)
+    while answers[-1]["type"] == "ack":
+        assert answers[-1]["result"]["more"]
+        answers.append(await lobby.ask(export_part(room, len(answers))))
+    assert "just been deleted" in answers[-1]["message"]
+
+
+async def test_a_link_can_be_checked_with_no_host_key_and_no_joining(host, room):
+    lobby = await host.open("/lobby")
+
+    async def is_valid(token):
+        answer = await lobby.ask({"type": "check_link", "room": room.id, "token": token})
+        return answer["result"]["valid"]
+
+    assert await is_valid(room.made["gm_token"])
+    assert not await is_valid("wrong")
+    assert not host.server.rooms.live
+    await host.lobby("delete_room", room=room.id)
+    assert not await is_valid(room.made["gm_token"])

@@ -60,7 +60,8 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
         {"type": "create_room", "host_key": HOST_KEY, "system": "soc", "name": "X"}
     )
     await lobby.ask({"type": "list_rooms", "host_key": HOST_KEY})
-    for kind in ("reset_gm", "delete_room", "delete_room"):
+    await lobby.ask({"type": "check_link", "room": made["result"]["room"], "token": "x"})
+    for kind in ("export_room", "reset_gm", "delete_room", "delete_room"):
         await lobby.ask({"type": kind, "host_key": HOST_KEY, "room": made["result"]["room"]})
     await lobby.send({"type": "ping"})
     await lobby.next("pong")

@@ -11,8 +11,10 @@ from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.quoting import quoted, suggestion
 from tablewire.protocol.requests import (
     LOBBY_REQUESTS,
+    CheckLink,
     CreateRoom,
     DeleteRoom,
+    ExportRoom,
     HostRequest,
     ResetGm,
     decode_name,
@@ -21,6 +23,7 @@ from tablewire.protocol.requests import (
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts.tables import creation_of, new_table
 from tablewire.rules.state.table import Seat
+from tablewire.server.endpoints.download import Download
 from tablewire.server.endpoints.host_key import HostKeyCheck
 from tablewire.server.farewells import RESTARTING
 from tablewire.server.journal.entries import part_records
@@ -48,6 +51,7 @@ class Lobby:
 
     async def serve(self, peer: Peer, rate: RateLimit) -> None:
         sender, is_host = object(), False
+        download = Download(self._store)
 
         def charge() -> None:
             if not is_host:
@@ -56,6 +60,9 @@ class Lobby:
         async def handle(message: JsonObject) -> None:
             nonlocal is_host
             request = read_request(message, LOBBY_REQUESTS)
+            if isinstance(request, CheckLink):
+                peer.send(AckFrame(type="ack", id=request.id, result=await self._check(request)))
+                return
             if not isinstance(request, HostRequest):
                 peer.send(PONG)
                 return
@@ -69,18 +76,25 @@ class Lobby:
             async with self._lock:
                 if self._stopping:
                     raise Restarting(RESTARTING)
-                peer.send(
-                    AckFrame(type="ack", id=request.id, result=await self._result_of(request))
-                )
+                result = await self._result_of(request, download)
+                peer.send(AckFrame(type="ack", id=request.id, result=result))
 
-        await answer_each(peer, charge, handle)
+        try:
+            await answer_each(peer, charge, handle)
+        finally:
+            await download.close()
 
     async def stop(self) -> None:
         """Finish the current request, and take no more."""
         async with self._lock:
             self._stopping = True
 
-    async def _result_of(self, request: HostRequest) -> JsonObject:
+    async def _check(self, request: CheckLink) -> JsonObject:
+        """As for a hello, a wrong token and a missing room get the same answer."""
+        keys = await self._store.keys(request.room)
+        return {"valid": keys is not None and Keys.load(keys).admits(request.token)}
+
+    async def _result_of(self, request: HostRequest, download: Download) -> JsonObject:
         match request:
             case CreateRoom():
                 return await self._create(request)
@@ -90,6 +104,13 @@ class Lobby:
                 logger.info("The host deleted the room.", extra={"room": request.room})
                 await self._rooms.close_lost([request.room])
                 return {}
+            case ExportRoom():
+                if request.part == 0:
+                    if (stored := await self._store.read(request.room)) is None:
+                        raise _no_such_room(request.room)
+                    logger.info("The host is downloading the room.", extra={"room": request.room})
+                    await download.start(stored)
+                return await download.read(request.room, request.part)
             case ResetGm():
                 return await self._reset_gm(request.room)
         return {"rooms": [_listed(record) for record in await self._store.rooms()]}

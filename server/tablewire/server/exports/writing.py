@@ -1,7 +1,7 @@
 """Writing an export."""
 
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -34,7 +34,7 @@ class RoomExport:
         self._room = room
         self._salvage = salvage
 
-    async def pieces(self, progress: Callable[[int], object]) -> AsyncIterator[bytes]:
+    async def pieces(self, progress: Callable[[int], object]) -> AsyncGenerator[bytes]:
         record = self._room.record
         with damage_reported_in("its stored state"):
             keys = orjson.loads(self._room.keys)

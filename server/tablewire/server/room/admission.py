@@ -3,6 +3,8 @@
 from attrs import frozen
 
 from tablewire.protocol import NameRequired, Refusal, Unauthorized, Unavailable
+from tablewire.protocol.errors import NameTaken
+from tablewire.protocol.fields import look_alike
 from tablewire.protocol.requests import Hello, Mark
 from tablewire.rules.actions.seats import AddSeat
 from tablewire.rules.engine.resolve import resolve_for_server
@@ -51,7 +53,11 @@ class Admission:
         if hello.join_key and (token := state.keys.token_for(hello.join_key)):
             return token
         if hello.name is None:
-            raise NameRequired("This is an invite: give a name to take a seat.", field="name")
+            asking = NameRequired("This is an invite: give a name to take a seat.", field="name")
+            asking.room = {"name": state.record.name, "system": state.record.system}
+            raise asking
+        if hello.unique_name:
+            self._check_name_is_free(hello.name)
         self.members.check_capacity(watcher=False)
         try:
             join = AddSeat(hello.name, "player")
@@ -62,6 +68,16 @@ class Admission:
         keys, token = state.keys.with_seat(seat, "player", hello.join_key)
         await self.committer.commit(Cause(seat, "add_seat", {"name": hello.name}), outcome, keys)
         return token
+
+    def _check_name_is_free(self, name: str) -> None:
+        for seat in self.state.table.seats.values():
+            if look_alike(seat.name, name):
+                giver = "the host" if seat.role == "gm" else "the GM"
+                raise NameTaken(
+                    f"{seat.name} already has a seat here. If that is you, open your own link, "
+                    f"or ask {giver} for a new link to that seat. If not, choose another name.",
+                    field="name",
+                )
 
     async def _is_in_history(self, seen: Mark) -> bool:
         state = self.state
