@@ -66,3 +66,19 @@ async def test_a_track_filled_after_an_undone_round_has_just_one_whole_round(hos
     for status in ("wounded", "dead"):
         await gm.do("end_round")
         assert gm.state["characters"]["ada"]["status"] == status
+
+
+@pytest.mark.parametrize("game", ["soc", "c22", "aal", "covenant"])
+async def test_a_condition_given_after_an_undone_round_lasts_as_long_as_was_said(host, game):
+    gm = await (await host.room(game)).gm()
+    await add_ada(gm, **{"c22": {"max_health": 5}}.get(game, {}))
+    wrong = await gm.do("end_round")
+    await gm.do("add_condition", targets=["ada"], name="Prone", rounds=2)
+    before = gm.state
+    undone = await gm.do("undo", seq=wrong["seq"])
+    redone = await gm.do("undo", seq=undone["seq"])
+    assert gm.state == before
+    await gm.do("undo", seq=redone["seq"])
+    for left in (1, 0):
+        await gm.do("end_round")
+        assert len(gm.state["characters"]["ada"]["conditions"]) == left

@@ -9,11 +9,10 @@ from tablewire.protocol import NeedsChance, Refusal, UndoConflict
 from tablewire.protocol.fields import UNSET
 from tablewire.rules.corrections.correction import work_out
 from tablewire.rules.corrections.plan import Plan, Rewording, chain_from
-from tablewire.rules.corrections.reverting import put_back
+from tablewire.rules.corrections.reverting import table_with_values_back
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.wording import spoken
 from tablewire.rules.parts import PARTS
-from tablewire.rules.parts.outcome import finish
 from tablewire.rules.state.past import Entry, Past
 from tablewire.rules.state.sight import is_among
 from tablewire.rules.state.table import Change, Character, Table
@@ -53,9 +52,7 @@ def check_nothing_is_lost(play: AnyPlay, past: Past, plan: Plan, changes: Sequen
         if is_gm and not changing and not isinstance(refusal, NeedsChance):
             return
         raise conflict(play, concerned or later, changes[0] if changing else None) from None
-    trial = play.rehearsal()
-    put_back(trial, past.target, changes)
-    undone = finish(trial, Table(play.parts), {}).table
+    undone = table_with_values_back(play, past.target, changes)
     for part, key in places if is_gm else _places_in(undone, taken_back):
         if _comparable(undone, part, key) != _comparable(taken_back, part, key):
             changed = next((c for c in changes if (c.part, c.key) == (part, key)), None)

@@ -6,6 +6,7 @@ from tablewire.protocol.fields import UNSET
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.wording import spoken
 from tablewire.rules.parts import PARTS
+from tablewire.rules.parts.outcome import finish
 from tablewire.rules.parts.part import Reversal
 from tablewire.rules.state.events import Event, Mention, with_stricter_audience
 from tablewire.rules.state.past import Entry
@@ -36,6 +37,13 @@ def put_back(play: AnyPlay, entry: Entry, changes: Sequence[Change]) -> None:
         if own := [change for change in changes if change.part == part.name]:
             part.restore(play, own)
             part.report(play, was, [change.key for change in own], words)
+
+
+def table_with_values_back(play: AnyPlay, entry: Entry, changes: Sequence[Change]) -> Table:
+    """Give what `put_back` would lead to, and leave the draft as it is."""
+    trial = play.rehearsal()
+    put_back(trial, entry, changes)
+    return finish(trial, Table(play.parts), {}).table
 
 
 def tell_of_no_change(play: AnyPlay, entry: Entry, events: Iterable[Event]) -> None:

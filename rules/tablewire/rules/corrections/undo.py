@@ -9,13 +9,14 @@ from tablewire.protocol import Forbidden, Refusal, RuleViolation, Stale
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import UNSET, Count, Time
 from tablewire.rules.access.permissions import check_args, check_role
-from tablewire.rules.corrections.correction import find_target, gone, work_out
+from tablewire.rules.corrections.correction import Correction, find_target, gone, work_out
 from tablewire.rules.corrections.obstacles import (
     actions_in_the_way,
     check_nothing_is_lost,
     conflict,
 )
 from tablewire.rules.corrections.plan import Plan, Rewording, chain_from, plan_of
+from tablewire.rules.corrections.redating import with_conditions_redated
 from tablewire.rules.corrections.reverting import first_changed_since, put_back, tell_of_no_change
 from tablewire.rules.corrections.telling import adopt
 from tablewire.rules.kit.action import Action
@@ -59,7 +60,11 @@ def _undo_by_replay(play: AnyPlay, past: Past, plan: Plan) -> None:
         raise _no_longer_possible()
     if obstacles := actions_in_the_way(past, plan, past.target.touches):
         raise conflict(play, obstacles, None)
-    adopt(play, work_out(play, past, Rewording()))
+    _adopt_as_an_undo(play, work_out(play, past, Rewording()))
+
+
+def _adopt_as_an_undo(play: AnyPlay, correction: Correction) -> None:
+    adopt(play, correction)
     play.events = [evolve(event, kind="undo") for event in play.events]
 
 
@@ -76,6 +81,9 @@ def _undo_by_values(play: AnyPlay, past: Past, plan: Plan) -> None:
         if not _rules_allow(trial, target):
             raise _no_longer_possible()
     check_nothing_is_lost(play, past, plan, changes)
+    if correction := with_conditions_redated(play, past, changes):
+        _adopt_as_an_undo(play, correction)
+        return
     put_back(play, target, changes)
     if not changes:
         tell_of_no_change(play, target, past.target_events())
