@@ -1,6 +1,7 @@
 // Tells the typings of the module's own settings, flags and hooks.
 
 import type { TableEvent } from "../../client-stub/tablewire/web/client.js";
+import type { Card } from "../../client-stub/tablewire/web/foundry/chat.js";
 import type { Progress } from "../../client-stub/tablewire/web/foundry/combat.js";
 import type { Place, Seats } from "../../client-stub/tablewire/web/foundry/settings.js";
 
@@ -26,9 +27,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   interface FlagConfig {
     Actor: { tablewire: { statuses: string[] } };
     Combat: { tablewire: { progress: Progress } };
-    ChatMessage: {
-      tablewire: { card: { room: string; seq: number; at?: string; undoable: boolean } };
-    };
+    ChatMessage: { tablewire: { card: Card } };
   }
 
   namespace Hooks {

@@ -80,7 +80,7 @@ async def test_after_a_reconnect_the_actors_catch_up_and_no_card_comes_twice(wor
     await gm.reload()
     await world.table.act("reset_links")
     await hit(4)
-    await expect(gm.page.locator("#chat li")).to_have_text(["Ada takes 4: Health 44 → 40.Undo"])
+    await expect(gm.page.locator("#chat li p")).to_have_text(["Ada takes 4: Health 44 → 40."])
     assert [card[:11] for card in world.cards()] == [f"Ada takes {n}" for n in (1, 2, 3, 4)]
 
 
@@ -101,8 +101,35 @@ async def test_the_gm_can_undo_from_a_card(world):
 
     await gm.click("Undo", gm.card("takes 3"))
     await world.bar_shows("ada", 10)
-    await gm.click("Undo", gm.card("takes 3"))
-    await gm.is_warned("undone already")
+    for tab in (gm, ada):
+        await expect(tab.card("takes 3")).to_have_text("Ada takes 3: Health 10 → 7.Undone")
+    await gm.click("Redo", gm.card("is put back"))
+    await world.bar_shows("ada", 7)
+    await expect(gm.card("takes 3").get_by_role("button")).to_have_text(["Undo", "Correct…"])
+
+
+@pytest.mark.slow
+async def test_a_card_shows_the_consequences_before_it_is_corrected_or_taken_back(world):
+    await world.character("Ada", 20)
+    gm = await world.gm()
+    for amount in (6, 2, 1):
+        await world.table.act("damage", targets=["ada"], amount=amount)
+    await world.bar_shows("ada", 11)
+
+    await gm.click("Correct…", gm.card("takes 6"))
+    await gm.dialog.get_by_label("Amount").fill("3")
+    await expect(gm.dialog).to_contain_text("health 11 → 14")
+    assert world.bar("ada") == 11
+    await gm.click("Correct it", gm.dialog)
+    await world.bar_shows("ada", 14)
+    await expect(gm.card("takes 6")).to_contain_text("Corrected")
+
+    await gm.click("Undo", gm.card("takes 2"))
+    await expect(gm.dialog).to_contain_text("health 14 → 16")
+    assert world.bar("ada") == 14
+    await gm.click("Take it back", gm.dialog)
+    await world.bar_shows("ada", 16)
+    await expect(gm.card("takes 2").first).to_contain_text("Undone")
 
 
 async def test_hostile_names_are_only_ever_text(world):

@@ -89,8 +89,11 @@ export function drawMessage(message) {
   const item = make("li", { id: message.uuid, innerHTML: message.data.content });
   item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|@\w+\[.*?]/g, '<a class="live">$&</a>');
   Hooks.callAll("renderChatMessageHTML", message, item, {});
-  part("chat").append(item);
+  const old = part(message.uuid);
+  if (old) old.replaceWith(item);
+  else part("chat").append(item);
 }
 
 Hooks.on("createChatMessage", drawMessage);
+Hooks.on("updateChatMessage", drawMessage);
 Hooks.on("deleteChatMessage", ({ uuid }) => part(uuid).remove());

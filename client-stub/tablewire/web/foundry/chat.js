@@ -1,10 +1,18 @@
 /**
- * One chat card for each action, with Undo for the GM.
+ * One chat card for each action, with Undo and Correct… for the GM.
  *
- * @import { Table, TableEvent } from "../client.js"
+ * @import { ActionStatus, Table, TableEvent } from "../client.js"
+ * @typedef {object} Card A card's flag. One that an older module posted has less.
+ * @property {string} room
+ * @property {number} seq
+ * @property {string} [at]
+ * @property {boolean} undoable
+ * @property {string} [kind]
+ * @property {ActionStatus} [status] As a watcher sees it.
  */
 
-import { ACCESS_KINDS, entryArgs } from "../panel/log.js";
+import { offers, openCorrection } from "../panel/corrections.js";
+import { ACCESS_KINDS } from "../panel/log.js";
 import { connected, isWriter } from "./connection.js";
 import { worldsRoom } from "./settings.js";
 import { escaped, ID, t, warn } from "./text.js";
@@ -79,34 +87,66 @@ function cardId(room, { seq, at }) {
 
 /** @type {(room: string, events: TableEvent[]) => Promise<void>} */
 async function post(room, events) {
-  const [{ seq, at, by, kind }] = events;
+  const [{ seq, at, by, kind, status }] = events;
   const _id = cardId(room, events[0]);
   if (game.messages.has(_id) || ACCESS_KINDS.has(kind)) return;
+  for (const event of events) {
+    for (const restated of event.restates ?? []) await restate(room, restated);
+  }
   const lines = events.map(({ text }) => `<p>${escaped(text)}</p>`);
   const card = {
     _id,
     content: `<div class="tablewire-card">${lines.join("")}</div>`,
     speaker: { alias: t("Title") },
-    flags: { [ID]: { card: { room, seq, at, undoable: by !== null } } },
+    flags: { [ID]: { card: { room, seq, at, undoable: by !== null, kind, status } } },
   };
   await ChatMessage.create(card, { keepId: true });
 }
 
-export function offerUndoOnCards() {
+/** @type {(message: ChatMessage.Implementation, room: string) => Card | undefined} */
+function cardOf(message, room) {
+  const card = message.getFlag(ID, "card");
+  // A player can put any flag on a message of their own.
+  return message.author?.isGM && card?.room === room ? card : undefined;
+}
+
+/**
+ * Mark an earlier card as undone or corrected. After a restore, the last with that seq is meant.
+ * @type {(room: string, restated: {seq: number, status: ActionStatus}) => Promise<void>}
+ */
+async function restate(room, { seq, status }) {
+  const message = game.messages.contents.findLast((one) => cardOf(one, room)?.seq === seq);
+  const card = message && cardOf(message, room);
+  if (card) await message.setFlag(ID, "card", { ...card, status });
+}
+
+/** @type {ActionStatus} */
+const STANDS = { state: "stands", undo: "gm", redo: false, amend: true };
+
+export function offerCorrectionsOnCards() {
   Hooks.on("renderChatMessageHTML", (message, html) => {
-    const card = message.getFlag(ID, "card");
-    const isHere = card?.room === worldsRoom();
-    // A player can put any flag on a message of their own.
-    if (!game.user.isGM || !message.author?.isGM || !card?.undoable || !isHere) return;
+    const card = cardOf(message, worldsRoom());
+    const body = html.querySelector(".tablewire-card");
+    if (!card || !body) return;
+    const { seq, at, kind, status = STANDS } = card;
+    if (status.state !== "stands") {
+      body.classList.add(`tablewire-${status.state}`);
+      body.append(element("footer", t(`State.${status.state}`)));
+    }
     // Without its entry's time, an old card could undo another action after a restore.
-    if (!card.at) return;
-    const button = Object.assign(document.createElement("button"), { type: "button" });
-    button.textContent = t("Undo.Button");
-    const undo = async () => {
-      const { table, system } = connected();
-      await table.act("undo", entryArgs(system, card));
+    if (!game.user.isGM || !card.undoable || !at) return;
+    const offered = offers({ id: null, role: "gm" }, { by: null, kind, status });
+    /** @type {(label: string, what: "undo" | "correct") => HTMLElement} */
+    const button = (label, what) => {
+      const start = async () => openCorrection(connected().table, what, { seq, at });
+      const onclick = () => start().catch(warn);
+      return Object.assign(element("button", t(label)), { type: "button", onclick });
     };
-    button.onclick = () => undo().catch(warn);
-    html.querySelector(".tablewire-card")?.append(button);
+    const buttons = body.appendChild(element("menu", ""));
+    if (offered.undo) buttons.append(button(status.redo ? "Undo.Redo" : "Undo.Button", "undo"));
+    if (offered.correct) buttons.append(button("Undo.Correct", "correct"));
   });
 }
+
+/** @type {(tag: string, textContent: string) => HTMLElement} */
+const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });

@@ -11,7 +11,7 @@
  */
 
 import { TablewireError } from "../client.js";
-import { entryArgs } from "../panel/log.js";
+import { openCorrection } from "../panel/corrections.js";
 import { connected, isWriter } from "./connection.js";
 import { askForm } from "./dialogs.js";
 import { coalescingJob } from "./jobs.js";
@@ -110,6 +110,8 @@ async function offerUndo(combat, round) {
     if (!isStillEnded(ended)) continue;
     const end = events.findLast(({ kind, data }) => kind === "round_ended" && data.round === ended);
     if (!end) throw new Error(t("Undo.TooOld"));
-    await table.act("undo", entryArgs(connected().system, end));
+    await openCorrection(table, "undo", end);
+    // The GM has seen what that would do to later actions, and has left it.
+    if (isStillEnded(ended)) return;
   }
 }

@@ -5,7 +5,7 @@
  */
 
 import { characterOf, selectedTokens } from "./characters.js";
-import { offerUndoOnCards } from "./chat.js";
+import { offerCorrectionsOnCards } from "./chat.js";
 import { watchCombat } from "./combat.js";
 import { askForLink, connected, current } from "./connection.js";
 import { changeHealth, watchHealth } from "./health.js";
@@ -57,7 +57,7 @@ const api = {
 Hooks.once("init", () => {
   registerSettings(takeSeat);
   Object.assign(game.modules.get(ID), { api });
-  offerUndoOnCards();
+  offerCorrectionsOnCards();
 });
 
 Hooks.once("ready", () => {

@@ -4,7 +4,7 @@ import { correct, offers, undo } from "./corrections.js";
 import { h } from "./dom.js";
 
 /**
- * @import { ActionStatus, Json, TableEvent } from "../client.js"
+ * @import { ActionStatus, TableEvent } from "../client.js"
  * @import { Session } from "./session.js"
  * @typedef {[TableEvent, ...TableEvent[]]} Entry The events of one action.
  */
@@ -19,14 +19,6 @@ const PAGE = 50;
 const MOST_ENTRIES = 500;
 const WATCHED_ENTRIES = 6;
 export const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
-
-/**
- * The args that name a log entry to `undo`. With `at`, the server refuses if a restore has given
- * the seq to another action. An older server does not take it.
- * @type {(system: Json, entry: {seq: number, at?: string}) => Json}
- */
-export const entryArgs = (system, { seq, at }) =>
-  "at" in system.actions.undo.args.properties ? { seq, at } : { seq };
 
 export class Log {
   #session;
