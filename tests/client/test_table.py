@@ -1,5 +1,7 @@
 import asyncio
+import json
 import socket
+import time
 
 import pytest
 from attrs import evolve
@@ -17,6 +19,7 @@ from tablewire.protocol import (
     RuleViolation,
     Unauthorized,
 )
+from tests.support.sockets import until
 
 
 async def test_connect_act_and_follow(tablewire_room):
@@ -163,10 +166,25 @@ async def test_the_lobby_manages_rooms(tablewire_server):
 
 
 async def test_it_backs_off_from_a_server_that_welcomes_but_cannot_store(host, room, monkeypatch):
-    monkeypatch.setattr(reconnecting, "FIRST_RETRY_SECONDS", 0.001)
-    async with connect(Link(host.address, room.id, room.made["gm_token"])) as gm:
+    monkeypatch.setattr(reconnecting, "FIRST_RETRY_SECONDS", 0.0002)
+    monkeypatch.setattr(reconnecting, "LONGEST_RETRY_SECONDS", 1000)
+    welcomes = []
+
+    def note(frame):
+        if json.loads(frame)["type"] == "welcome":
+            welcomes.append(time.monotonic())
+
+    async with connect(Link(host.address, room.id, room.made["gm_token"]), on_frame=note) as gm:
         host.sql("CREATE TRIGGER fail BEFORE INSERT ON log BEGIN SELECT RAISE(ABORT, 'no'); END")
         acting = asyncio.create_task(gm.act("end_round"))
-        await gm.wait_for(lambda _: gm._connection._failures >= 4)
+        await until(lambda: len(welcomes) > 11)
         host.sql("DROP TRIGGER fail")
-        assert ((await acting).seq, gm._connection._failures) == (1, 0)
+        assert (await acting).seq == 1
+        # The eleventh pause is at least half of 1,024 times the first.
+        assert welcomes[11] - welcomes[10] >= 0.1
+
+        # Unless the answer has started the count again, the next pause is now over 50 s.
+        monkeypatch.setattr(reconnecting, "FIRST_RETRY_SECONDS", 0.1)
+        count = len(welcomes)
+        await host.restart()
+        await until(lambda: len(welcomes) > count)

@@ -110,14 +110,14 @@ async def test_completion(gm, typed, offers):
 
 async def test_the_live_table_obeys_keys_and_logs_what_others_do(tablewire_room, gm):
     other = await tablewire_room.gm()
-    with create_pipe_input() as keys, create_app_session(keys, PlainTextOutput(io.StringIO())):
-        live = LiveTable(gm)
-        playing = asyncio.create_task(live.run())
+    screen = io.StringIO()
+    with create_pipe_input() as keys, create_app_session(keys, PlainTextOutput(screen)):
+        playing = asyncio.create_task(LiveTable(gm).run())
         keys.send_text("damage nobody 1\rdamage zoe 4\r")
         await until(lambda: "Health 10 → 6" in printed(gm))
         await other.act("start_combat")
         await until(lambda: "Combat starts." in printed(gm))
-        assert "6/10" in live._toolbar().value
+        await until(lambda: "6/10" in screen.getvalue())
         keys.send_text("quit\r")
         await asyncio.wait_for(playing, 20)
     assert "There is no character “nobody”" in printed(gm)

@@ -78,7 +78,7 @@ def test_a_missing_extra_is_named_and_backup_points_to_pg_dump():
 async def test_a_database_that_stops_answering_times_out_and_is_used_again(
     postgres, address, monkeypatch
 ):
-    async with Wire(address)._open() as wire:
+    async with Wire(address).open() as wire:
         through = address.replace(
             f"127.0.0.1:{postgres.port}", wire.address.removeprefix("http://")
         )

@@ -8,6 +8,7 @@ Never write the files in format-1/ again: they stand for the ones on our users' 
 import asyncio
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -79,20 +80,50 @@ async def test_the_store_opens_and_says_how_far_it_has_got(
 
 
 KILLED_HALF_WAY = """
-import itertools, os, signal
+import itertools, os, sys
 from tablewire.server.cli import main
 from tablewire.server.store.format import upgrade
 
-real, rows = upgrade.Upgrade.row, itertools.count()
-upgrade.Upgrade.row = lambda *args: os.kill(os.getpid(), 9) if next(rows) == 80 else real(*args)
+real, rows, signal = upgrade.Upgrade.row, itertools.count(), int(sys.argv.pop(1))
+
+def row(*args):
+    if next(rows) == 80:
+        os.kill(os.getpid(), signal)
+    return real(*args)
+
+upgrade.Upgrade.row = row
 main()
 """
 
 
+def signalled_half_way(number, *args):
+    command = [sys.executable, "-c", KILLED_HALF_WAY, str(number), *args]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends signals")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("args", "code", "words"),
+    [
+        (["serve", "--port", "0"], 0, "Stopped while starting"),
+        (["import", FORMAT_1 / "soc.json", "--replace"], 1, "Aborted"),
+    ],
+    ids=["serve", "import"],
+)
+async def test_a_migration_stops_at_once_when_asked(old_store, tmp_path, number, args, code, words):
+    stopped = await asyncio.to_thread(signalled_half_way, number, *args, "--store", old_store)
+    assert (stopped.returncode, await format_of(old_store)) == (code, 1)
+    assert words in stopped.stderr.splitlines()[-1]
+    assert "Traceback" not in stopped.stderr
+    assert not list(tmp_path.rglob("before-format-*"))
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends SIGKILL")
 async def test_a_migration_that_is_killed_loses_nothing(start_host, old_store):
-    command = [sys.executable, "-c", KILLED_HALF_WAY, "serve", "--port", "0", "--store", old_store]
-    killed = await asyncio.to_thread(subprocess.run, command, capture_output=True, timeout=60)
+    args = ["serve", "--port", "0", "--store", old_store]
+    killed = await asyncio.to_thread(signalled_half_way, signal.SIGKILL, *args)
     assert (killed.returncode, await format_of(old_store)) == (-9, 1)
     host = await start_host()
     assert host.store.format == FORMAT

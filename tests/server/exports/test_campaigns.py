@@ -100,6 +100,7 @@ async def test_no_file_is_written_over_unasked_and_the_store_never(host, room, t
     assert (notes.read_text(), (tmp_path / "lost").exists()) == ("mine", False)
     assert "Cannot write" in failure("backup", tmp_path / "lost" / "x", "--store", host.path)
     assert "did you mean Friday" in failure("export", "Fryday", "--store", host.path)
+    assert f"rooms are “Friday” ({room.id})." in failure("export", "x", "--store", host.path)
     await run("backup", notes, "--force", "--store", host.path)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from tablewire.server.http import health
 from tablewire.server.store.errors import StoreError
+from tablewire.server.store.opening import open_store
 from tablewire.server.store.sqlite import connections, writer
 from tablewire.server.store.sqlite.file import open_file
 from tests.support.command import failure, tablewire
@@ -91,6 +92,16 @@ class TestAnEarlierFilePutOverTheStore:
         assert set_aside(host.path).stat().st_size
         await host.start()
         assert (await room.gm()).seq == 1
+
+    async def test_is_not_read_as_if_it_were_the_store(self, host, room, earlier, slip):
+        gm = await room.gm()
+        async with open_store(host.path, writing=False) as exporting:
+            slip(earlier, host.path)
+            with pytest.raises(StoreError, match="restart to use that one"):
+                await exporting.entries(room.id, 0, 10)
+        await gm.send({"type": "history", "id": "h"})
+        assert await gm.farewell() == ("unavailable", 1013)
+        assert not gm.of_type("ack")
 
     async def test_is_not_written_to_as_any_connection_closes(self, host, earlier, slip):
         whole = earlier.read_bytes()

@@ -13,6 +13,8 @@ from typing import Self
 from tablewire.client.sockets import Disconnected
 
 TIMEOUT_SECONDS = 30.0
+# As variables, so that flags can override them.
+_DEFAULTS = {"TABLEWIRE_LOG_LEVEL": "warning", "TABLEWIRE_BACKUPS": "0"}
 
 
 class ThrowawayServer:
@@ -62,7 +64,7 @@ class ThrowawayServer:
         command = [sys.executable, "-P", "-m", "tablewire.server", "serve"]
         process = self._process = subprocess.Popen(
             [*command, "--port", self._port, "--store", str(self.store), *self._flags],
-            env=inherited | {"TABLEWIRE_HOST_KEY": self.host_key, "TABLEWIRE_LOG_LEVEL": "warning"},
+            env=inherited | _DEFAULTS | {"TABLEWIRE_HOST_KEY": self.host_key},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             text=True,

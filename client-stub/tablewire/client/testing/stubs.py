@@ -61,7 +61,7 @@ class StubRoom:
 
         async def hold_connection() -> None:
             async with (
-                client.wire._open() as wire,
+                client.wire.open() as wire,
                 client._connected(
                     evolve(link, server=wire.address),
                     {"name": name, "join_key": join_key, "lease": lease},

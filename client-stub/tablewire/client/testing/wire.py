@@ -35,7 +35,8 @@ class Wire:
         self._is_cut, self._swallowing = False, set()
 
     @asynccontextmanager
-    async def _open(self) -> AsyncIterator[Self]:
+    async def open(self) -> AsyncIterator[Self]:
+        """Relay until the block ends. Connect to `address` in place of the server."""
         listener = await asyncio.start_server(self._accept, "127.0.0.1", 0)
         self.address = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
         try:

@@ -4,7 +4,7 @@ import asyncio
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -14,6 +14,7 @@ import click
 from tablewire.server.cli.options import store_option
 from tablewire.server.cli.output_files import FILE, force_option, writing
 from tablewire.server.cli.rooms import find_room
+from tablewire.server.cli.signals import interruptible
 
 if TYPE_CHECKING:
     from tablewire.server.store.location import StoreLocation
@@ -112,7 +113,9 @@ async def _import(source: BinaryIO, replace: bool, location: "StoreLocation") ->
                 await asyncio.sleep(0)
         # A store of an older format is migrated as it opens, and logs how far it has got.
         start_logging("info", as_json=False)
-        async with open_store(location) as store:
+        async with AsyncExitStack() as stack:
+            with interruptible():
+                store = await stack.enter_async_context(open_store(location))
             with _bar("Importing", record.seq) as progress:
                 log = _counted(found.stored_log(spool), progress)
                 try:

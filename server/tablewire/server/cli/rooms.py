@@ -17,6 +17,8 @@ from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT
 if TYPE_CHECKING:
     from tablewire.client import Lobby, RoomLinks
 
+MOST_ROOMS_NAMED = 50
+
 
 @click.group()
 def rooms() -> None:
@@ -133,11 +135,19 @@ def find_room(rooms: list[JsonObject], room: str) -> JsonObject:
         ids = ", ".join(r["room"] for r in found)
         raise click.ClickException(f"Several rooms have that name; give one of the ids {ids}.")
     if not found:
-        hint = (
-            suggestion(room, (r["name"] for r in rooms)) or "; `tablewire rooms list` shows them."
-        )
+        hint = suggestion(room, (r["name"] for r in rooms)) or _known_rooms(rooms)
         raise click.ClickException(f"There is no room {room!r}{hint}")
     return found[0]
+
+
+def _known_rooms(rooms: list[JsonObject]) -> str:
+    """Name the rooms here, since `rooms list` cannot look into a backup or a damaged store."""
+    if not rooms:
+        return ", nor any other."
+    names = [f"“{r['name']}” ({r['room']})" for r in rooms[:MOST_ROOMS_NAMED]]
+    if len(rooms) > len(names):
+        names.append(f"and {len(rooms) - len(names):,} more")
+    return f". The rooms are {', '.join(names)}."
 
 
 def _show(links: "RoomLinks", heading: str, as_json: bool) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import signal
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +23,7 @@ from tablewire.server.cli.options import (
     store_option,
     web_address,
 )
+from tablewire.server.cli.signals import event_set_by_signals, interruptible
 from tablewire.server.monitoring.logs import start_logging
 from tablewire.server.settings import DEFAULT_HOST, DEFAULT_PORT, Settings
 
@@ -96,8 +96,11 @@ def serve(
     tls = listening.tls_context(tls_cert, tls_key)
     settings = Settings(host_key=host_key or kept_secret(HOST_KEY), tls=tls, **plain_settings)
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
-    with asyncio.Runner(loop_factory=fastest_loop()) as runner:
-        runner.run(_serve(settings, location, backups, metrics, key_is_generated=not host_key))
+    try:
+        with asyncio.Runner(loop_factory=fastest_loop()) as runner:
+            runner.run(_serve(settings, location, backups, metrics, key_is_generated=not host_key))
+    except KeyboardInterrupt:
+        logger.info("Stopped while starting. The store is whole, and the next start begins again.")
 
 
 async def _serve(
@@ -115,10 +118,12 @@ async def _serve(
     from tablewire.server.store.sqlite.daily_backups import backing_up_daily
     from tablewire.server.store.sqlite.side_files import BACKUPS, beside
 
-    stop = _event_set_by_signals()
     facts = {"Games": ", ".join(installed_games()), "Store": describe_location(location)}
     async with AsyncExitStack() as stack:
-        store = await stack.enter_async_context(open_store(location))
+        # Opening a store of an older format migrates it, which can take minutes.
+        with interruptible():
+            store = await stack.enter_async_context(open_store(location))
+        stop = event_set_by_signals()
         with listening.listening_on(settings.host, settings.port, "--port"):
             server = await stack.enter_async_context(running(store, settings))
         if metrics:
@@ -143,16 +148,6 @@ def _tune_garbage_collector() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(10_000)
-
-
-def _event_set_by_signals() -> asyncio.Event:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        try:
-            loop.add_signal_handler(number, stop.set)
-        except NotImplementedError:  # Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    return stop
 
 
 def _banner(settings: Settings, port: int, facts: dict[str, str], key_is_generated: bool) -> str:

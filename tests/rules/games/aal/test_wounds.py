@@ -265,9 +265,10 @@ def test_an_advance_in_which_too_much_would_happen_is_refused(table):
 
 
 @pytest.mark.parametrize("options", [{}, {"death": "storyteller", "minutes_per_round": 2}], ids=str)
-def test_injuries_add_up_to_the_track_and_the_status_fits_it(options):
+@pytest.mark.parametrize("steps", [600, pytest.param(4000, marks=pytest.mark.slow)])
+def test_injuries_add_up_to_the_track_and_the_status_fits_it(options, steps):
     seen = set()
-    for table, _, _ in random_play("aal", options, 4000):
+    for table, _, _ in random_play("aal", options, steps):
         for who in table.view()["characters"].values():
             sheet, status = who["sheet"], who["status"]
             for kind in ("bruising", "lethal"):

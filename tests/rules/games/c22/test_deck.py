@@ -115,9 +115,10 @@ def test_a_typed_card_may_be_any_that_is_not_removed(table, ada):
 
 
 @pytest.mark.parametrize("options", [{}, {"zero_health": "dead"}], ids=str)
-def test_cards_are_conserved_and_no_joker_is_ever_removed(options):
+@pytest.mark.parametrize("steps", [600, pytest.param(5000, marks=pytest.mark.slow)])
+def test_cards_are_conserved_and_no_joker_is_ever_removed(options, steps):
     decks, losses = {}, 0
-    for table, action, args in random_play("c22", options, 5000):
+    for table, action, args in random_play("c22", options, steps):
         for key, who in table.table.characters.items():
             deck = who.sheet.deck
             cards = Counter(deck.draw_pile + deck.discards + deck.removed)
@@ -128,4 +129,4 @@ def test_cards_are_conserved_and_no_joker_is_ever_removed(options):
             assert not {"RJ", "BJ"} & set(deck.removed)
             assert who.prompts or not {"RJ", "BJ"} & set(deck.discards)
             losses += bool(deck.removed)
-    assert losses > 500
+    assert losses > steps / 10

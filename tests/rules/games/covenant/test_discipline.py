@@ -177,9 +177,10 @@ def test_bids_between_scenes_can_be_capped_afresh_each_time(table, ada):
 
 
 @pytest.mark.parametrize("options", [{}, {"bid_must": "meet", "downtime_bids": 1}], ids=str)
-def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options):
+@pytest.mark.parametrize("steps", [600, pytest.param(4000, marks=pytest.mark.slow)])
+def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options, steps):
     seen = set()
-    for table, _, _ in random_play("covenant", options, 4000):
+    for table, _, _ in random_play("covenant", options, steps):
         assert not table.outcome.draws
         for who in table.view()["characters"].values():
             sheet, status = who["sheet"], who["status"]

@@ -55,11 +55,15 @@ class Migration:
         rows = with_standings(in_runs(entries))
         return rows if state is None else with_snapshots(state, rows)
 
-    def _upgraded_or_lost(self, room: str, upgrade: "Upgrade", entry: LogRecord) -> LogRecord:
-        self._done += 1
+    def report_progress(self) -> None:
+        """Call this often. It logs only every few seconds."""
         if time.monotonic() - self._reported >= REPORT_SECONDS:
             self._reported = time.monotonic()
             logger.info("Moving the store: %d%% done.", 100 * self._done // max(self._rows, 1))
+
+    def _upgraded_or_lost(self, room: str, upgrade: "Upgrade", entry: LogRecord) -> LogRecord:
+        self._done += 1
+        self.report_progress()
         try:
             return upgrade.row(entry)
         except _DAMAGE:

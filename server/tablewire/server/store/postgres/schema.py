@@ -117,7 +117,8 @@ async def _migrate(db: "Connection") -> None:
     if await db.fetchval("SELECT version FROM format") == FORMAT:
         return
     await db.execute(
-        f"LOCK rooms, log; ALTER TABLE log RENAME TO old_log; {_LOG_TABLES}",
+        # Without statistics, as after an import, each page that we read would sort the whole log.
+        f"LOCK rooms, log; ANALYZE log; ALTER TABLE log RENAME TO old_log; {_LOG_TABLES}",
         timeout=MIGRATION_SECONDS,
     )
     rooms = await db.fetch("SELECT id, seq FROM rooms")
@@ -129,7 +130,7 @@ async def _migrate(db: "Connection") -> None:
         rows = await db.fetch(query, room, timeout=MIGRATION_SECONDS)
         undos = {row["seq"]: row["undoes"] for row in rows}
         with Spool() as old_log:
-            await _read_old_log(db, room, old_log)
+            await _read_old_log(db, room, old_log, migration)
             log = migration.upgraded_log(room, parts, undos, old_log.newest_first())
             size = size_of_parts(parts) + await copy_log(db, room, log)
         await db.execute("UPDATE rooms SET size = $2, epoch = '' WHERE id = $1", room, size)
@@ -138,7 +139,7 @@ async def _migrate(db: "Connection") -> None:
     )
 
 
-async def _read_old_log(db: "Connection", room: str, into: Spool) -> None:
+async def _read_old_log(db: "Connection", room: str, into: Spool, migration: Migration) -> None:
     rows = f"""
         SELECT {log_columns(1)} FROM old_log WHERE room = $1 AND seq > $2
         ORDER BY seq LIMIT {_ROWS_A_READ}
@@ -148,3 +149,4 @@ async def _read_old_log(db: "Connection", room: str, into: Spool) -> None:
         for row in page:
             into.append(LogRecord(*row[:-1]))
         after = page[-1]["seq"]
+        migration.report_progress()

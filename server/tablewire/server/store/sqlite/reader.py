@@ -8,13 +8,14 @@ from contextlib import suppress
 from typing import TypeVar
 
 from tablewire.server.store.errors import StoreError
+from tablewire.server.store.sqlite.connections import StoreConnection
 from tablewire.server.store.sqlite.failures import describe_failure
 
 T = TypeVar("T")
 
 
 class Reader:
-    def __init__(self, db: sqlite3.Connection):
+    def __init__(self, db: StoreConnection):
         self._db = db
         self._thread = ThreadPoolExecutor(1, "tablewire-reader")
         self._closed = False
@@ -40,3 +41,5 @@ class Reader:
         finally:
             with suppress(sqlite3.Error):
                 self._db.rollback()
+            # What was read, or the failure, may have come from a file that is not ours.
+            self._db.check_files()
