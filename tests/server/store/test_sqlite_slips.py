@@ -1,17 +1,20 @@
 """What a host does by hand to a SQLite store's files."""
 
+import errno
+import re
 import shlex
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
 from tablewire.server.http import health
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.opening import open_store
-from tablewire.server.store.sqlite import connections, writer
+from tablewire.server.store.sqlite import connections, rescuing, writer
 from tablewire.server.store.sqlite.file import open_file
 from tests.support.command import failure, tablewire
 from tests.support.sockets import hit, until
@@ -122,6 +125,53 @@ class TestAnEarlierFilePutOverTheStore:
         old = (tmp_path / "old").rename(set_aside(store).with_name(store.name))
         start_and_stop(old)
         assert seqs(old) == [4]
+
+
+def rm(_backup, store):
+    store.unlink()
+
+
+def rm_with_its_side_files(_backup, store):
+    for file in store.parent.glob(f"{store.name}*"):
+        file.unlink()
+
+
+@pytest.mark.parametrize("slip", [Path.replace, rm, rm_with_its_side_files])
+async def test_a_store_deleted_while_served_is_saved_whole(host, room, gm, tmp_path, slip, caplog):
+    backup = back_up(host.path, tmp_path / "backup")
+    for _ in range(3):
+        await gm.do("end_round")
+    slip(backup, host.path)
+    await until(lambda: "its rooms are saved" in caplog.text)
+    await host.close()
+    (advice,) = re.findall("stop the server and run: tablewire (.*)", caplog.text)
+    assert tablewire(*shlex.split(advice), "--yes").returncode == 0
+    await host.start()
+    assert (await room.gm()).seq == 4
+
+
+async def test_a_store_that_is_moved_and_only_later_deleted_is_saved(host, gm, tmp_path, caplog):
+    moved = host.path.rename(tmp_path / "moved")
+    await until(lambda: "Nothing is being stored" in caplog.text)
+    moved.unlink()
+    await until(lambda: "its rooms are saved" in caplog.text)
+    (saved,) = tmp_path.rglob(rescuing.RESCUED)
+    assert seqs(saved) == [1]
+
+
+async def test_a_deleted_store_that_cannot_be_saved_is_tried_again_at_the_end(
+    host, gm, tmp_path, monkeypatch, caplog
+):
+    def full_disk(*_args):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(rescuing, "copy_store", full_disk)
+        host.path.unlink()
+        await until(lambda: "could not be saved: No space left" in caplog.text)
+    await host.close()
+    (saved,) = tmp_path.rglob(rescuing.RESCUED)
+    assert seqs(saved) == [1]
 
 
 async def test_a_file_that_is_no_database_is_not_given_the_wal(host, gm, tmp_path):

@@ -13,6 +13,7 @@ from tablewire.server.store.sqlite.pairing import (
     write_stamp,
 )
 from tablewire.server.store.sqlite.raw_file import RawFile
+from tablewire.server.store.sqlite.rescuing import save_deleted
 from tablewire.server.store.sqlite.side_files import WAL, beside
 from tablewire.server.store.sqlite.watch import Trouble, Watch
 
@@ -87,6 +88,8 @@ class WritingConnection(StoreConnection):
         self.write_lock = self._lock
         self._reader: sqlite3.Connection | None = None
         self._reported: Trouble | None = None
+        # Whether a deleted file has been saved. None until that is first tried.
+        self._is_saved: bool | None = None
 
     def start_watching(self) -> None:
         """Call it with the write lock held."""
@@ -106,6 +109,8 @@ class WritingConnection(StoreConnection):
         if self.trouble != self._reported:
             return True
         if self.trouble:
+            if self._is_saved is None and self._is_deleted():
+                return True
             # When the trouble was first seen, too little may have been copied in to tell by.
             return has_foreign_wal(self._path)
         return self._watch.saw_checkpoint or self._watch.wal_bytes > CHECKPOINT_BYTES
@@ -165,7 +170,12 @@ class WritingConnection(StoreConnection):
         if self.trouble in (Trouble.MOVED, Trouble.REPLACED) and self._watch.is_unwritten():
             with suppress(sqlite3.Error):
                 self._checkpoint()
-        set_aside_foreign_wal(self._path)
+        folder = set_aside_foreign_wal(self._path)
+        if not self._is_saved and self._is_deleted():
+            self._is_saved = save_deleted(self, self._path, folder)
+
+    def _is_deleted(self) -> bool:
+        return self._raw.stat().st_nlink == 0
 
 
 def _address(path: Path, mode: str) -> str:

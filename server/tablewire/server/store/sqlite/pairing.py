@@ -82,10 +82,10 @@ def has_foreign_wal(store: Path) -> bool:
     return False
 
 
-def set_aside_foreign_wal(store: Path) -> None:
-    """Call it with the write lock held."""
+def set_aside_foreign_wal(store: Path) -> Path | None:
+    """Call it with the write lock held. Give the folder that the WAL has gone to."""
     if not has_foreign_wal(store):
-        return
+        return None
     folder = new_folder_for_replaced(store)
     # The WAL goes last: if we are killed first, it is found to be foreign again.
     for file in (beside(store, SHM), beside(store, WAL)):
@@ -99,6 +99,7 @@ def set_aside_foreign_wal(store: Path) -> None:
         store,
         folder,
     )
+    return folder
 
 
 def _latest_number(db: sqlite3.Connection) -> bytes | None:
