@@ -92,7 +92,11 @@ FAULTS = {
     "no_game": ("GAME = ", "GAME = 1, ", "must name a Game, not a tuple"),
     "taken_id": ('id="hitpoints"', 'id="c22"', "The id c22 is taken by C22"),
     "no_heal": ("(Damage, Heal, ", "(Damage, ", "must have the actions damage and heal"),
-    "a_float": ("max_hp: Positive", "max_hp: float", "Sheet.max_hp: <class 'float'> is not a type"),
+    "as_bytes": (
+        "max_hp: Positive",
+        "max_hp: bytes",
+        "Sheet.max_hp: <class 'bytes'> is not a type",
+    ),
     "a_pair": (
         "max_hp: Positive",
         "max_hp: tuple[int, int]",

@@ -47,7 +47,11 @@ def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(play)
     sheet = Draft202012Validator(system["sheet"])
     actions = {name: Draft202012Validator(a["args"]) for name, a in system["actions"].items()}
     for table, action, args in play.moments:
-        actions[action].validate(args)
+        for error in actions[action].iter_errors(args):
+            assert error.validator == "required", error
+            described = error.schema["properties"]
+            for name in set(error.validator_value) - error.instance.keys():
+                assert error.instance.keys() & set(described[name]["x-unless"]), error
         assert table.said(), f"{action} explained nothing"
         for change in table.outcome.changes:
             if change.part == "character" and change.key in table.table.characters:

@@ -16,7 +16,17 @@ _MANUAL = "".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
 _IN_THE_MANUAL = set(re.findall(r'[`"](\w+)(?=[`"])', _MANUAL))
 
 # Fewer of what ends a story or a connection, and more of what moves one along.
-WEIGHTS = {"damage": 5, "end_round": 2, "edit_character": 3, "amend": 3, "remove_character": 0.4}
+WEIGHTS = {
+    "damage": 5,
+    "end_round": 2,
+    "next_turn": 3,
+    "start_combat": 2,
+    "roll_initiative": 2,
+    "edit_character": 3,
+    "amend": 3,
+    "remove_character": 0.4,
+}
+DICE = ("2d6+1", "d4", "1d8+2d6-1", "4+3", "15/2", "d4-3")
 
 
 def game_variants():
@@ -77,7 +87,7 @@ class Improviser:
         actions = describe(game)["actions"]
         self.actions = {name: actions[name] for name in actions if name not in leave_out}
         self._words = _words_of(game)
-        self._dice = re.findall(r"\b\d+d\d+\S*", game.demo)
+        self._dice = re.findall(r"\b\d+d\d+\S*", game.demo) or DICE
         self._names = ("".join(n) for n in itertools.product(string.ascii_lowercase, repeat=3))
 
     def next_action(self, state, seat=None, seq=0):
@@ -121,11 +131,15 @@ class Improviser:
             return self._named(schema["x-names"], name)
         if "x-guards" in schema:
             return self._state["clock"][schema["x-guards"]] + self._chance(0.1)
+        if "x-guards-turn" in schema:
+            return self._state["turns"]["current"] if self._chance(0.9) else "nobody"
+        if "x-dice" in schema:
+            return pick(DICE)
         if "enum" in schema:
             return pick([value for value in schema["enum"] if value is not None])
         if kind == "boolean":
             return self._chance(0.5)
-        if kind == "integer":
+        if kind in ("integer", "number"):
             return self._number(schema, name)
         if kind == "string":
             if name in ("id", "external_id"):
@@ -140,20 +154,35 @@ class Improviser:
             return list(dict.fromkeys(items)) if schema.get("uniqueItems") else items
         if name == "args":
             return {"amount": pick([0, 1, 2, 5, 9])}
+        if name == "until":
+            turn = {"turn_of": self._named("character", name), "at": pick(["start", "end"])}
+            return pick([turn, turn, {"minutes": pick([1, 10, 60])}])
         if "properties" in schema:
-            return {
-                key: self._value(field, key)
-                for key, field in schema["properties"].items()
-                if key in schema["required"] or self._chance(self._odds_of(field, key))
-            }
+            return self._object(schema)
         values, keys = schema["additionalProperties"], schema["propertyNames"]
         return {self._value(keys, name): self._value(values, name) for _ in range(pick([1, 2]))}
+
+    def _object(self, schema):
+        fields = schema["properties"]
+        made = {
+            key: self._value(field, key)
+            for key, field in fields.items()
+            if key in schema["required"] or self._chance(self._odds_of(field, key))
+        }
+        for key in list(made):
+            if made.keys() & set(fields[key].get("x-unless", ())):
+                del made[key]
+            elif among := fields[key].get("x-among"):
+                made[key] = made[among][self.random.randrange(len(made[among])) :]
+        return made
 
     def _odds_of(self, field, name):
         if name in ("at", "without"):
             return 0
         if "x-given-by" in field and self._seat:
             return 0.03
+        if name in ("rolls", "cards"):
+            return 0.08
         return 0.7 if name in ("sheet", "owner", "visibility", "actor") else 0.25
 
     def _number(self, schema, name):

@@ -38,7 +38,8 @@ def pages():
     plain["edit_character"]["args"]["properties"]["status"].pop("enum")
     parts = {DOCS / "actions.md": actions({name: plain[name] for name in common})}
     core = DOCS.parent / "rules" / "tablewire" / "rules"
-    parts[DOCS / "actions.md"] += "\n\n" + events([*core.glob("*/*.py")])
+    files = [file for file in core.glob("*/**/*.py") if "games" not in file.relative_to(core).parts]
+    parts[DOCS / "actions.md"] += "\n\n" + events(files)
     for game in games:
         system = describe(game)
         parts[DOCS / "games" / f"{game.id}.md"] = "\n\n".join(
@@ -99,6 +100,8 @@ def fields(schema, heading):
             "Entered, not shown." if field.get("writeOnly") else None,
         ]
         required = "required" if name in schema["required"] else default
+        if "x-unless" in field:
+            required += f" without {' or '.join(f'`{other}`' for other in field['x-unless'])}"
         rows.append(
             f"| `{name}` | {kind(field, name)} | {required} | {' '.join(filter(None, notes))} |"
         )
@@ -112,14 +115,14 @@ def kind(field, name=""):
     if "enum" in field:
         choices = [f"`{choice}`" for choice in field["enum"] if choice is not None]
         return ", ".join(choices if len(choices) < 10 else [*choices[:2], "…", choices[-1]])
-    if json_type == "integer":
+    if json_type in ("integer", "number"):
         bounded = field.get("maximum", 2**53) < 2**52
         return f"{field['minimum']:,} to {field['maximum']:,}" if bounded else "whole number"
     if json_type == "array":
         return f"list of {kind(field['items'])}"
     if name in ("sheet", "options"):
         return "see the game's page"
-    if name == "args":
+    if name in ("args", "ongoing"):
         return "an object"
     if "properties" in field:
         return "{" + ", ".join(f"`{part}`" for part in field["properties"]) + "}"

@@ -10,15 +10,28 @@ def sight(client, who):
 
 def allowed_view(client, whole):
     """What the contract lets a player or a watcher see, worked out from the GM's view."""
+    known = {key for key, who in whole["characters"].items() if sight(client, who) != "hidden"}
     characters = {}
     for key, who in whole["characters"].items():
         if sight(client, who) == "full":
-            characters[key] = who
+            characters[key] = who | {"conditions": [_held(c, known) for c in who["conditions"]]}
         elif sight(client, who) == "summary":
             characters[key] = {k: v for k, v in who.items() if k not in ("bar", "sheet", "prompts")}
             characters[key]["conditions"] = [{"name": c["name"]} for c in who["conditions"]]
     room = {key: value for key, value in whole["room"].items() if not key.endswith("_token")}
-    return whole | {"room": room, "characters": characters}
+    turns = {
+        "order": [key for key in whole["turns"]["order"] if key in known],
+        "current": whole["turns"]["current"] if whole["turns"]["current"] in known else None,
+        "acted": {key: when for key, when in whole["turns"]["acted"].items() if key in known},
+    }
+    return whole | {"room": room, "characters": characters, "turns": turns}
+
+
+def _held(condition, known):
+    until = condition.get("until", {})
+    if until.get("turn_of") and until["turn_of"] not in known:
+        return condition | {"until": until | {"turn_of": None}}
+    return condition
 
 
 def check_secrecy(client, frames, before, after, asked):

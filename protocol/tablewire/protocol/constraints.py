@@ -33,12 +33,12 @@ class Constraint:
 
 @frozen
 class Between(Constraint):
-    """A whole number's bounds, both included."""
+    """A number's bounds, both included."""
 
     low: int
     high: int
 
-    def check(self, value: int) -> None:
+    def check(self, value: float) -> None:
         if not self.low <= value <= self.high:
             raise Invalid(f"must be from {self.low:,} to {self.high:,}, not {value:,}")
 
@@ -125,3 +125,13 @@ class Tag(Constraint):
 
     def describe(self, schema: JsonObject) -> JsonObject:
         return {f"x-{self.key}": self.value}
+
+
+@frozen
+class Unless(Constraint):
+    """A field that is required unless one of these others is given. Its default is `UNSET`."""
+
+    others: tuple[str, ...]
+
+    def describe(self, schema: JsonObject) -> JsonObject:
+        return {"x-unless": list(self.others)}

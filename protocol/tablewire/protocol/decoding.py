@@ -6,9 +6,15 @@ from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
 import attrs
 from cattrs import BaseConverter
 
-from tablewire.protocol.constraints import Constraint, Invalid, Tag
+from tablewire.protocol.constraints import Constraint, Invalid, Tag, Unless
 from tablewire.protocol.errors import BadArgs, LimitReached, Refusal
-from tablewire.protocol.introspection import field_types, is_union, per_class, split_optional
+from tablewire.protocol.introspection import (
+    excused_by,
+    field_types,
+    is_union,
+    per_class,
+    split_optional,
+)
 from tablewire.protocol.quoting import quoted, suggestion
 
 T = TypeVar("T")
@@ -52,6 +58,10 @@ def _exactly(kind: type, wanted: str) -> Hook:
     return lambda data, _: data if type(data) is kind else _expect(data, kind, wanted)
 
 
+def _number_hook(data: Any, _: Any) -> Any:
+    return data if type(data) is int else _expect(data, float, "a number")
+
+
 def _decode_at(step: str | int, hook: Hook, value: Any) -> Any:
     try:
         return hook(value, None)
@@ -86,12 +96,22 @@ def _given_fields(cls: type, data: Any) -> dict[str, Any]:
 
 def _class_hook(cls: type) -> Hook:
     required = [field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING]
+    excused = {
+        name: excused_by(hint) for name, hint in field_types(cls).items() if excused_by(hint)
+    }
+    # A field that is named after one of Python's keywords has another name in the constructor.
+    renamed = {field.name: field.alias for field in attrs.fields(cls) if field.alias != field.name}
 
     def hook(data: Any, _: Any) -> Any:
         given = _given_fields(cls, data)
+        for name, others in excused.items():
+            if name not in given and all(given.get(other) is None for other in others):
+                raise Invalid(f"is required, or else {' or '.join(others)}", name)
         for name in required:
             if name not in given:
                 raise Invalid("is required", name)
+        for name in renamed.keys() & given.keys():
+            given[renamed[name]] = given.pop(name)
         return cls(**given)
 
     return hook
@@ -100,7 +120,9 @@ def _class_hook(cls: type) -> Hook:
 def _annotated_hook(annotation: Any) -> Hook:
     base, *notes = get_args(annotation)
     inner = _converter.get_structure_hook(base)
-    constraints = [note for note in notes if isinstance(note, Constraint) and type(note) is not Tag]
+    constraints = [
+        note for note in notes if isinstance(note, Constraint) and type(note) not in (Tag, Unless)
+    ]
     if not constraints:
         return inner
 
@@ -156,6 +178,7 @@ def _has_origin(*origins: Any) -> Callable[[Any], bool]:
 # The hooks that cattrs comes with coerce, so that 1.5 would pass for 1.
 _converter = BaseConverter()
 _converter.register_structure_hook(int, _exactly(int, "a whole number"))
+_converter.register_structure_hook(float, _number_hook)
 _converter.register_structure_hook(str, _exactly(str, "text"))
 _converter.register_structure_hook(bool, _exactly(bool, "true or false"))
 _converter.register_structure_hook_factory(attrs.has, _class_hook)

@@ -23,6 +23,7 @@ class ClockView(TypedDict):
     minutes: int
     running: bool
     rate: int
+    combat_round: Annotated[int, "From 1 in each fight, and 0 outside one. Show this to people."]
 
 
 class SeatView(TypedDict):
@@ -35,6 +36,8 @@ class ConditionView(TypedDict):
 
     name: str
     last_round: NotRequired[int | None]
+    until: NotRequired[Annotated[JsonObject, "`turn_of` and `at`, or the clock's `minute`."]]
+    ongoing: NotRequired[Annotated[JsonObject, "The args of the damage that it deals each round."]]
 
 
 class BarView(TypedDict):
@@ -61,10 +64,17 @@ class CharacterView(TypedDict):
     visibility: Literal["full", "summary", "hidden"]
     status: str
     health_word: Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
+    initiative: float | None
     conditions: list[ConditionView]
     bar: NotRequired[BarView]
     sheet: NotRequired[JsonObject]
     prompts: NotRequired[list[PromptView]]
+
+
+class TurnsView(TypedDict):
+    order: Annotated[list[str], "Highest initiative first."]
+    current: Annotated[str | None, "Null too during the turn of one whom this viewer cannot see."]
+    acted: Annotated[dict[str, int], "The `clock.round` in which each last began a turn."]
 
 
 class View(TypedDict):
@@ -74,6 +84,7 @@ class View(TypedDict):
     clock: ClockView
     seats: dict[str, SeatView]
     characters: dict[str, CharacterView]
+    turns: TurnsView
 
 
 class StatusView(TypedDict):

@@ -3,11 +3,11 @@
 import types
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import attrs
 
-from tablewire.protocol.constraints import Tag
+from tablewire.protocol.constraints import Tag, Unless
 from tablewire.protocol.fields import Unset
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -39,3 +39,14 @@ def split_optional(union: Any) -> tuple[Any, bool]:
 def has_tag(annotation: Any, tag: Tag) -> bool:
     """Tell whether the tag is anywhere in a field's type."""
     return annotation == tag or any(has_tag(part, tag) for part in get_args(annotation))
+
+
+def notes_of(annotation: Any) -> tuple[Any, ...]:
+    """Give what `Annotated` adds to a field's type."""
+    return get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+
+
+def excused_by(annotation: Any) -> tuple[str, ...]:
+    """Give the fields that may stand in for one that is marked `Unless`."""
+    notes = (note for note in notes_of(annotation) if isinstance(note, Unless))
+    return tuple(dict.fromkeys(other for note in notes for other in note.others))

@@ -13,6 +13,8 @@ QR_LENGTH: Final = 256
 AMOUNT: Final = 1_000_000
 MINUTES: Final = 525_600
 DICE: Final = 100
+DIE_SIDES: Final = 1_000
+DICE_LENGTH: Final = 200
 CLOCK_RATE: Final = 600
 FALLING_DUE: Final = 25_000
 

@@ -17,9 +17,9 @@ import attrs
 
 from tablewire.protocol.constraints import Constraint
 from tablewire.protocol.frames import JsonObject
-from tablewire.protocol.introspection import field_types, is_union, split_optional
+from tablewire.protocol.introspection import excused_by, field_types, is_union, split_optional
 
-_SCALARS = {int: "integer", str: "string", bool: "boolean"}
+_SCALARS = {int: "integer", float: "number", str: "string", bool: "boolean"}
 
 
 def schema_of(annotation: Any) -> JsonObject:
@@ -94,7 +94,7 @@ def _closed_object(cls: type) -> JsonObject:
             properties[field.name] = schema_of(field_types(cls)[field.name])
         except (TypeError, ValueError) as error:
             raise TypeError(f"{cls.__name__}.{field.name}: {error}") from None
-        if field.default is attrs.NOTHING:
+        if field.default is attrs.NOTHING or excused_by(field_types(cls)[field.name]):
             required.append(field.name)
         elif isinstance(field.default, int | str):
             properties[field.name]["default"] = field.default

@@ -9,6 +9,7 @@ from tablewire.protocol.fields import UNSET, Count, Name, Unset
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.actions.clock import EndRound, advance_time
 from tablewire.rules.actions.conditions import AddCondition, end_condition, no_such_condition
+from tablewire.rules.actions.turns.initiative import Initiative, InitiativeBySides
 from tablewire.rules.engine.game import Game
 from tablewire.rules.kit.action import Action, name_of
 from tablewire.rules.kit.args import (
@@ -30,9 +31,11 @@ from tablewire.rules.kit.args import (
     picks_from,
     suggests,
 )
+from tablewire.rules.kit.dice import Dice, DiceText, TypedDice
 from tablewire.rules.kit.entries import entered, keep_within_maximum
 from tablewire.rules.kit.play import Objection, Play
-from tablewire.rules.kit.wording import counted, listed, moved, plus, spoken
+from tablewire.rules.kit.wording import counted, listed, moved, plus, round_shown, spoken
+from tablewire.rules.parts.turns import in_turn_order
 from tablewire.rules.state.plain import fields_of
 from tablewire.rules.state.table import Bar, Character, Clock, Condition, Options, Prompt, same_name
 
@@ -53,8 +56,12 @@ __all__ = [
     "Condition",
     "ConditionName",
     "Count",
+    "Dice",
+    "DiceText",
     "EndRound",
     "Game",
+    "Initiative",
+    "InitiativeBySides",
     "JsonObject",
     "Matches",
     "Minutes",
@@ -70,6 +77,7 @@ __all__ = [
     "Size",
     "Target",
     "Targets",
+    "TypedDice",
     "Unset",
     "advance_time",
     "counted",
@@ -78,6 +86,7 @@ __all__ = [
     "fields_of",
     "from_bar",
     "guards",
+    "in_turn_order",
     "keep_within_maximum",
     "limits",
     "listed",
@@ -86,6 +95,7 @@ __all__ = [
     "no_such_condition",
     "picks_from",
     "plus",
+    "round_shown",
     "same_name",
     "spoken",
     "suggests",

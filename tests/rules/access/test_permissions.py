@@ -27,6 +27,8 @@ def test_these_actions_are_the_gms_alone(table):
         *("edit_character", "remove_character", "set_options", "set_gear", "end_day"),
         *("start_combat", "end_combat", "end_round", "advance_time", "run_clock"),
         *("add_seat", "reset_seat", "remove_seat", "reset_links", "amend"),
+        # It is nobody's turn here.
+        *("set_initiative", "set_turn", "next_turn"),
     }
 
 

@@ -19,6 +19,7 @@ def test_a_summary_has_no_figures(table, viewer):
         "visibility": "summary",
         "status": "up",
         "health_word": "badly_hurt",
+        "initiative": None,
         "conditions": [{"name": "Prone"}],
     }
 

@@ -41,8 +41,9 @@ class Dice:
 
     def _noting(self, real):
         def noted(play, faces, typed=None, *, who, purpose):
+            whose = play.rolling_for and (play.rolling_for[0].id, play.rolling_for[1])
             self._faces = list(range(1, faces + 1) if isinstance(faces, int) else faces)
-            self._for = (who and who.id, purpose, faces if isinstance(faces, int) else 0)
+            self._for = (who and who.id, whose, purpose, faces if isinstance(faces, int) else 0)
             return real(play, faces, typed, who=who, purpose=purpose)
 
         return noted
@@ -67,7 +68,7 @@ def comparable(state):
         key: who | {"prompts": [p | {"id": "", "args": {}} for p in who["prompts"]]}
         for key, who in state["characters"].items()
     }
-    return state["room"]["options"], state["clock"], characters
+    return state["room"]["options"], state["clock"], state["turns"], characters
 
 
 async def play_at_random(gm, improviser, dice, count):
@@ -96,9 +97,11 @@ async def play_again(twin, improviser, dice, played):
     for seq, (action, args) in played.items():
         fields = improviser.actions[action]["args"]["properties"] if action != "undo" else {}
         args = {
-            name: value for name, value in args.items() if "x-guards" not in fields.get(name, {})
+            name: value
+            for name, value in args.items()
+            if not fields.get(name, {}).keys() & {"x-guards", "x-guards-turn"}
         }
-        for name in args.keys() & {"targets", "keep_bruising"}:
+        for name in args.keys() & {"targets", "keep_bruising", "halved", "doubled"}:
             args[name] = [key for key in args[name] if key in twin.state["characters"]]
         if action == "undo":
             args["seq"] = seqs.get(args["seq"], 0)

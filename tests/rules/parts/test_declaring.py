@@ -40,8 +40,8 @@ class Spotlight(Record[Lit]):
     def insiders(self, table, key, entry):
         return insiders_of(table.characters[entry]) if entry in table.characters else ()
 
-    def depends_on(self, change):
-        return change.part == "character"
+    def affected_by(self, table, changes):
+        return ["on"] if any(change.part == "character" for change in changes) else []
 
     def label(self, play, change):
         return "The spotlight"

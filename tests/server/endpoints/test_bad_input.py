@@ -199,8 +199,8 @@ async def test_every_action_as_every_role(start_host, game):
                 break
         assert await code(gm, action, args) not in ("forbidden", "internal"), action
         names_anns = re.search('"ada"|"bram"', json.dumps(args)) is not None
-        # Undo is for one's own actions, and the last was the GM's.
-        gms_alone = described["permission"] == "gm" or action == "undo"
+        # Undo is for one's own actions, and the last was the GM's. It is nobody's turn.
+        gms_alone = described["permission"] == "gm" or action in ("undo", "next_turn")
         assert await code(watcher, action, args) == "forbidden", action
         assert (await code(ann, action, args) == "forbidden") is gms_alone, (action, args)
         assert (await code(ben, action, args) == "forbidden") is (gms_alone or names_anns), action

@@ -23,7 +23,7 @@ def table_view(game: AnyRulebook, table: Table, viewer: Viewer, room: JsonObject
             section = view
             for step in part.path:
                 section = section.setdefault(step, {})
-            for key, entry in part.entries(part.of(table)).items():
+            for key, entry in part.shown_entries(table).items():
                 if (seen := part.view(game, table, key, entry, viewer)) is not UNSET:
                     section[key] = plain_json(seen)
     return view
@@ -33,7 +33,7 @@ def sees_more_than_the_public(table: Table, viewer: Viewer) -> bool:
     return any(
         viewer in part.insiders(table, key, entry)
         for part in PARTS.values()
-        for key, entry in part.entries(part.of(table)).items()
+        for key, entry in part.shown_entries(table).items()
     )
 
 
@@ -63,9 +63,7 @@ class Transition:
         """Give the public, and then each viewer who may learn more than the public does."""
         found = [PUBLIC]
         for change in self._changes:
-            for table, entry in ((self._before, change.before), (self._after, change.after)):
-                if entry is not UNSET:
-                    found += PARTS[change.part].insiders(table, change.key, entry)
+            found += PARTS[change.part].insiders_of_change(self._before, self._after, change)
         for event in events:
             found += event.insiders
         return list(dict.fromkeys(found))
@@ -77,8 +75,9 @@ class Transition:
 def _dependent_entries(table: Table, changes: Sequence[Change]) -> Iterator[Change]:
     """Give the entries that have not changed, but may look different now that others have."""
     for part in PARTS.values():
-        if any(map(part.depends_on, changes)):
+        if keys := part.affected_by(table, changes):
             changed = {change.key for change in changes if change.part == part.name}
-            for key, entry in part.entries(part.of(table)).items():
-                if key not in changed:
-                    yield Change(part.name, key, entry, entry)
+            entries = part.shown_entries(table)
+            for key in keys:
+                if key not in changed and key in entries:
+                    yield Change(part.name, key, entries[key], entries[key])

@@ -13,6 +13,8 @@ from tablewire.rules.kit.wording import counted, spoken
 from tablewire.rules.state.plain import fields_of
 from tablewire.rules.state.table import Character, Condition
 
+RUN_OUT = "which has run out"
+
 
 @frozen
 class AddCondition(Action):
@@ -77,4 +79,4 @@ def expire_conditions(play: AnyPlay) -> None:
     for who in list(play.characters.values()):
         for condition in who.conditions:
             if condition.last_round is not None and condition.last_round <= play.clock.round:
-                end_condition(play, who, condition, "which has run out")
+                end_condition(play, who, condition, RUN_OUT)

@@ -11,6 +11,7 @@ from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.access.permissions import check_args
 from tablewire.rules.actions.clock import pass_time, stop_clock
+from tablewire.rules.actions.turns.passing import perform
 from tablewire.rules.corrections.loosening import (
     arg_blamed,
     with_prompt_found,
@@ -99,7 +100,7 @@ def _act(draft: AnyPlay, entry: Entry, args: JsonObject) -> None:
         args = {"role": "player"} | args
     action = decode(draft.game.action(entry.action), args)
     check_args(GM, action, draft.characters, draft.options)
-    action.apply(draft)
+    perform(draft, action)
 
 
 class AsItStands(_Replay):

@@ -53,7 +53,7 @@ def tell_of_no_change(play: AnyPlay, entry: Entry, events: Iterable[Event]) -> N
     for old in events:
         about = old.on or old.subject
         if about is None:
-            new = Event("undo", old.plain and text, text)
+            new = Event("undo", old.plain and text, text, confided_to=old.confided_to)
         elif about.id in play.characters:
             new = Event(
                 "undo",

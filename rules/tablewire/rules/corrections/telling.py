@@ -142,6 +142,7 @@ class _Teller:
             on=self._narrowed(event.on),
             toward=self._narrowed(event.toward),
             figures={name: event.figures[name] for name in dice if name in event.figures},
+            confided_to=event.confided_to,
         )
 
     def _narrowed(self, mention: Mention | None) -> Mention | None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.schema import all_optional, schema_of, summary_of
+from tablewire.rules.actions.extensions.lasting_conditions import not_for_ongoing
 from tablewire.rules.engine.game import Game
 
 
@@ -26,6 +27,9 @@ def describe(game: Game[Any]) -> JsonObject:
         ("set_options", "options", all_optional(options)),
     ]:
         actions[action]["args"]["properties"][arg] |= schema
+    if "damage" in actions and "ongoing" in getattr(game.action("add_condition"), "added", ()):
+        harm = _without(actions["damage"]["args"], not_for_ongoing(game))
+        actions["add_condition"]["args"]["properties"]["ongoing"] |= harm
     return {
         "title": game.title,
         "options": options,
@@ -33,6 +37,14 @@ def describe(game: Game[Any]) -> JsonObject:
         "statuses": list(game.statuses),
         "actions": actions,
         "drawing": drawing_path(game) if game.drawing else None,
+    }
+
+
+def _without(schema: JsonObject, names: set[str]) -> JsonObject:
+    return {
+        "properties": {k: field for k, field in schema["properties"].items() if k not in names},
+        "required": [name for name in schema["required"] if name not in names],
+        "additionalProperties": False,
     }
 
 

@@ -4,7 +4,10 @@ from tablewire.rules.actions.characters import AddCharacter, EditCharacter, Remo
 from tablewire.rules.actions.clock import AdvanceTime, EndCombat, EndRound, RunClock, StartCombat
 from tablewire.rules.actions.conditions import AddCondition, RemoveCondition
 from tablewire.rules.actions.options import SetOptions
+from tablewire.rules.actions.roll import Roll
 from tablewire.rules.actions.seats import AddSeat, RemoveSeat, ResetLinks, ResetSeat
+from tablewire.rules.actions.turns.actions import NextTurn, SetTurn
+from tablewire.rules.actions.turns.initiative import RollInitiative, SetInitiative
 from tablewire.rules.corrections.amend import Amend
 from tablewire.rules.corrections.undo import Undo
 from tablewire.rules.kit.action import Action
@@ -18,6 +21,11 @@ COMMON_ACTIONS: tuple[type[Action], ...] = (
     StartCombat,
     EndCombat,
     EndRound,
+    RollInitiative,
+    SetInitiative,
+    NextTurn,
+    SetTurn,
+    Roll,
     AdvanceTime,
     RunClock,
     Undo,

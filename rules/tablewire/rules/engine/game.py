@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from attrs import frozen
 
+from tablewire.rules.actions.extensions.amounts import with_amounts
+from tablewire.rules.actions.extensions.lasting_conditions import with_lasting
 from tablewire.rules.engine.common_actions import COMMON_ACTIONS
 from tablewire.rules.kit.action import Action, name_of
 from tablewire.rules.kit.rulebook import Rulebook
@@ -24,4 +26,9 @@ class Game(Rulebook[S]):
     @cached_property
     def all_actions(self) -> Mapping[str, type[Action]]:
         own = {name_of(action): action for action in self.actions}
-        return own | {name_of(a): a for a in COMMON_ACTIONS if name_of(a) not in own}
+        actions = own | {name_of(a): a for a in COMMON_ACTIONS if name_of(a) not in own}
+        for name in ("damage", "heal"):
+            if name in actions:
+                actions[name] = with_amounts(actions[name], shares=name == "damage")
+        actions["add_condition"] = with_lasting(actions["add_condition"], self.condition)
+        return actions

@@ -9,6 +9,7 @@ from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.access.permissions import check_args, check_role
 from tablewire.rules.actions.clock import TooMuchFallsDue
+from tablewire.rules.actions.turns.passing import perform
 from tablewire.rules.engine.game import Game
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.chance import Chance, NoRolls
@@ -43,7 +44,7 @@ def resolve(
     play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
     play.past, play.steps_left = past, most_steps
     try:
-        result = action.apply(play) or {}
+        result = perform(play, action)
     except Refusal as refusal:
         raise _refusal_for(by, refusal, play) from None
     if not sees_all_in_full:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from attrs import evolve
 
-from tablewire.protocol import LimitReached, RuleViolation, Stale, limits
+from tablewire.protocol import LimitReached, NeedsChance, Refusal, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.chance import Chance, NoRolls
 from tablewire.rules.kit.kept import Kept
@@ -71,6 +71,10 @@ class Play(Generic[S, Opts, C]):
         self.restates: dict[int, Standing] = {}
         # The dice and cards that the next event must report.
         self.untold: dict[str, list[JsonObject]] = {}
+        # Whether what happens to conditions as a round ends has happened, in this action.
+        self.round_closed = False
+        # While a condition deals its harm: its bearer and its name, to whom the dice belong.
+        self.rolling_for: tuple[Character[S], str] | None = None
         self.draws: list[Draw] = []
         # Set while `amend` plays the action again.
         self.kept: Kept | None = None
@@ -106,6 +110,11 @@ class Play(Generic[S, Opts, C]):
     @seats.setter
     def seats(self, seats: Mapping[str, Seat]) -> None:
         self.parts["seat"] = seats
+
+    @property
+    def replaying(self) -> bool:
+        """Whether `amend` is playing this action again, in which case no guard applies."""
+        return self.kept is not None
 
     def rehearsal(self) -> "Play[S, Opts, C]":
         """Give a copy of this draft, on which an action can be tried but nothing rolled."""
@@ -143,7 +152,7 @@ class Play(Generic[S, Opts, C]):
     def guard(self, clock_field: str, meant: int | None) -> None:
         """Refuse unless a clock field is still as the sender saw it, so two taps count once."""
         current = getattr(self.clock, clock_field)
-        if meant is not None and meant != current and self.kept is None:
+        if meant is not None and meant != current and not self.replaying:
             raise Stale(f"It is {clock_field} {current}, not {meant}.", field=clock_field)
 
     # Who can take part
@@ -268,6 +277,8 @@ class Play(Generic[S, Opts, C]):
         who: Character[S] | None,
         purpose: str,
     ) -> tuple[Card, bool]:
+        if self.rolling_for:
+            who, purpose = who or self.rolling_for[0], f"{purpose} {self.rolling_for[1]}"
         whose = who.id if who else ""
         kept = self.kept and self.kept.draw(sides, whose, purpose)
         if typed is not None:
@@ -332,3 +343,21 @@ def branch(play: AnyPlay, table: Table, by: Viewer, *, may_roll: bool) -> AnyPla
     draft: AnyPlay = Play(play.game, table, by, chance)
     draft.steps_left = play.steps_left
     return draft
+
+
+def tentatively(play: AnyPlay, step: Callable[[], object]) -> Refusal | None:
+    """Take a step. If it is refused, put the draft back as it was and give the refusal."""
+    parts, characters, touched = dict(play.parts), dict(play.characters), dict(play.touched)
+    events, draws, ids = len(play.events), len(play.draws), dict(play.ids)
+    untold = {kind: list(found) for kind, found in play.untold.items()}
+    try:
+        step()
+    except NeedsChance:
+        raise
+    except Refusal as refusal:
+        play.characters = characters
+        play.parts = parts | {"character": characters}
+        play.touched, play.ids, play.untold = touched, ids, untold
+        del play.events[events:], play.draws[draws:]
+        return refusal
+    return None

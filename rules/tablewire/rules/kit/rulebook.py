@@ -52,12 +52,15 @@ class Rulebook(Generic[S]):
     fitting: Callable[["Play[S, Any, Any]", S, Character[S] | None], tuple[str, ...]]
 
     # Brings all that follows from a character's sheet up to date. It runs after each change to
-    # the character, the options or `clock.combat`, and after an undo turns the minutes back.
+    # the character, the options or `clock.combat`, and after an undo changes the clock.
     # A second run must change nothing.
     settle: Callable[["Play[S, Any, Any]", Character[S]], object] = lambda play, who: None
     # The next clock minute at which something happens to a living character, and what does.
     next_due: Callable[["Play[S, Any, Any]", Character[S]], int | None] = lambda play, who: None
     fall_due: Callable[["Play[S, Any, Any]", Character[S]], object] = lambda play, who: None
+    # What happens as a living character's turn starts, after any ongoing harm, and as it ends.
+    start_turn: Callable[["Play[S, Any, Any]", Character[S]], object] = lambda play, who: None
+    end_turn: Callable[["Play[S, Any, Any]", Character[S]], object] = lambda play, who: None
 
     @property
     def dead(self) -> str:

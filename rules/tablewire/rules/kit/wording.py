@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from tablewire.rules.state.table import Clock, has_core_field
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Give "1 mark" or "2 marks"."""
@@ -44,3 +46,10 @@ def _shown(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value is None else str(value)
+
+
+def round_shown(clock: Clock, number: int | None = None) -> int:
+    """Give a round, or else the present one, as people count it: from 1 in each fight."""
+    number = clock.round if number is None else number
+    in_a_fight = has_core_field(type(clock), "combat_round") and clock.combat_round
+    return number - clock.round + clock.combat_round if in_a_fight else number

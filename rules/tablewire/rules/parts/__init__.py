@@ -7,8 +7,10 @@ from tablewire.rules.parts.clock import ClockPart
 from tablewire.rules.parts.options import OptionsPart
 from tablewire.rules.parts.part import Part
 from tablewire.rules.parts.seats import SeatsPart
+from tablewire.rules.parts.turns import ACTED, TURN
 
 # By name, in the order in which their changes are sent and undone.
 PARTS: dict[str, Part[Any]] = {
-    part.name: part for part in (OptionsPart(), ClockPart(), SeatsPart(), CharactersPart())
+    part.name: part
+    for part in (OptionsPart(), ClockPart(), SeatsPart(), CharactersPart(), TURN, ACTED)
 }

@@ -7,17 +7,17 @@ from attrs import evolve
 
 from tablewire.protocol import Refusal, UndoConflict
 from tablewire.protocol.fields import UNSET
-from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import per_class
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.kit.wording import differences
+from tablewire.rules.parts.character_views import awaited_by, character_view
 from tablewire.rules.parts.part import Collection, Reversal, from_json
+from tablewire.rules.parts.references import changed_in, knowers_of
 from tablewire.rules.parts.roster import check_external_id, check_room_for, flat_fields
 from tablewire.rules.state.events import with_stricter_audience
-from tablewire.rules.state.plain import fields_of
 from tablewire.rules.state.sight import PUBLIC, Viewer, insiders_of
-from tablewire.rules.state.table import Bar, Change, Character, Prompt, Table
+from tablewire.rules.state.table import Change, Character, Table
 
 
 class CharactersPart(Collection[Character[Any]]):
@@ -34,10 +34,19 @@ class CharactersPart(Collection[Character[Any]]):
         return self._changes_among(play.touched, before.characters, play.characters)
 
     def view(self, game: AnyRulebook, table: Table, key: str, entry: Any, viewer: Viewer) -> Any:
-        return UNSET if viewer.sight(entry) == "hidden" else _character_view(game, entry, viewer)
+        return (
+            UNSET if viewer.sight(entry) == "hidden" else character_view(game, table, entry, viewer)
+        )
 
     def insiders(self, table: Table, key: str, entry: Any) -> Iterable[Viewer]:
-        return insiders_of(entry)
+        awaited = (viewer for other in awaited_by(entry) for viewer in knowers_of(table, other))
+        return (*insiders_of(entry), *awaited)
+
+    def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
+        if not (moved := changed_in(changes)):
+            return ()
+        bearers = (who for who in table.characters.values() if who.conditions)
+        return [who.id for who in bearers if not moved.isdisjoint(awaited_by(who))]
 
     def label(self, play: AnyPlay, change: Change) -> str:
         now = play.characters.get(change.key, UNSET)
@@ -68,40 +77,6 @@ def _character_with(sheet: Any) -> type[Character[Any]]:
     return Character[sheet]
 
 
-def _character_view(game: AnyRulebook, who: Character[Any], viewer: Viewer) -> JsonObject:
-    """The values are not yet plain JSON, so that a diff converts only those that change."""
-    bar = game.bar(who.sheet)
-    view: JsonObject = {
-        "name": who.name,
-        "owner": who.owner,
-        "external_id": who.external_id,
-        "visibility": who.visibility,
-        "status": who.status,
-        "health_word": "dead" if who.status == game.dead else _health_word(who.status, bar),
-    }
-    if viewer.sight(who) != "full":
-        view["conditions"] = [{"name": held.name} for held in who.conditions]
-        return view
-    view["conditions"] = who.conditions
-    view["bar"] = fields_of(bar)
-    view["sheet"] = fields_of(game.view_of(who))
-    view["prompts"] = list(map(_prompt_view, who.prompts))
-    return view
-
-
-def _prompt_view(prompt: Prompt) -> JsonObject:
-    fixed = {"id": prompt.id, "action": prompt.action, "text": prompt.text, "args": prompt.args}
-    return fixed | prompt.details
-
-
-def _health_word(status: str, bar: Bar) -> str:
-    if status != "up":
-        return "down"
-    if bar.value >= bar.max:
-        return "unhurt"
-    return "badly_hurt" if bar.value * 2 <= bar.max else "hurt"
-
-
 def _put_back(play: AnyPlay, change: Change) -> None:
     # The characters of a seat that has since been removed are the GM's.
     who = change.before if change.before.owner in play.seats else evolve(change.before, owner=None)
@@ -122,7 +97,9 @@ def _report_change(
     plain: str | None = words.plain
     if words.kind != "undo":
         # A correction may be of something secret, so it tells no more than the view shows.
-        if _character_view(play.game, old, PUBLIC) == _character_view(play.game, new, PUBLIC):
+        table = Table(play.parts)
+        old_view, new_view = (character_view(play.game, table, who, PUBLIC) for who in (old, new))
+        if old_view == new_view:
             plain = None
         if old.visibility == "hidden" and new.visibility != "hidden":
             play.tell(new, words.kind, f"appears, by {words.cause}")

@@ -50,8 +50,9 @@ def _dump_event(event: Event) -> list[Any]:
     subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)
     fields: list[Any] = [event.kind, event.plain, event.full, subject, event.figures]
     fields += [on, toward, event.data]
-    if event.restates:
-        fields.append([[seq, *astuple(standing)] for seq, standing in event.restates.items()])
+    if event.restates or event.confided_to:
+        restates = [[seq, *astuple(standing)] for seq, standing in event.restates.items()]
+        fields += [restates, event.confided_to]
     while len(fields) > 2 and not fields[-1]:
         fields.pop()
     return fields
@@ -67,10 +68,13 @@ def _load_event(
     toward: list[Any] | None = None,
     data: JsonObject | None = None,
     restates: Iterable[list[Any]] = (),
+    confided_to: str | None = None,
 ) -> Event:
     who, whom, aim = (Mention(*fields) if fields else None for fields in (subject, on, toward))
     standings = {seq: Standing(*fields) for seq, *fields in restates}
-    return Event(kind, plain, full, who, whom, aim, data or {}, figures or {}, standings)
+    return Event(
+        kind, plain, full, who, whom, aim, data or {}, figures or {}, standings, confided_to
+    )
 
 
 def _one_level(value: Any) -> Any:

@@ -18,7 +18,10 @@ from tablewire.rules.state.table import Change, Table
 
 T = TypeVar("T")
 
-from_json = Converter(detailed_validation=False).structure
+_stored = Converter(detailed_validation=False)
+# A whole number stays one, so that an initiative of 15 does not become 15.0.
+_stored.register_structure_hook(float, lambda value, _: value + 0)
+from_json = _stored.structure
 
 
 @frozen
@@ -95,9 +98,19 @@ class Part(Generic[T]):
         """Give those to whom `view` shows more of an entry than it shows the public."""
         return (GM,) if self.gm_only else ()
 
-    def depends_on(self, change: Change) -> bool:
-        """Tell whether a change to another part can alter what `view` gives for this one."""
-        return False
+    def insiders_of_change(self, before: Table, after: Table, change: Change) -> Iterator[Viewer]:
+        """Give those for whom a change may have another diff than it has for the public."""
+        for table, entry in ((before, change.before), (after, change.after)):
+            if entry is not UNSET:
+                yield from self.insiders(table, change.key, entry)
+
+    def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
+        """Give the keys whose view these changes, of any part, may alter besides their own."""
+        return ()
+
+    def shown_entries(self, table: Table) -> Mapping[str, Any]:
+        """Give the entries that `view` is asked about, which may include some that it derives."""
+        return self.entries(self.of(table))
 
     # Undo
 

@@ -28,6 +28,7 @@ def flat_fields(play: AnyPlay, who: Character[Any]) -> JsonObject:
         "owner": owner and owner.name,
         "external_id": who.external_id,
         "visibility": who.visibility,
+        "initiative": who.initiative,
         **plain_json(play.game.view_of(who)),
         "status": who.status,
         "conditions": ", ".join(condition.name for condition in who.conditions) or None,

@@ -10,7 +10,15 @@ from typing import Any, TypeVar
 from attrs import Factory, evolve, frozen
 
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.state.sight import EVERYONE, GM, PUBLIC, HasAudience, Viewer, insiders_of
+from tablewire.rules.state.sight import (
+    EVERYONE,
+    GM,
+    PUBLIC,
+    HasAudience,
+    Viewer,
+    insiders_of,
+    is_among,
+)
 from tablewire.rules.state.standing import Standing
 from tablewire.rules.state.table import Character, Visibility
 
@@ -53,6 +61,8 @@ class Event:
     figures: JsonObject = Factory(dict)
     # The earlier entries whose standing this changes, by seq.
     restates: Mapping[int, Standing] = Factory(dict)
+    # In an event that names no character, a seat that gets `full` and `figures` as the GM does.
+    confided_to: str | None = None
 
     @property
     def mentions(self) -> list[Mention]:
@@ -67,6 +77,8 @@ class Event:
     def insiders(self) -> list[Viewer]:
         """Those who may get more of this event than the public does."""
         found = [GM] if self.has_gm_only_text else []
+        if self.confided_to:
+            found.append(Viewer(self.confided_to, "player"))
         for mention in self.mentions:
             found += insiders_of(mention)
         for standing in self.restates.values():
@@ -81,7 +93,9 @@ class Event:
             return None
         if toward and viewer.sight(toward) == "hidden":
             return None
-        in_full = viewer.sight(named) == "full" if named else viewer.role == "gm"
+        in_full = (
+            viewer.sight(named) == "full" if named else is_among(viewer, self.confided_to or "")
+        )
         opening, characters = "", []
         if subject:
             sight = viewer.sight(subject)

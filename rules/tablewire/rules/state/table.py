@@ -1,11 +1,13 @@
 """The state of a room, as frozen values."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 from attrs import Factory, frozen
 
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.introspection import per_class
 
 S = TypeVar("S")
 
@@ -40,6 +42,19 @@ class Clock:
     minutes: int = 0
     running: bool = False
     rate: int = 1
+    # From 1 in each fight, and 0 outside one.
+    combat_round: int = 0
+
+
+@frozen(kw_only=True)
+class Until:
+    """When a condition ends: in a character's next turn, or at a minute of the clock."""
+
+    turn_of: str | None = None
+    at: Literal["start", "end"] | None = None
+    # `Turn.count` when the condition was given, which tells the next turn from one in progress.
+    given_in: int = 0
+    minute: int | None = None
 
 
 @frozen(kw_only=True)
@@ -48,6 +63,9 @@ class Condition:
 
     name: str
     last_round: int | None = None
+    until: Until | None = None
+    # The args of the game's `damage`, without the targets.
+    ongoing: JsonObject | None = None
 
 
 @frozen
@@ -81,6 +99,7 @@ class Character(Generic[S]):
     sheet: S
     conditions: tuple[Condition, ...] = ()
     prompts: tuple[Prompt, ...] = ()
+    initiative: float | None = None
 
     def condition(self, name: str) -> Condition | None:
         for held in self.conditions:
@@ -94,6 +113,14 @@ class Character(Generic[S]):
             if prompt.action == action:
                 return prompt
         return None
+
+
+@frozen
+class Turn:
+    # It may name a character who has since left the order, which counts as nobody's turn.
+    current: str | None = None
+    # How many turns have ever begun.
+    count: int = 0
 
 
 @frozen
@@ -135,3 +162,10 @@ class Change:
     after: Any
     # Where a removed entry stood among the part's entries.
     place: int | None = None
+
+
+@per_class
+def has_core_field(cls: type, name: str) -> bool:
+    """A game's own field of the same name wins, and turns the core's feature off."""
+    own = (base for base in cls.__mro__ if base not in (Clock, Condition))
+    return not any(name in inspect.get_annotations(base) for base in own)

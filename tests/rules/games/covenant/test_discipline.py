@@ -181,7 +181,8 @@ def test_bids_between_scenes_can_be_capped_afresh_each_time(table, ada):
 def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options, steps):
     seen = set()
     for table, _, _ in random_play("covenant", options, steps):
-        assert not table.outcome.draws
+        # Dice are rolled only where somebody writes them.
+        assert all(draw.purpose.startswith(("amount", "roll")) for draw in table.outcome.draws)
         for who in table.view()["characters"].values():
             sheet, status = who["sheet"], who["status"]
             four = [

@@ -110,7 +110,7 @@ def test_the_fallen_are_hit_by_all_but_a_critical_failure(table, ada, status, ro
         ({"dice": "60d6+41d6"}, "dice"),
         ({"dice": "0d6"}, "dice"),
         ({"dice": "1d0"}, "dice"),
-        ({"dice": "1d6-1d4"}, "dice"),
+        ({"dice": "1d6/0"}, "dice"),
         ({"dice": "2d6", "rolls": [1]}, "rolls"),
         ({"dice": "1d6", "rolls": [7]}, "rolls"),
         ({"dice": "1d6", "roll": 20, "rolls": [1]}, "rolls"),

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from tablewire.rules import Game
-from tablewire.rules.games.aal import draws, healing, periods, sheet, wounds
+from tablewire.rules.games.aal import draws, healing, periods, rounds, sheet, wounds
 from tablewire.rules.games.aal.sheet import Person, Play
 
 DEMO = """
@@ -48,7 +48,8 @@ GAME = Game(
         healing.Medicine,
         draws.Draw,
         healing.SetResting,
-        wounds.EndRound,
+        rounds.RollInitiative,
+        rounds.EndRound,
         periods.EndGame,
         periods.StartGame,
         periods.DowntimeCare,

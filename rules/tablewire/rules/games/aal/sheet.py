@@ -40,6 +40,8 @@ class Options(rules.Options):
 class Clock(rules.Clock):
     period: Literal["game", "downtime"] = "game"
     period_number: int = 1
+    # How many times a round has ended for one fight alone.
+    fight_rounds: int = 0
 
 
 @frozen(kw_only=True)
@@ -51,12 +53,16 @@ class Entry:
     ] = UNSET
     bruising: Annotated[Amount, from_bar("lost"), "Boxes marked /."] = 0
     lethal: Annotated[Amount, "Boxes marked X."] = 0
+    dexterity: Annotated[Amount, "With `composure`, it is the initiative."] = 1
+    composure: Amount = 1
 
 
 @frozen(kw_only=True)
 class Sheet:
     health_boxes: int = 1 + BOXES_OVER_STAMINA
     stamina: int | None = 1
+    dexterity: int = 1
+    composure: int = 1
     injuries: Track = ()
     injuries_ever: int = 0
     # The status cannot say this, since the Wounded may be conscious or not.
@@ -70,6 +76,8 @@ class Sheet:
     filled_this_round: bool = False
     # In downtime, how much Bruising `end_game` has kept for the next game.
     kept_bruising: int = 0
+    # `clock.fight_rounds` just after a round last ended for this character's fight alone.
+    last_fight_round: int = 0
 
     @cached_property
     def bruising(self) -> int:
@@ -98,6 +106,8 @@ class View:
     stamina: int | None
     bruising: int
     lethal: int
+    dexterity: int
+    composure: int
     penalty: Annotated[int, "0 or less; it is added to every draw."]
     conscious: bool
     resting: bool
@@ -124,7 +134,8 @@ def edit_sheet(sheet: Sheet, named: Mapping[str, Any]) -> Sheet:
     bruising = named.get("bruising", sheet.bruising) - sheet.bruising
     lethal = named.get("lethal", sheet.lethal) - sheet.lethal
     track = clear(clear(sheet.injuries, "bruising", max(-bruising, 0)), "lethal", max(-lethal, 0))
-    sheet = evolve(sheet, injuries=track)
+    traits = {name: named[name] for name in ("dexterity", "composure") if name in named}
+    sheet = evolve(sheet, injuries=track, **traits)
     if bruising > 0 or lethal > 0:
         new = Injury(sheet.injuries_ever + 1, max(bruising, 0), max(lethal, 0))
         sheet = evolve(sheet, injuries=(*track, new), injuries_ever=new.id)
@@ -164,6 +175,8 @@ def view_of(who: Person) -> View:
         stamina=sheet.stamina,
         bruising=sheet.bruising,
         lethal=sheet.lethal,
+        dexterity=sheet.dexterity,
+        composure=sheet.composure,
         penalty=sheet.penalty,
         conscious=sheet.conscious,
         resting=sheet.resting_since is not None,

@@ -2,7 +2,6 @@
 
 from attrs import evolve, frozen
 
-from tablewire import rules
 from tablewire.rules import Action, Actor, Amount, Objection, PromptId, Target, Targets
 from tablewire.rules.games.aal.sheet import (
     STEP_MINUTES,
@@ -101,20 +100,6 @@ class ConfirmDeath(Action):
         who = play[self.target]
         play.asked(who, DEATH, self.prompt)
         play.tell(play.write(who, "dead"), "died", "dies")
-
-
-@frozen
-class EndRound(rules.EndRound):
-    """End the round, in or out of combat. The conscious Wounded worsen by a step."""
-
-    def wind_up(self, play: Play) -> None:
-        for who in play.living():
-            if who.sheet.filled_this_round:
-                play.write(who, filled_this_round=False)
-                full = "has every box Lethal, and one round left to live"
-                play.tell(who, "last_round", None, full)
-            elif who.status == "wounded" and who.sheet.conscious and not who.prompt(DEATH):
-                worsen(play, who)
 
 
 def worsen(play: Play, who: Person) -> None:

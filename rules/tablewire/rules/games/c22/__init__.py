@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from tablewire.rules import Game
-from tablewire.rules.games.c22 import draws, recovery, rest, sheet, soaking
+from tablewire.rules.games.c22 import draws, initiative, recovery, rest, sheet, soaking
 from tablewire.rules.games.c22.sheet import Hero, Play
 
 DEMO = """
@@ -59,6 +59,7 @@ GAME = Game(
         recovery.ShakeItOff,
         recovery.Act,
         recovery.AddCondition,
+        initiative.RollInitiative,
         recovery.EndRound,
         rest.StartRest,
         rest.EndRest,

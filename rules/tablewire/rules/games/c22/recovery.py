@@ -19,6 +19,7 @@ from tablewire.rules import (
     end_condition,
     name_of,
     no_such_condition,
+    round_shown,
     spoken,
 )
 from tablewire.rules.games.c22.health import heal
@@ -49,7 +50,8 @@ class AdrenalineRush(Action):
         else:
             play.write(who, temp_health=amount, rush_last_round=last)
             instead = f" in place of {had}" if had else ""
-            full = f"gains {amount} temporary Health{instead}, to the end of round {last}"
+            shown = round_shown(play.clock, last)
+            full = f"gains {amount} temporary Health{instead}, to the end of round {shown}"
             play.tell(who, "temporary", None, full, health=amount)
 
 

@@ -29,6 +29,7 @@ GAME = Game(
         medicine.Treat,
         medicine.Cure,
         medicine.AddCondition,
+        story.RollInitiative,
         story.Move,
         story.EndScene,
         story.EndChapter,

@@ -5,7 +5,7 @@ from typing import Annotated, NoReturn
 from attrs import frozen
 
 from tablewire.protocol import RuleViolation, Stale
-from tablewire.rules import Action, Count, Name, Targets, guards
+from tablewire.rules import Action, Count, InitiativeBySides, Name, Targets, guards
 from tablewire.rules.games.covenant.discipline import recharge
 from tablewire.rules.games.covenant.sheet import Kind, Play
 
@@ -97,3 +97,8 @@ def _enter(play: Play, phase: str) -> None:
     for who in list(play.characters.values()):
         if who.sheet.downtime_bids:
             play.write(who, downtime_bids=0)
+
+
+@frozen
+class RollInitiative(InitiativeBySides):
+    """Put the targets in the turn order by side. Nobody rolls: the GM says which side starts."""

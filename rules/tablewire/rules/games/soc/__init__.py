@@ -49,6 +49,7 @@ GAME = Game(
         checks.SkillCheck,
         checks.Stabilize,
         checks.Tend,
+        combat.RollInitiative,
         combat.EndRound,
         combat.DeathSave,
         rest.ShortRest,

@@ -8,6 +8,7 @@ from tablewire.rules import (
     Action,
     Actor,
     Amount,
+    Dice,
     JsonObject,
     Modifier,
     Objection,
@@ -17,7 +18,7 @@ from tablewire.rules import (
     plus,
     same_name,
 )
-from tablewire.rules.games.soc.dice import D6, D20, Dice
+from tablewire.rules.games.soc.dice import D6, D20
 from tablewire.rules.games.soc.health import (
     BLEEDING,
     after_owed_save,
@@ -159,7 +160,7 @@ class Tend(Action):
         if not check.passed:
             play.tell(medic, "tend", f"tends {patient.name} in vain", on=patient)
             return {"passed": False}
-        dice = _tending_dice(check).roll(play, self.rolls, medic, "healing")
+        dice = _tending_dice(check).roll(play, self.rolls, who=medic, purpose="healing")
         plain = f"tends {patient.name}"
         full = f"{plain} for {len(dice)}d6: {' + '.join(map(str, dice))}"
         play.tell(medic, "tend", plain, full, on=patient)
@@ -171,4 +172,4 @@ class Tend(Action):
 def _tending_dice(check: Check) -> Dice:
     # The author's fourth band runs from 30 to 35, one wider than the others.
     count = 4 if check.total == 35 else (check.total - 10) // 5
-    return Dice((6,) * min(max(count, 1), limits.DICE), 0)
+    return Dice.parse(f"{min(max(count, 1), limits.DICE)}d6")

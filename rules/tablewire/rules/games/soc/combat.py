@@ -13,6 +13,9 @@ from tablewire.rules import (
     Actor,
     Amount,
     CharacterId,
+    Dice,
+    DiceText,
+    InitiativeBySides,
     JsonObject,
     Modifier,
     Objection,
@@ -23,8 +26,9 @@ from tablewire.rules import (
     Targets,
     limits,
     plus,
+    round_shown,
 )
-from tablewire.rules.games.soc.dice import D4, D20, AnyDie, Dice, DiceText
+from tablewire.rules.games.soc.dice import D4, D20, AnyDie
 from tablewire.rules.games.soc.health import (
     BLEEDING,
     SAVE,
@@ -99,7 +103,7 @@ class Attack(Action):
         (dice.twice() if self.roll == 20 else dice).check(self.rolls)
 
         roll = play.roll(20, self.roll, who=attacker, purpose="attack")
-        full = f"rolls {_summed([roll], self.modifier)} to attack"
+        full = f"rolls {_summed(roll, self.modifier)} to attack"
         play.tell(attacker, "attack_roll", None, full, toward=target, total=roll + self.modifier)
         defender = target if roll == 1 else after_owed_save(play, target)
         if defender is None:
@@ -121,22 +125,21 @@ class Attack(Action):
         defence_roll = play.roll(20, self.defence_roll, who=defender, purpose="defence")
         bonus = self.defence or 0
         attack, defence = roll + self.modifier, defence_roll + bonus
-        full = f"rolls {_summed([defence_roll], bonus)} to defend"
+        full = f"rolls {_summed(defence_roll, bonus)} to defend"
         play.tell(defender, "defence_roll", None, full, total=defence)
         tie = ", and a tie goes to the attacker" if attack == defence else ""
         return attack >= defence, f"{attack} against {defence}{tie}"
 
     def _wound(self, play: Play, attacker: Creature, defender: Creature, dice: Dice) -> None:
-        rolls = dice.roll(play, self.rolls, attacker, "damage")
+        rolls = dice.roll(play, self.rolls, who=attacker, purpose="damage")
         if rolls:
-            full = f"rolls {_summed(rolls, dice.bonus)} for damage"
+            full = f"rolls {dice.worked(rolls)} for damage"
             play.tell(attacker, "damage_roll", None, full, toward=defender)
-        hurt(play, defender, max(0, sum(rolls) + dice.bonus), attack=True)
+        hurt(play, defender, max(0, dice.total(rolls)), attack=True)
 
 
-def _summed(rolls: list[int], bonus: int) -> str:
-    terms = " + ".join(map(str, rolls)) + plus(bonus)
-    return f"{terms} = {sum(rolls) + bonus}" if bonus or len(rolls) > 1 else terms
+def _summed(roll: int, bonus: int) -> str:
+    return f"{roll}{plus(bonus)} = {roll + bonus}" if bonus else str(roll)
 
 
 @frozen
@@ -163,6 +166,11 @@ class SpendEnergy(Action):
 
 
 @frozen
+class RollInitiative(InitiativeBySides):
+    """Put the targets in the turn order by side. Nobody rolls: the GM says which side starts."""
+
+
+@frozen
 class EndRound(rules.EndRound):
     """End the round, in or out of combat: the Bleeding lose 1d4, and then the Dying roll saves."""
 
@@ -184,7 +192,7 @@ class EndRound(rules.EndRound):
             if who.id in self.saves or play.options.death_saves == "auto":
                 death_save(play, who, self.saves.get(who.id))
             else:
-                play.ask(who, SAVE, f"Roll the death save for round {play.clock.round}.")
+                play.ask(who, SAVE, f"Roll the death save for round {round_shown(play.clock)}.")
                 play.tell(who, "prompt", "owes a death save")
 
     def _check_typed_dice(self, play: Play) -> None:

@@ -4,9 +4,19 @@ from typing import Annotated, Literal, get_args
 
 from attrs import frozen
 
-from tablewire.rules import Action, Actor, Objection, PromptId, Size, Targets, end_condition, listed
+from tablewire.rules import (
+    Action,
+    Actor,
+    Dice,
+    Objection,
+    PromptId,
+    Size,
+    Targets,
+    end_condition,
+    listed,
+)
 from tablewire.rules.games.soc.day import is_hunger
-from tablewire.rules.games.soc.dice import D6, Dice
+from tablewire.rules.games.soc.dice import D6
 from tablewire.rules.games.soc.health import after_owed_save, heal, remove_marks, restore_energy
 from tablewire.rules.games.soc.sheet import Creature, Grant, Play
 from tablewire.rules.games.soc.temporary import grant
@@ -35,7 +45,7 @@ class ShortRest(Action):
             raise Objection(who, "rest_unfinished", "has yet to pick the last short rest's die")
         if _too_hungry(play, who):
             return
-        dice = sorted(Dice((6, 6, 6), 0).roll(play, self.rolls, who, "rest"))
+        dice = sorted(Dice.parse("3d6").roll(play, self.rolls, who=who, purpose="rest"))
         who = play.write(who, short_rest_day=play.clock.day)
         rolled = listed(map(str, dice))
         play.tell(who, "short_rest", "takes a short rest", f"takes a short rest and rolls {rolled}")

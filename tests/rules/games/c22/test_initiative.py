@@ -1,0 +1,26 @@
+import pytest
+
+from tests.support.tabletop import Tabletop, seeded
+
+
+@pytest.fixture
+def table():
+    return Tabletop("c22", seeded(1))
+
+
+def test_suit_comes_first_then_the_number_and_a_player_wins_a_tie(table):
+    ids = [table.add("Wolf", owner=None, max_health=5, soaks=False)]
+    ids += [table.add(name, max_health=5) for name in ("Ada", "Bram", "Cleo", "Dov", "Eve")]
+    cards = dict(zip(ids, ["5C", "8H", "5C", "2S", "6C", "2D"], strict=True))
+    table.do("roll_initiative", targets=ids, cards=cards)
+    assert table.view()["turns"]["order"] == ["cleo", "dov", "bram", "wolf", "eve", "ada"]
+    assert (table["ada"].discards, table["ada"].draw_pile) == (["8H"], 21)
+
+
+def test_only_a_number_card_of_ones_own_deck_is_turned(table):
+    ada = table.add("Ada", max_health=5, deck=["RJ", "BJ", "KS", "7D"])
+    for _ in range(3):
+        table.do("roll_initiative", targets=[ada])
+        assert table[ada].initiative == 207.5
+    for card in ("KS", "RJ", "2S"):
+        assert table.fault("roll_initiative", targets=[ada], cards={ada: card}) == "cards"
