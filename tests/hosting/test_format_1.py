@@ -79,6 +79,13 @@ async def test_the_store_opens_and_says_how_far_it_has_got(
         await check_opens_whole(host, game)
 
 
+async def test_a_migrated_file_gives_back_the_old_logs_room(tmp_path):
+    store = Path(shutil.copy(FORMAT_1 / "rooms.sqlite3", tmp_path))
+    before = store.stat().st_size
+    async with open_store(store):
+        assert store.stat().st_size < before
+
+
 KILLED_HALF_WAY = """
 import itertools, os, sys
 from tablewire.server.cli import main

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -138,6 +138,10 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
             backup.unlink()
         raise
     db.execute("COMMIT")
+    if backup:
+        # Or the old log's pages would stay in the file, and be copied into every backup.
+        with suppress(sqlite3.OperationalError):
+            db.execute("VACUUM")
     _switch_to_wal(db)
 
 
