@@ -7,11 +7,13 @@ from contextlib import asynccontextmanager
 from tests.support.programs import lacking
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Loopback by a name that the browser does not trust, as it does not trust plain http at home.
+HOME_NETWORK = "table.test"
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-gpu",
     # Each of these starts a renderer for every new window, which no test uses.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",

@@ -73,9 +73,10 @@ class Host:
         made = await self.lobby("create_room", system=system, name="Friday", options=options)
         return Room(self, made["result"])
 
-    async def http(self, path, method="GET"):
+    async def http(self, path, method="GET", headers=None):
+        lines = "".join(f"{name}: {value}\r\n" for name, value in (headers or {}).items())
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        writer.write(f"{method} {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+        writer.write(f"{method} {path} HTTP/1.1\r\nHost: x\r\n{lines}\r\n".encode())
         head, _, body = (await reader.read()).partition(b"\r\n\r\n")
         writer.close()
         status, *headers = head.decode().split("\r\n")

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from playwright.async_api import expect
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+SERVER_IS_DOWN = "^WebSocket connection to|^Failed to load resource|when fetching the script"
 
 expect.set_options(timeout=20_000)
 
@@ -55,7 +56,7 @@ class Visitor:
 
         def on_console(message):
             # A server that is down on purpose makes these.
-            expected = re.match("WebSocket connection to|Failed to load resource", message.text)
+            expected = re.search(SERVER_IS_DOWN, message.text)
             if message.type == "error" and not expected:
                 errors.append(message.text)
 

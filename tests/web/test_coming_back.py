@@ -39,11 +39,11 @@ async def test_a_reset_seat_is_warned_of_and_gives_way_to_the_new_one(room, othe
     await go(ann, room.links.invite)
     await expect(ann.page.get_by_text("You had a seat here as Ann")).to_be_visible()
     await ann.check_accessible()
-    await ann.take_seat("Ann")
+    await ann.take_seat("Annie")
     await go(ann, room.links.gm.server)
     await expect(ann.page.get_by_role("link", name="as Ann")).to_have_count(1)
-    await ann.page.get_by_role("link", name="as Ann").click()
-    await expect(ann.page.get_by_text("you are Ann")).to_be_visible()
+    await ann.page.get_by_role("link", name="as Annie").click()
+    await expect(ann.page.get_by_text("you are Annie")).to_be_visible()
 
 
 @pytest.mark.slow
@@ -69,3 +69,32 @@ async def test_forgetting_a_seat_leaves_nothing_that_would_reopen_it(room, visit
     await ann.page.get_by_role("button", name="Forget").click()
     await expect(ann.page.get_by_text("Your tables")).to_have_count(0)
     assert await ann.page.evaluate("Object.keys(localStorage)") == []
+
+
+@pytest.mark.slow
+async def test_the_invite_names_the_room_and_refuses_a_name_that_is_seated(room, other, visit):
+    await room.player("Ann")
+    twin = await visit(room.links.invite, phone=True)
+    await expect(twin.page.get_by_role("heading", level=1)).to_have_text("Stub table")
+    await expect(twin.page.get_by_text("Standard of Combat")).to_be_visible()
+    for name, seated in (("ann\u200b", "Ann"), ("GM", "GM")):
+        await twin.page.get_by_label("Your name").fill(name)
+        await twin.click("Take a seat")
+        await expect(twin.page.get_by_role("alert")).to_contain_text(f"{seated} already has a seat")
+    await twin.check_accessible()
+    await twin.take_seat("Anna")
+    await other.history()
+    assert len(other.state["seats"]) == 3
+
+
+@pytest.mark.slow
+async def test_a_shared_tablet_seats_someone_else_and_then_asks_who_it_is(room, visit):
+    tablet = await visit.player(room.links.invite, "Ann")
+    await go(tablet, room.links.invite)
+    await tablet.page.get_by_role("link", name="Join as someone else").click()
+    await tablet.take_seat("Ben")
+    await go(tablet, room.links.invite)
+    await expect(tablet.page.get_by_role("link", name="Go on as")).to_have_count(2)
+    await tablet.check_accessible()
+    await tablet.page.get_by_role("link", name="Go on as Ann").click()
+    await expect(tablet.page.get_by_text("you are Ann")).to_be_visible()

@@ -161,8 +161,8 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
     await expect(gm.page.get_by_role("img", name="QR code")).to_be_visible()
     await gm.check_accessible()
     await gm.click("New link: Ann")
-    await gm.click("Reset seat")
-    again = await visit(await gm.dialog.get_by_role("textbox").input_value())
+    await gm.click("Make a new link")
+    again = await visit(await gm.dialog.get_by_label("Seat link", exact=True).input_value())
     await expect(again.page.get_by_text("you are Ann")).to_be_visible()
     await expect(ann.banner).to_contain_text("Disconnected. This link has been reset")
 

@@ -10,14 +10,13 @@ XSS = "<img src=x onerror=alert(1)>"
 
 @pytest.fixture
 def seat_everyone(tablewire_server, visit):
-    async def seat(game, **options):
+    async def seat(game, *answers):
         await tablewire_server.start()
         gm = await visit(f"{tablewire_server.address}/#host_key={tablewire_server.host_key}")
         await gm.page.get_by_label("Room name").fill("Friday")
         await gm.page.get_by_role("radio", name=game).check()
-        await gm.page.get_by_text("Options").click()
-        for label, value in options.items():
-            await gm.page.get_by_label(label.replace("_", " ")).select_option(label=value)
+        for answer in ("No, the GM does that", *answers):
+            await gm.page.get_by_role("radio", name=answer).last.check()
         await gm.click("Make the room")
         invite = await gm.page.get_by_role("textbox", name="Invite link").input_value()
         await gm.page.get_by_role("link", name="Open the table").click()
@@ -33,7 +32,7 @@ async def check_accessible(*visitors):
 
 
 async def test_standard_of_combat(seat_everyone, tablewire_server):
-    gm, ann, ben = await seat_everyone("Standard of Combat", death_saves="Ask")
+    gm, ann, ben = await seat_everyone("Standard of Combat", "The player is asked")
     await ann.form("Add your character", name="Ada", max_health=7)
     await ben.form("Add character", name=XSS)
     await gm.form("Add character", name="Ogre", max_health=12)
@@ -128,7 +127,7 @@ async def test_ask_again_later(seat_everyone):
 
 @pytest.mark.slow
 async def test_covenant(seat_everyone):
-    gm, ann, ben = await seat_everyone("Covenant", bid_must="Meet")
+    gm, ann, ben = await seat_everyone("Covenant", "Yes")
     await ann.form("Add character", name="Ada")
     await ben.form("Add character", name="Bram")
     await ann.form("Bid", amount=40, against=40, advantages=1)

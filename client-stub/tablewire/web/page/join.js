@@ -1,20 +1,22 @@
-/** From a link, or a seat that this browser remembers, to the table. */
-
-import { connect, formatLink, parseLink, TablewireError } from "../client.js";
-import { h, render } from "../panel/dom.js";
-import { mountPanel } from "../panel/panel.js";
-import { messageOf } from "../panel/words.js";
-import { screen } from "./screen.js";
-import { addressOf, forgetSeat, joinKey, savedSeats, saveSeat, server } from "./storage.js";
-
 /**
- * @import { Table } from "../client.js"
+ * From a link, or a seat that this browser remembers, to the table.
+ *
+ * @import { Json, Table } from "../client.js"
  * @import { SavedSeat } from "./storage.js"
- * @typedef {object} JoinResult
+ * @typedef {object} Arrival
  * @property {Table} table
  * @property {string} [invite] The token of the invite that led there.
+ * @property {boolean} [isReturn] Whether the invite reopened a remembered seat, with no question.
+ * @property {number} [savedAt] When the table was last live, if it starts from its saved state.
  * @property {SavedSeat[]} [refusedSeats] The remembered seats whose links were refused on the way.
  */
+
+import { connect, formatLink, TablewireError } from "../client.js";
+import { render } from "../panel/dom.js";
+import { askName } from "./name-form.js";
+import { screen } from "./screen.js";
+import { forgetLastState, lastState, savedSeats, server, storage } from "./storage.js";
+import { showTable } from "./table.js";
 
 const LINK_REFUSED =
   "This link is wrong or has been reset, or its seat or room is gone; ask the GM for a new one.";
@@ -22,137 +24,85 @@ const LINK_REFUSED =
 /**
  * @param {HTMLElement} page
  * @param {string} room
- * @param {URLSearchParams} fragment
+ * @param {URLSearchParams} fragment With `new`, an invite asks for a name whoever has sat here.
  */
 export async function joinTable(page, room, fragment) {
-  render(page, screen("Joining…"));
-  const { table, invite, refusedSeats = [] } = await connectToRoom(page, room, fragment);
-  if (table.seat.id) {
-    const removed = seatsAt(room).filter(({ seat }) => !(seat in table.state.seats));
-    for (const saved of [...refusedSeats, ...removed]) forgetSeat(saved);
-    // The token leaves the address bar where it can, so that sharing a screen does not share a seat.
-    const saved = saveSeat(table, parseLink(table.link).token, invite);
-    const address = saved ? addressOf({ room, seat: table.seat.id }) : new URL(table.link).hash;
-    history.replaceState(null, "", address);
-  }
-  addEventListener("beforeunload", (event) => table.unsent.length && event.preventDefault());
-  table.on("change", () => showTitle(table));
-  showTitle(table);
-  const container = document.createElement("div");
-  const panel = await mountPanel(container, table);
-  render(page, null);
-  page.append(container);
-  await panel.focus();
-}
-
-/** @param {Table} table */
-function showTitle({ prompts, state }) {
-  document.title = `${prompts.length ? `(${prompts.length}) ` : ""}${state.room.name} · Tablewire`;
-}
-
-/**
- * @param {HTMLElement} page
- * @param {string} room
- * @param {URLSearchParams} fragment
- * @returns {Promise<JoinResult>}
- */
-async function connectToRoom(page, room, fragment) {
-  const seats = seatsAt(room);
+  const seats = savedSeats().filter((saved) => saved.room === room);
   const token =
     fragment.get("token") ?? seats.find((saved) => saved.seat === fragment.get("seat"))?.token;
   if (!token) throw new Error("This browser has no seat at that table. Ask the GM for the invite.");
-  const link = formatLink({ server, room, token });
-  const answer = await tryConnect(link);
-  if (typeof answer !== "string") return { table: answer };
+  const mayReturn = !fragment.has("new");
 
-  // A player's seat outlives the invite, but the server does not say whether a refused token was
-  // an invite. So the browser remembers the invites that it has used.
-  const isInvite = answer === "name_required";
-  const own = seats.filter(
-    ({ role, invites }) => role === "player" && (isInvite || invites?.includes(token)),
-  );
-  const refusedSeats = [];
-  for (const saved of own) {
-    const table = await tryConnect(formatLink({ server, ...saved }));
-    if (typeof table !== "string") return { table, invite: token, refusedSeats };
-    refusedSeats.push(saved);
+  const saved = mayReturn && (await fromLastState(seats, token));
+  let unanswered = "";
+  if (saved) {
+    const shown = await showTable(page, saved);
+    if (!shown.isRefused) return;
+    unanswered = shown.unanswered;
+    forgetLastState({ room, seat: saved.table.seat.id });
+    render(page, screen("Joining…"));
   }
-  if (!isInvite) throw new Error(LINK_REFUSED);
-  return { table: await askName(page, room, link, refusedSeats), invite: token, refusedSeats };
+  const arrival = await fromServer(page, { room, token, seats, mayReturn, unanswered });
+  if ((await showTable(page, arrival)).isRefused) throw arrival.table.closed;
 }
 
-/** @param {string} room */
-const seatsAt = (room) => savedSeats().filter((saved) => saved.room === room);
-
-/**
- * Any other failure is thrown, since it says nothing about the link.
- * @param {string} link
- * @returns {Promise<Table | "name_required" | "unauthorized">}
- */
-async function tryConnect(link) {
-  try {
-    return await connect(link);
-  } catch (error) {
-    const code = error instanceof TablewireError ? error.code : "";
-    if (code === "name_required" || code === "unauthorized") return code;
-    throw error;
-  }
-}
-
-/** @param {SavedSeat[]} refusedSeats */
-function secondSeatWarning(refusedSeats) {
-  const names = [...new Set(refusedSeats.map(({ name }) => name))].join(" and ");
-  return h(
-    "p",
-    { class: "notice", id: "warning" },
-    `You had a seat here as ${names}, but its link was reset or the seat was removed. `,
-    "To get your characters back, ask the GM for a new link. ",
-    "Going on here makes a new seat, without them.",
-  );
+/** @type {(seats: SavedSeat[], token: string) => Promise<Arrival | null>} */
+async function fromLastState(seats, token) {
+  const own = seats.find((saved) => saved.token === token);
+  const players = seats.filter(({ role }) => role === "player");
+  const invited = players.length === 1 && players[0].invites?.includes(token);
+  const seat = own ?? (invited ? players[0] : null);
+  const last = seat && lastState(seat);
+  if (!seat || !last?.snapshot?.state) return null;
+  const table = await connect(formatLink({ server, ...seat }), {
+    storage,
+    snapshot: last.snapshot,
+  });
+  return { table, savedAt: last.at, invite: own ? undefined : token, isReturn: !own };
 }
 
 /**
  * @param {HTMLElement} page
- * @param {string} room
- * @param {string} invite
- * @param {SavedSeat[]} refusedSeats
- * @returns {Promise<Table>}
+ * @param {{room: string, token: string, seats: SavedSeat[], mayReturn: boolean, unanswered: string}} from
+ * @returns {Promise<Arrival>}
  */
-function askName(page, room, invite, refusedSeats) {
-  const wasSeated = refusedSeats.length > 0;
-  return new Promise((resolve) => {
-    let busy = false;
-    /** @param {SubmitEvent & {target: HTMLFormElement}} event */
-    const submit = (event) => {
-      event.preventDefault();
-      if (busy) return;
-      busy = true;
-      const name = String(new FormData(event.target).get("name")).trim();
-      connect(invite, { name, joinKey: joinKey(room, name) }).then(resolve, (error) => {
-        busy = false;
-        show(messageOf(error));
-      });
-    };
-    const input = h("input", {
-      name: "name",
-      required: true,
-      autocomplete: "nickname",
-      "aria-describedby": wasSeated && "warning",
-    });
-    const show = (problem = "") => {
-      const form = h(
-        "form",
-        { class: "stack", onsubmit: submit },
-        h("label", { class: "field" }, h("span", {}, "Your name"), input),
-        h("p", { class: "problem", role: "alert" }, problem),
-        h("button", { class: "primary" }, wasSeated ? "Take a new seat" : "Take a seat"),
-      );
-      render(
-        page,
-        screen("You are invited to a table", wasSeated && secondSeatWarning(refusedSeats), form),
-      );
-    };
-    show();
-    page.querySelector("input")?.focus();
-  });
+async function fromServer(page, { room, token, seats, mayReturn, unanswered }) {
+  const link = formatLink({ server, room, token });
+  const answer = await tryConnect(link);
+  if (!(answer instanceof TablewireError)) return { table: answer };
+
+  // A player's seat outlives the invite, but the server does not say whether a refused token was
+  // an invite. So the browser remembers the invites that it has used.
+  const isInvite = answer.code === "name_required";
+  const own = seats.filter(
+    ({ role, invites }) => role === "player" && (isInvite || invites?.includes(token)),
+  );
+  // On a shared device, the form asks whose turn it is with it.
+  const asks = isInvite && (own.length > 1 || !mayReturn);
+  const refusedSeats = [];
+  for (const saved of asks || !mayReturn ? [] : own) {
+    const table = await tryConnect(formatLink({ server, ...saved }));
+    if (!(table instanceof TablewireError)) {
+      return { table, invite: token, isReturn: true, refusedSeats };
+    }
+    refusedSeats.push(saved);
+  }
+  if (!isInvite) throw new Error(`${LINK_REFUSED} ${unanswered}`);
+  const about = /** @type {Json} */ (answer.room);
+  const form = { room, about, link, seats: asks ? own : [], refusedSeats, unanswered };
+  return { table: await askName(page, form), invite: token, refusedSeats };
+}
+
+/**
+ * Only a refusal of the link is given. Any other failure says nothing about it, and is thrown.
+ * @param {string} link
+ */
+async function tryConnect(link) {
+  try {
+    return await connect(link, { storage });
+  } catch (error) {
+    const refusals = ["name_required", "unauthorized"];
+    if (error instanceof TablewireError && refusals.includes(error.code)) return error;
+    throw error;
+  }
 }

@@ -2,27 +2,41 @@
 
 import { h, render } from "../panel/dom.js";
 import { messageOf } from "../panel/words.js";
+import { PART_MISSING } from "./build.js";
 import { showHome } from "./home.js";
 import { joinTable } from "./join.js";
+import { showOverlay } from "./overlay.js";
 import { screen } from "./screen.js";
 import { hostKey } from "./storage.js";
+import { checkForUpgrade } from "./upgrades.js";
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const fragment = new URLSearchParams(location.hash.slice(1));
 const room = fragment.get("room");
 
-addEventListener("hashchange", () => location.reload());
-
-try {
-  if (room) {
-    await joinTable(page, room, fragment);
-  } else {
-    const key = hostKey(fragment.get("host_key"));
-    history.replaceState(null, "", location.pathname);
-    await showHome(page, key);
-  }
-} catch (error) {
-  const again = h("button", { class: "primary", onclick: () => location.reload() }, "Try again");
-  const choices = h("p", { class: "row" }, again, h("a", { href: "." }, "Your tables"));
-  render(page, screen("That did not work", h("p", { role: "alert" }, messageOf(error)), choices));
+async function start() {
+  render(page, screen(room ? "Joining…" : "Loading…"));
+  if (!getComputedStyle(page).getPropertyValue("--ground")) throw new Error(PART_MISSING);
+  if (room && fragment.has("overlay")) return showOverlay(page, room, fragment.get("token") ?? "");
+  if (room) return joinTable(page, room, fragment);
+  const key = hostKey(fragment.get("host_key"));
+  history.replaceState(null, "", location.pathname);
+  await showHome(page, key);
+  checkForUpgrade(() => Boolean(page.querySelector(".link")));
 }
+
+/** @param {unknown} error */
+function showFailure(error) {
+  const again = h("button", { class: "primary", onclick: () => location.reload() }, "Try again");
+  const choices = h(
+    "p",
+    { class: "row" },
+    again,
+    h("a", { class: "button", href: "." }, "Your tables"),
+  );
+  render(page, screen("That did not work", h("p", { role: "alert" }, messageOf(error)), choices));
+  checkForUpgrade();
+}
+
+addEventListener("hashchange", () => location.reload());
+start().catch(showFailure);

@@ -1,23 +1,23 @@
-import { h } from "../panel/dom.js";
-
 /**
- * The frame of every screen but the table itself.
- * @param {string} title
- * @param {...import("../panel/dom.js").Child} body
+ * The frame of every screen but the table itself, and the pieces of their forms.
+ *
+ * @import { Child } from "../panel/dom.js"
  */
+
+import { h } from "../panel/dom.js";
+import { inBuild } from "./build.js";
+
+/** @type {(title: string, ...body: Child[]) => Child} */
 export function screen(title, ...body) {
-  const brand = h(
-    "p",
-    { class: "brand" },
-    h("img", { src: "page/icon.svg", alt: "" }),
-    "Tablewire",
-  );
+  const icon = h("img", { src: inBuild("page/icon.svg"), alt: "", width: 28, height: 28 });
+  const brand = h("p", { class: "brand" }, icon, "Tablewire");
   return h("div", { class: "screen", key: title }, brand, h("h1", {}, title), body);
 }
 
-/** @returns {Promise<Record<string, import("../panel/session.js").System>>} */
-export async function fetchSystems() {
-  const response = await fetch("systems").catch(() => null);
-  if (!response?.ok) throw new Error("The server is not answering.");
-  return response.json();
-}
+/** @type {(title: string, ...body: Child[]) => Child} */
+export const box = (title, ...body) =>
+  h("section", { class: "box", key: title, "aria-label": title }, h("h2", {}, title), body);
+
+/** @type {(label: string, input: Child) => Child} */
+export const labelled = (label, input) =>
+  h("label", { class: "field" }, h("span", {}, label), input);

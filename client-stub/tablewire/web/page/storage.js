@@ -5,14 +5,16 @@
  * @typedef {object} SavedSeat
  * @property {string} room
  * @property {string} roomName
+ * @property {string} [system] The room's game.
  * @property {string} seat
  * @property {string} name
  * @property {string} role
  * @property {string} token
  * @property {string[]} [invites] The invite tokens that have led to it.
+ * @typedef {{at: number, snapshot: import("../client.js").Snapshot}} LastState
  */
 
-import { randomKey } from "../client.js";
+import { parseLink, randomKey } from "../client.js";
 
 /** The server's address as this browser reaches it, with any proxy's path prefix. */
 export const server = new URL(".", location.href).href.replace(/\/$/, "");
@@ -20,15 +22,21 @@ export const server = new URL(".", location.href).href.replace(/\/$/, "");
 // One key a seat, so that two tabs never overwrite each other's.
 const SEAT = `tablewire ${server} seat `;
 const JOIN = `tablewire ${server} join `;
+const STATE = `tablewire ${server} state `;
+const OUTBOX = `tablewire ${server} outbox `;
+// A browser gives a site about 5 million characters, and the outbox must always find room.
+const LAST_STATES = { most: 4, characters: 400_000 };
 
 /** @type {<T>(use: () => T) => T | undefined} */
-const ignoringErrors = (use) => {
+export const ignoringErrors = (use) => {
   try {
     return use();
   } catch {
     return undefined;
   }
 };
+
+export const storage = ignoringErrors(() => localStorage);
 
 /** @returns {SavedSeat[]} */
 export function savedSeats() {
@@ -40,11 +48,11 @@ export function savedSeats() {
 
 /**
  * @param {import("../client.js").Table} table
- * @param {string} token
  * @param {string} [invite] The invite that led here, if one did.
  * @returns {boolean} Whether it could be saved.
  */
-export function saveSeat({ state, seat }, token, invite) {
+export function saveSeat({ state, seat, link }, invite) {
+  const { token } = parseLink(link);
   const { id, name, role } = seat;
   const room = state.room.id;
   const before = savedSeats().find((saved) => saved.room === room && saved.seat === id);
@@ -53,6 +61,7 @@ export function saveSeat({ state, seat }, token, invite) {
   const saved = {
     room,
     roomName: state.room.name,
+    system: state.room.system,
     seat: id,
     name,
     role,
@@ -73,9 +82,47 @@ export function saveSeat({ state, seat }, token, invite) {
 export function forgetSeat({ room, seat }) {
   ignoringErrors(() => {
     localStorage.removeItem(`${SEAT}${room} ${seat}`);
+    forgetLastState({ room, seat });
+    const prefixes = [`${JOIN}${room} `, `${OUTBOX}${room} ${seat} `];
     for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(`${JOIN}${room} `)) localStorage.removeItem(key);
+      if (prefixes.some((prefix) => key.startsWith(prefix))) localStorage.removeItem(key);
     }
+  });
+}
+
+/** @type {(key: string) => LastState | undefined} */
+const readState = (key) => ignoringErrors(() => JSON.parse(localStorage[key]));
+
+/** @param {{room: string, seat: string}} saved */
+export const lastState = ({ room, seat }) => readState(`${STATE}${room} ${seat}`);
+
+/** @param {{room: string, seat: string | null}} saved */
+export function forgetLastState({ room, seat }) {
+  ignoringErrors(() => localStorage.removeItem(`${STATE}${room} ${seat}`));
+}
+
+/**
+ * @param {import("../client.js").Table} table
+ * @param {number} at When the table was last known to be so.
+ */
+export function saveLastState({ snapshot }, at) {
+  /** @type {any} */
+  const state = { ...snapshot.state };
+  // A GM's library can be megabytes, and is of no use offline.
+  if (state.library) state.library = { templates: {}, encounters: {} };
+  const place = { room: state.room.id, seat: snapshot.seat.id };
+  const text = JSON.stringify({ at, snapshot: { ...snapshot, state } });
+  forgetLastState(place);
+  ignoringErrors(() => {
+    // The seat may have been forgotten in another tab.
+    const isSaved = localStorage.getItem(`${SEAT}${place.room} ${place.seat}`);
+    if (!isSaved || text.length > LAST_STATES.characters) return;
+    const others = Object.keys(localStorage).filter((key) => key.startsWith(STATE));
+    if (others.length >= LAST_STATES.most) {
+      others.sort((one, other) => (readState(one)?.at ?? 0) - (readState(other)?.at ?? 0));
+      localStorage.removeItem(others[0]);
+    }
+    localStorage.setItem(`${STATE}${place.room} ${place.seat}`, text);
   });
 }
 

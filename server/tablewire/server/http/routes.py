@@ -1,22 +1,17 @@
 """The plain HTTP routes."""
 
 import logging
-from functools import cache
+import re
 from http import HTTPStatus
 
-import orjson
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from tablewire.protocol.asyncapi import asyncapi
 from tablewire.protocol.links import origin_of
 from tablewire.protocol.quoting import quoted
-from tablewire.rules.engine.catalog import describe
-from tablewire.rules.engine.registry import installed_games
-from tablewire.server import VERSION
 from tablewire.server.http import foundry
 from tablewire.server.http.health import Health
-from tablewire.server.http.pages import pages
+from tablewire.server.http.site import site
 from tablewire.server.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -24,9 +19,11 @@ logger = logging.getLogger(__name__)
 # The page loads nothing from elsewhere, runs no inline script, and cannot turn text into markup.
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
+_FOR_EVER = "max-age=31536000, immutable"
+_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.I)
 
 
 def path_of(request: Request) -> str:
@@ -55,15 +52,37 @@ async def respond(request: Request, health: Health, settings: Settings) -> Respo
         response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
     elif path == f"/foundry/{foundry.ARCHIVE}":
         response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
-    elif found := pages().get(path) or _documents().get(path):
-        response = _response(HTTPStatus.OK, *found)
-        # None of these is secret, and a tabletop's module loads them from its own origin.
-        response.headers["Access-Control-Allow-Origin"] = "*"
     else:
-        response = _response(HTTPStatus.NOT_FOUND, b"There is nothing at this address.\n")
+        response = _file(request, path)
     if request.method == "HEAD":
         response.body = b""
     return response
+
+
+def _file(request: Request, path: str) -> Response:
+    file, is_lasting = site().find(path)
+    if file is None:
+        return _response(HTTPStatus.NOT_FOUND, b"There is nothing at this address.\n")
+    if file.etag.removeprefix("W/") in _header(request, "If-None-Match"):
+        response = _response(HTTPStatus.NOT_MODIFIED, b"")
+        del response.headers["Content-Type"], response.headers["Content-Length"]
+    elif _ACCEPTS_GZIP.search(_header(request, "Accept-Encoding")):
+        response = _response(HTTPStatus.OK, file.gzipped, file.content_type)
+        response.headers["Content-Encoding"] = "gzip"
+    else:
+        response = _response(HTTPStatus.OK, file.body, file.content_type)
+    if is_lasting:
+        del response.headers["Cache-Control"]
+        response.headers["Cache-Control"] = _FOR_EVER
+    response.headers["ETag"] = file.etag
+    response.headers["Vary"] = "Accept-Encoding"
+    # None of these is secret, and a tabletop's module loads them from its own origin.
+    response.headers["Access-Control-Allow-Origin"] = "*"
+    return response
+
+
+def _header(request: Request, name: str) -> str:
+    return ",".join(request.headers.get_all(name))
 
 
 def _requested_address(request: Request, settings: Settings) -> str:
@@ -95,13 +114,6 @@ def _liveness(health: Health) -> Response:
         body = b"The server has lost its store; its log says why.\n"
         return _response(HTTPStatus.SERVICE_UNAVAILABLE, body)
     return _response(HTTPStatus.OK, b"ok\n")
-
-
-@cache
-def _documents() -> dict[str, tuple[bytes, str]]:
-    systems = {key: describe(game) for key, game in installed_games().items()}
-    documents = {"/systems": systems, "/asyncapi.json": asyncapi(VERSION)}
-    return {path: (orjson.dumps(body), "application/json") for path, body in documents.items()}
 
 
 def _response(

@@ -40,3 +40,14 @@ export const draw = (sheet, kit, who, clock) => {
     ),
   ];
 };
+
+/** What the front page asks when a room is made. */
+export const roomQuestions = {
+  death: {
+    question: "When a dying character's time runs out?",
+    answers: [
+      ["timer", "They die"],
+      ["storyteller", "The Storyteller decides"],
+    ],
+  },
+};

@@ -43,3 +43,14 @@ export const draw = (sheet, kit, _who, clock) => {
     ),
   ];
 };
+
+/** What the front page asks when a room is made. */
+export const roomQuestions = {
+  zero_health: {
+    question: "What happens at 0 Health?",
+    answers: [
+      ["unconscious", "They fall unconscious"],
+      ["dead", "They die"],
+    ],
+  },
+};

@@ -25,3 +25,14 @@ export const draw = (sheet, kit) => {
     kit.facts({ text: `Area: ${sheet.area}` }),
   ];
 };
+
+/** What the front page asks when a room is made. */
+export const roomQuestions = {
+  bid_must: {
+    question: "Does a bid that equals its target win?",
+    answers: [
+      ["exceed", "No, it must be higher"],
+      ["meet", "Yes"],
+    ],
+  },
+};

@@ -37,3 +37,14 @@ export const draw = (sheet, kit, who) => {
     ),
   ];
 };
+
+/** What the front page asks when a room is made. */
+export const roomQuestions = {
+  death_saves: {
+    question: "Who rolls a death save?",
+    answers: [
+      ["auto", "The server, at once"],
+      ["ask", "The player is asked"],
+    ],
+  },
+};

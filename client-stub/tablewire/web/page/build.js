@@ -1,0 +1,35 @@
+/**
+ * The files of this version of the page, all of which index.html has already asked for.
+ *
+ * @import { Drawing, System } from "../panel/session.js"
+ */
+
+const BUILD = new URL("..", import.meta.url);
+
+export const PART_MISSING = "Part of the page did not load.";
+
+export const version = BUILD.pathname.split("/").at(-2);
+
+/** @param {string} path */
+export const inBuild = (path) => new URL(path, BUILD).href;
+
+/** @type {Promise<Record<string, System>> | undefined} */
+let systems;
+
+export function loadSystems() {
+  systems ??= fetch(inBuild("systems"))
+    .then((response) => response.json())
+    .catch(() => Promise.reject(new Error(PART_MISSING)));
+  return systems;
+}
+
+/**
+ * A game whose drawing is missing or broken still has the common bar.
+ * @param {string} id
+ * @returns {Promise<{system: System, drawing: Drawing}>}
+ */
+export async function loadGame(id) {
+  const system = (await loadSystems())[id];
+  const drawing = system.drawing ? await import(inBuild(system.drawing)).catch(() => ({})) : {};
+  return { system, drawing };
+}
