@@ -28,6 +28,7 @@ from tablewire.rules.kit.args import (
     Targets,
     from_bar,
     guards,
+    on_clock,
     picks_from,
     suggests,
 )
@@ -93,6 +94,7 @@ __all__ = [
     "moved",
     "name_of",
     "no_such_condition",
+    "on_clock",
     "picks_from",
     "plus",
     "round_shown",

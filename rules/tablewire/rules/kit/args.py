@@ -54,3 +54,8 @@ ConditionName = Annotated[Name, suggests("conditions")]
 def from_bar(figure: Literal["max", "value", "lost"]) -> Tag:
     """Mark the field of an entry that takes this figure when a tabletop's bar is imported."""
     return Tag("bar", figure)
+
+
+def on_clock(clock_field: str) -> Tag:
+    """Mark a stored time, so that a roster can move it to another room's clock."""
+    return Tag("clock", clock_field)

@@ -19,6 +19,7 @@ from tablewire.rules import (
     entered,
     from_bar,
     limits,
+    on_clock,
 )
 from tablewire.rules.games.aal.track import Injury, Track, clear, marked
 
@@ -68,16 +69,16 @@ class Sheet:
     # The status cannot say this, since the Wounded may be conscious or not.
     conscious: bool = True
     chose_to_stay_conscious: bool = False
-    resting_since: int | None = None
+    resting_since: Annotated[int | None, on_clock("minutes")] = None
     # The clock minutes of the next natural healing, and of the Wounded's next step.
-    heals_at: int | None = None
-    worsens_at: int | None = None
+    heals_at: Annotated[int | None, on_clock("minutes")] = None
+    worsens_at: Annotated[int | None, on_clock("minutes")] = None
     # The track filled with Lethal partway through this round, so its last whole round is the next.
     filled_this_round: bool = False
     # In downtime, how much Bruising `end_game` has kept for the next game.
     kept_bruising: int = 0
     # `clock.fight_rounds` just after a round last ended for this character's fight alone.
-    last_fight_round: int = 0
+    last_fight_round: Annotated[int, on_clock("fight_rounds")] = 0
 
     @cached_property
     def bruising(self) -> int:

@@ -19,6 +19,7 @@ from tablewire.rules import (
     from_bar,
     keep_within_maximum,
     limits,
+    on_clock,
 )
 from tablewire.rules.games.c22.cards import JOKERS, STARTER, Cards, Deck
 
@@ -66,11 +67,17 @@ class _Shown:
     max_recovery_points: int
     recovery_points: int
     soaks: bool = True
-    rush_last_round: Annotated[int | None, "The round with which an Adrenaline Rush ends."] = None
+    rush_last_round: Annotated[
+        int | None, on_clock("round"), "The round with which an Adrenaline Rush ends."
+    ] = None
     main_actions: Annotated[int, "How many were taken in this round of combat."] = 0
-    resting_since: Annotated[int | None, "The clock minute from which this rest counts."] = None
+    resting_since: Annotated[
+        int | None, on_clock("minutes"), "The clock minute from which this rest counts."
+    ] = None
     cards_earned: Annotated[int, "How many cards this rest has been credited with."] = 0
-    cards_withheld_until: Annotated[int, "The clock minute at which the 12-hour gap ends."] = 0
+    cards_withheld_until: Annotated[
+        int, on_clock("minutes"), "The clock minute at which the 12-hour gap ends."
+    ] = 0
 
 
 @frozen(kw_only=True)

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from tablewire import rules
 from tablewire.protocol import BadArgs
-from tablewire.rules import Amount, Bar, Name, Positive, fields_of, from_bar
+from tablewire.rules import Amount, Bar, Name, Positive, fields_of, from_bar, on_clock
 
 Kind = Literal["scene", "chapter", "long_term"]
 
@@ -54,7 +54,7 @@ class Sheet(Entry):
     downtime_bids: Annotated[int, "Bids made in this interstitial or intermission."] = 0
     # Under a cap, the scene of the latest bid and how many were made in it. They count toward the
     # cap if that scene's start is undone.
-    bid_scene: int = 0
+    bid_scene: Annotated[int, on_clock("scene")] = 0
     scene_bids: int = 0
 
     @property

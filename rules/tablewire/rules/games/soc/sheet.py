@@ -21,6 +21,7 @@ from tablewire.rules import (
     from_bar,
     keep_within_maximum,
     limits,
+    on_clock,
     same_name,
     suggests,
 )
@@ -81,8 +82,8 @@ class Grant:
 
     health: int = 0
     energy: int = 0
-    until_minute: int | None = None
-    last_day: int | None = None
+    until_minute: Annotated[int | None, on_clock("minutes")] = None
+    last_day: Annotated[int | None, on_clock("day")] = None
 
     @property
     def expiry(self) -> tuple[int, int]:
@@ -96,7 +97,7 @@ class Grant:
 class Leave:
     """Permission to Meditate or Train once. If a natural 1 earned it, `skill` must be raised."""
 
-    last_day: int
+    last_day: Annotated[int, on_clock("day")]
     skill: str | None = None
 
 
@@ -115,9 +116,11 @@ class Sheet:
     dies_at_zero: bool = False
     grants: Annotated[tuple[Grant, ...], "Temporary cards, in the order of use."] = ()
     leaves: Annotated[tuple[Leave, ...], "Unused leaves to Meditate or Train."] = ()
-    short_rest_day: Annotated[int | None, "The day of the last short rest."] = None
-    night_rest_day: Annotated[int | None, "The day of the last night of rest."] = None
-    meal_day: Annotated[int | None, "The day of the last meal."] = None
+    short_rest_day: Annotated[int | None, on_clock("day"), "The day of the last short rest."] = None
+    night_rest_day: Annotated[int | None, on_clock("day"), "The day of the last night of rest."] = (
+        None
+    )
+    meal_day: Annotated[int | None, on_clock("day"), "The day of the last meal."] = None
 
     def skill(self, name: str) -> int:
         return self.skills.get(spelling_in(self.skills, name), 0)
