@@ -72,6 +72,9 @@
  */
 
 const FRAME_BYTES = 65536;
+const ROSTER = { mostBytes: 5 * 1024 * 1024, chunkBytes: 48000, tries: 3 };
+/** @type {WeakMap<Blob, string>} Each file's name on the server, so that it goes up only once. */
+const uploads = new WeakMap();
 const ID = /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/;
 /** @type {Record<string, string>} */
 const WEB_SCHEMES = { "http:": "http:", "https:": "https:", "ws:": "http:", "wss:": "https:" };
@@ -351,6 +354,57 @@ export class Table {
    */
   async qrCode(text) {
     return (await this.#request({ type: "qr_code", text })).result.rows;
+  }
+
+  /**
+   * For a GM, add all that a roster lists, or nothing.
+   * @param {Blob} file Pasted cells are `new Blob([text])`.
+   * @param {Json} [options] The request's own: `templates`, `dry_run`, `skip_existing`, `group`,
+   * `visibility`, and an `id` as for `act`.
+   * @returns {Promise<Json>} The report, with its `seq` unless it is a dry run.
+   */
+  async importRoster(file, { id = randomKey(), ...options } = {}) {
+    if (file.size > ROSTER.mostBytes) {
+      const message = "The file is over 5 MiB, the most for a roster.";
+      throw new TablewireError({ code: "limit", message });
+    }
+    const upload = uploads.get(file) ?? randomKey();
+    uploads.set(file, upload);
+    for (let tries = 0; ; tries++) {
+      try {
+        const ack = await this.#request({ ...options, type: "import_roster", upload }, id);
+        return { ...ack.result, seq: ack.seq };
+      } catch (error) {
+        const isMissing = error instanceof TablewireError && error.code === "stale";
+        if (!isMissing || tries === ROSTER.tries) throw error;
+      }
+      await this.#upload(upload, new Uint8Array(await file.arrayBuffer()));
+    }
+  }
+
+  /**
+   * @param {{templates?: boolean, format?: "csv" | "tsv" | "xlsx"}} [options]
+   * @returns {Promise<{file: Blob, count: number, notices: string[]}>} For a GM.
+   */
+  async exportRoster(options = {}) {
+    const { result } = await this.#request({ ...options, type: "export_roster" });
+    const bytes = Uint8Array.from(atob(result.data), (byte) => byte.charCodeAt(0));
+    return { file: new Blob([bytes]), count: result.count, notices: result.notices };
+  }
+
+  /**
+   * A chunk is refused if the server has lost those before it, which the next import shows.
+   * @param {string} upload
+   * @param {Uint8Array} bytes
+   */
+  async #upload(upload, bytes) {
+    const chunks = [];
+    for (let offset = 0; offset < (bytes.length || 1); offset += ROSTER.chunkBytes) {
+      const part = bytes.subarray(offset, offset + ROSTER.chunkBytes);
+      const data = btoa(Array.from(part, (byte) => String.fromCharCode(byte)).join(""));
+      chunks.push(this.#request({ type: "upload", upload, size: bytes.length, offset, data }));
+    }
+    await Promise.allSettled(chunks);
   }
 
   /**
