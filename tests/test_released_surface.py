@@ -69,6 +69,7 @@ def wait_for_blocking(self, predicate, timeout=10): ...
         (wait_for_blocking, "had kind coroutine, and now has function"),
     ],
 )
+@pytest.mark.slow
 def test_the_check_tells_an_addition_to_a_method_from_a_break(monkeypatch, method, complaint):
     monkeypatch.setattr(Table, "wait_for", method)
     found = breaks(RELEASED["python"], surface.python_names())

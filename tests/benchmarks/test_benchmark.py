@@ -17,10 +17,8 @@ from tests.benchmarks.sections import SECTIONS
 from tests.cluster.cluster import Cluster
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[] if name == "speed" else pytest.mark.slow) for name in SECTIONS],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SECTIONS)
 async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
     monkeypatch.setattr(live_tables, "SECONDS_AN_ACTION", 0.5)
     monkeypatch.setattr(failover, "ROOMS", 2)

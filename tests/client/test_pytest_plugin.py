@@ -39,6 +39,7 @@ def test_the_examples_in_the_docs_pass_in_a_project_with_no_configuration(pytest
 
 
 @pytest.mark.parametrize(("tests", "fixtures"), [("session", "function"), ("function", "session")])
+@pytest.mark.slow
 def test_it_works_whichever_event_loops_the_project_uses(pytester, tests, fixtures):
     pytester.makeini(
         f"[pytest]\nasyncio_mode = auto\nasyncio_default_test_loop_scope = {tests}\n"

@@ -28,7 +28,7 @@ def play(request, tablewire_room, tmp_path):
     [
         ("Иван", "cp1251"),
         # In UTF-16, Њ holds the byte of a newline.
-        ("Њего", "utf-16"),
+        pytest.param("Њего", "utf-16", marks=pytest.mark.slow),
         pytest.param("Zoë", "cp1252", marks=pytest.mark.slow),
         pytest.param("Иван", "utf-8-sig", marks=pytest.mark.slow),
         pytest.param("Њего", "utf-16-le", marks=pytest.mark.slow),
@@ -43,11 +43,13 @@ async def test_a_script_runs_however_it_was_saved(tablewire_room, play, name, en
     assert (who["name"], who["bar"]["value"]) == (name, 3)
 
 
+@pytest.mark.slow
 async def test_a_line_of_a_megabyte_is_refused_by_its_number(play):
     script = b"# one\n\ndamage " + b"ada " * 250_000 + b"3\n"
     assert await play(script) == (1, ["Error: line 3: A line can have at most 50,000 characters."])
 
 
+@pytest.mark.slow
 async def test_input_with_no_end_of_line_is_not_read_without_limit(play):
     message = "Error: A script can have at most 4 MiB, and a line 50,000 characters."
     assert await play(b"x" * 5_000_000) == (1, [message])

@@ -15,6 +15,8 @@ from tests.simulation.audit import audit
 from tests.simulation.party import Party
 from tests.support.sockets import HOST_KEY, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster(postgres, tmp_path):
@@ -30,7 +32,7 @@ def welcomes(party):
     ("rooms", "faults"),
     [
         pytest.param(4, ["kill -9 a node", "Bring it back"], id="a killed node"),
-        pytest.param(20, FAULTS, id="every fault", marks=pytest.mark.slow),
+        pytest.param(20, FAULTS, id="every fault"),
     ],
 )
 async def test_tables_play_on_through_faults(cluster, rooms, faults):

@@ -37,6 +37,7 @@ async def test_nodes_that_start_at_once_make_one_schema(postgres):
         assert postgres.sql(address, "SELECT version FROM tablewire.format") == str(FORMAT)
 
 
+@pytest.mark.slow
 def test_a_database_that_cannot_be_used_gets_one_line_without_the_password(postgres, address):
     hush, port = postgres.PASSWORD, f":{postgres.port}/"
     for wrong, cause in (
@@ -65,6 +66,7 @@ def test_a_database_that_cannot_be_used_gets_one_line_without_the_password(postg
     assert "upgrade Tablewire" in failure("serve", "--port", "0", "--store", address)
 
 
+@pytest.mark.slow
 def test_a_missing_extra_is_named_and_backup_points_to_pg_dump():
     address = "postgresql://me:hush@127.0.0.1:1/games"
     code = "import sys; sys.modules['asyncpg'] = None; import tablewire.server.__main__"
@@ -75,6 +77,7 @@ def test_a_missing_extra_is_named_and_backup_points_to_pg_dump():
     assert "hush" not in str(lines)
 
 
+@pytest.mark.slow
 async def test_a_database_that_stops_answering_times_out_and_is_used_again(
     postgres, address, monkeypatch
 ):
@@ -107,6 +110,7 @@ async def test_a_room_whose_row_is_locked_holds_up_no_other(address):
         assert (type(first), second) == (Fenced, None)
 
 
+@pytest.mark.slow
 async def test_a_locked_table_fails_the_check_and_leaves_no_query_waiting(address):
     async with open_store(address) as store:
         other = await asyncpg.connect(address)

@@ -1,6 +1,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import pytest
+
 from tablewire.client.testing import ThrowawayServer, stub_room
 from tablewire.rules.engine.registry import installed_games
 from tablewire.server.store.opening import open_store
@@ -8,10 +10,11 @@ from tests.simulation.audit import audit
 from tests.simulation.party import Party
 from tests.support.sockets import until
 
-KILLS, ACTIONS_BETWEEN = 4, 60
+ACTIONS_BETWEEN = 60
 
 
-async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path):
+@pytest.mark.parametrize("kills", [1, pytest.param(4, marks=pytest.mark.slow)])
+async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path, kills):
     def acknowledged():
         return sum(party.acknowledged for party in parties)
 
@@ -24,7 +27,7 @@ async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path):
         async with asyncio.TaskGroup() as group:
             for party in parties:
                 group.create_task(party.play(lambda: playing))
-            for _ in range(KILLS):
+            for _ in range(kills):
                 goal = acknowledged() + ACTIONS_BETWEEN
                 await until(lambda goal=goal: acknowledged() >= goal)
                 await server.restart(kill=True)

@@ -39,6 +39,7 @@ def test_the_tutorial_shows_the_whole_package():
         assert "\n\n".join(blocks) == (PACKAGE / name).read_text("utf-8")
 
 
+@pytest.mark.slow
 async def test_it_is_played_over_a_socket_and_survives_being_uninstalled(
     site, tmp_path, monkeypatch
 ):

@@ -158,6 +158,7 @@ async def test_no_token_is_in_shared_settings_flags_chat_or_broadcasts(world):
     assert own[aide] in await aide.run("localStorage.getItem('tablewire-links')")
 
 
+@pytest.mark.slow
 async def test_a_hidden_npc_leaves_no_trace_and_a_summary_one_no_figures(world):
     world.place("Lurker", (7351, 7351), hidden=True)
     world.place("Ogre", (8462, 8462))

@@ -18,6 +18,7 @@ import pytest
 from tablewire.server.store.format import upgrade
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.records import FORMAT
+from tablewire.server.store.sqlite.side_files import size_of
 from tests.support.command import tablewire
 from tests.support.programs import program
 from tests.support.sockets import Host, Room
@@ -81,9 +82,9 @@ async def test_the_store_opens_and_says_how_far_it_has_got(
 
 async def test_a_migrated_file_gives_back_the_old_logs_room(tmp_path):
     store = Path(shutil.copy(FORMAT_1 / "rooms.sqlite3", tmp_path))
-    before = store.stat().st_size
+    before = size_of(store)
     async with open_store(store):
-        assert store.stat().st_size < before
+        assert size_of(store) < before
 
 
 KILLED_HALF_WAY = """

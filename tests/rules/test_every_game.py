@@ -91,6 +91,7 @@ def test_one_long_advance_of_time_equals_many_short_ones(play):
 
 
 @pytest.mark.parametrize("game", installed_games())
+@pytest.mark.slow
 def test_random_play_reaches_every_action(game):
     wanted = set(installed_games()[game].all_actions) - set(NEEDS_A_SERVER)
     for seed in range(10):

@@ -41,6 +41,7 @@ class Forgetful(FaultyHost):
 NUMBERS = itertools.count()
 
 
+@pytest.mark.slow
 async def test_it_catches_broken_deduplication_and_names_its_seed(tmp_path, monkeypatch):
     monkeypatch.setattr(Campaign, "host_class", Forgetful)
     monkeypatch.setattr(faults, "ACTIONS_A_CAMPAIGN", 200)

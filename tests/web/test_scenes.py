@@ -31,6 +31,7 @@ async def check_accessible(*visitors):
         await visitor.check_accessible()
 
 
+@pytest.mark.slow
 async def test_standard_of_combat(seat_everyone, tablewire_server):
     gm, ann, ben = await seat_everyone("Standard of Combat", "The player is asked")
     await ann.form("Add your character", name="Ada", max_health=7)

@@ -33,6 +33,7 @@ def rooms_of(server):
     return {room["name"]: room["seq"] for room in asyncio.run(server.lobby.list_rooms())}
 
 
+@pytest.mark.slow
 def test_by_default_it_loads_a_throwaway_server_with_no_rate_limit(home, monkeypatch):
     monkeypatch.setenv("TABLEWIRE_URL", "not to be used")
     figures = json.loads(bench("--rooms", "1", "--actions", "300", "--json").stdout)
@@ -48,6 +49,7 @@ def test_on_a_hosts_server_it_keeps_under_the_limit_and_leaves_no_room(server):
     assert rooms_of(server) == {"Friday": 0}
 
 
+@pytest.mark.slow
 def test_it_says_when_the_rate_limit_or_the_game_ends_a_run(server):
     small = ["--url", server.link, "--rooms", "1"]
     assert "the limit is 30 a second" in failure(*small, "--rate", "0")
@@ -58,6 +60,7 @@ def test_it_says_when_the_rate_limit_or_the_game_ends_a_run(server):
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals to a child")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupted_run_deletes_its_rooms(server, number):
     line = [*COMMAND, "bench", "--url", server.link, "--rooms", "20", "--seconds", "30"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:

@@ -75,6 +75,7 @@ def test_flags_have_variables_and_a_given_key_is_not_printed(tmp_path):
     assert "hush" not in server.banner
 
 
+@pytest.mark.slow
 def test_a_port_in_use_or_an_unusable_store_gets_one_clear_line(tablewire_server, tmp_path):
     assert "port is in use" in failure("serve", "--port", tablewire_server.address.split(":")[2])
     notes = tmp_path / "notes.txt"
@@ -123,6 +124,7 @@ def test_json_prints_frames_and_nothing_else(links):
     assert [kind for kind in kinds if kind != "presence"] == ["welcome", "patch", "ack"]
 
 
+@pytest.mark.slow
 def test_a_program_can_converse_through_pipes(links):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([*COMMAND, "play", links["gm"], "--json"], **pipes) as play:
@@ -135,12 +137,14 @@ def test_a_program_can_converse_through_pipes(links):
         assert play.wait(PATIENCE) == 0
 
 
+@pytest.mark.slow
 def test_piped_utf_16_may_begin_with_a_blank_line(links):
     script = "\nend round\n".encode("utf-16")
     output = subprocess.check_output([*COMMAND, "play", links["gm"]], input=script, timeout=60)
     assert b"Round 1 ends." in output
 
 
+@pytest.mark.slow
 def test_play_ends_when_its_room_does_though_its_input_stays_open(links):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "play", links["watch"], "--json"], **pipes) as play:
@@ -169,5 +173,6 @@ def test_the_demo_plays_shows_each_clients_diffs_and_agrees(game):
     assert "All 3 clients agree" in result.stdout.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_the_demo_survives_an_output_that_is_not_utf_8():
     assert tablewire("demo", PYTHONIOENCODING="ascii").returncode == 0

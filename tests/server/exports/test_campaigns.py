@@ -222,6 +222,7 @@ def test_a_file_that_an_editor_has_saved_imports_the_same(tmp_path, encoding):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_long_room_shows_a_progress_bar_at_a_terminal(tmp_path):
     def at_a_terminal(*args):
         ours, theirs = os.openpty()

@@ -66,6 +66,7 @@ async def test_a_plain_hit_takes_little_whatever_the_sheet(
 
 
 @pytest.mark.parametrize("boxes", [10**6, 300], ids=["room to spare", "a full track"])
+@pytest.mark.slow
 async def test_a_long_list_of_injuries_makes_a_hit_no_bigger(host, boxes):
     room = await host.room("aal", death="storyteller")
     gm = await room.gm()

@@ -182,6 +182,7 @@ async def test_a_file_that_is_no_database_is_not_given_the_wal(host, gm, tmp_pat
     assert store.read_text() == "{}" * 5000
 
 
+@pytest.mark.slow
 async def test_checkpoints_by_anyone_raise_no_alarm_then_or_after_a_crash(
     start_host, tmp_path, monkeypatch, caplog
 ):

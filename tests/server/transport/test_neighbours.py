@@ -85,6 +85,7 @@ async def test_reading_history_holds_up_no_action(host, room, gm, monkeypatch):
     never.set()
 
 
+@pytest.mark.slow
 async def test_1000_silent_sockets_keep_nobody_out_and_the_oldest_makes_way(host, room):
     allow_sockets(2 * limits.UNIDENTIFIED_SOCKETS)
     silent = []

@@ -259,6 +259,7 @@ def test_boxes_entered_on_the_sheet_are_one_new_injury_and_those_erased_the_olde
     assert table[bram].injuries == [{"id": 2, "bruising": 0, "lethal": 2, "treated": False}]
 
 
+@pytest.mark.slow
 def test_an_advance_in_which_too_much_would_happen_is_refused(table):
     table.add("Kaiju", health_boxes=50_000, bruising=40_000)
     assert table.refusal("advance_time", minutes=525_600).code == "limit"
