@@ -78,6 +78,13 @@ class Table:
         result = (await self._request("history", after=after, before=before, limit=limit))["result"]
         return result["events"], result["more"]
 
+    async def past_action(self, seq: int) -> JsonObject:
+        """Give the `seq`, `at`, `action` and `args` of a logged action, as amended. GM only.
+
+        For an amend, it is the action that was amended.
+        """
+        return cast(JsonObject, (await self._request("past_action", seq=seq))["result"])
+
     def events(
         self, *, after: int | None = None, on_history_replaced: Callable[[], object] | None = None
     ) -> EventStream:

@@ -10,11 +10,13 @@ from copy import deepcopy
 from typing import Any
 
 from tablewire.client.terminal.names import Names, names_in
+from tablewire.client.terminal.phrases import is_duration, read_duration, read_span
 from tablewire.client.terminal.positional import PositionalReader
 from tablewire.client.terminal.values import (
     check_text,
     choices_of,
     is_free_text,
+    read_arg,
     read_value,
     type_of,
 )
@@ -22,6 +24,7 @@ from tablewire.client.terminal.words import (
     Ambiguous,
     ParseError,
     Word,
+    bare_word,
     excerpt,
     folded,
     joined,
@@ -61,38 +64,94 @@ def positional_args(schema: JsonObject) -> list[str]:
     ]
 
 
+def is_filled_in(field: JsonObject) -> bool:
+    """Tell whether an arg is a guard, which the terminal gives as it last saw the table."""
+    return "x-guards" in field or "x-guards-turn" in field
+
+
+def named_args(schema: JsonObject) -> list[str]:
+    """Give the args that are offered as `name=`."""
+    left_out = (*positional_args(schema), "prompt")
+    fields = schema["properties"]
+    return [name for name in fields if name not in left_out and not is_filled_in(fields[name])]
+
+
 def usage(action: str, schema: JsonObject) -> str:
-    first = positional_args(schema)
-    rest = [name for name in schema["properties"] if name not in (*first, "prompt")]
-    return " ".join([action.replace("_", " "), *map(str.upper, first), *(f"[{n}=]" for n in rest)])
+    first, rest = map(str.upper, positional_args(schema)), (f"[{n}=]" for n in named_args(schema))
+    return " ".join([action.replace("_", " "), *first, *rest])
 
 
 def read_args(
     schema: JsonObject, words: Sequence[Word], state: View, seat: str | None
 ) -> JsonObject:
-    names = names_in(state)
-    bare, named = split_named(words)
+    bare, named = split_args(schema, words)
+    args = read_bare(schema, bare, named, state, seat)
+    add_named(args, schema, named, state)
+    for name, field in schema["properties"].items():
+        if "x-guards" in field:
+            args.setdefault(name, dict(state["clock"])[field["x-guards"]])
+        elif "x-guards-turn" in field:
+            args.setdefault(name, state["turns"]["current"])
+    return args
+
+
+def read_bare(
+    schema: JsonObject, bare: Sequence[Word], named: Named, state: View, seat: str | None
+) -> JsonObject:
+    """Read the words that have no `name=`. An arg that a named one excuses may be left out."""
     given = {keyword(key.path[0]) for key, _ in named}
     fields = {name: field for name, field in schema["properties"].items() if name not in given}
     order = [name for name in positional_args(schema) if name in fields]
-    reader = PositionalReader(fields, order, names)
-    try:
-        args = reader.read(order, bare)
-    except Ambiguous:
-        raise
-    except ParseError as error:
-        args = _read_with_implied_subject(schema, reader, order, bare, state, seat)
-        if not args:
-            raise error from None
+    needed = [name for name in order if given.isdisjoint(fields[name].get("x-unless", ()))]
+    reader = PositionalReader(fields, order, names_in(state))
+    errors = []
+    for attempt in [needed, order] if needed != order else [order]:
+        try:
+            return reader.read(attempt, bare)
+        except Ambiguous:
+            raise
+        except ParseError as error:
+            errors.append(error)
+        if args := _read_with_implied_subject(schema, reader, attempt, bare, state, seat):
+            return {name: value for name, value in args.items() if value is not _OMITTED}
+    raise errors[0]
+
+
+def add_named(args: JsonObject, schema: JsonObject, named: Named, state: View) -> None:
+    names = names_in(state)
     # A list on a sheet is replaced whole, so naming one entry must keep the target's others.
     set_named(args, schema, [pair for pair in named if pair[0].is_bare("target")], names, {})
     target = state["characters"].get(args.get("target", ""))
     sheet = target.get("sheet", {}) if target else {}
     set_named(args, schema, named, names, {"sheet": sheet, "options": state["room"]["options"]})
-    for name, field in schema["properties"].items():
-        if "x-guards" in field:
-            args.setdefault(name, dict(state["clock"])[field["x-guards"]])
-    return {name: value for name, value in args.items() if value is not _OMITTED}
+
+
+def split_args(schema: JsonObject, words: Sequence[Word]) -> tuple[list[Word], Named]:
+    """As `split_named`, where "until Bram", "halved Ada" and "for 3 rounds" need no equals sign."""
+    fields = schema["properties"]
+    openers = [name for name, field in fields.items() if is_phrase(field) or "x-among" in field]
+    spelt: list[Word] = []
+    index = 0
+    while index < len(words):
+        word, following = words[index], words[index + 1 : index + 3]
+        span = word.is_bare("for") and "rounds" in fields and read_span(following)
+        if span:
+            spelt += [bare_word(text, word.at) for text in (span[0], "=", str(span[1]))]
+        elif word.is_bare(*openers) and following and not _beside_an_equals_sign(words, index):
+            spelt += [word, bare_word("=", word.at)]
+        else:
+            spelt.append(word)
+        index += 1 + len(following) if span else 1
+    return split_named(spelt)
+
+
+def _beside_an_equals_sign(words: Sequence[Word], index: int) -> bool:
+    return any(word.is_bare("=") for word in words[max(index - 1, 0) : index + 2])
+
+
+def is_phrase(field: JsonObject) -> bool:
+    """Tell whether an object can be typed as one value, as `ongoing=1d6 lethal` is."""
+    return is_duration(field) or "amount" in field.get("required", ())
 
 
 def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
@@ -122,22 +181,36 @@ def set_named(
     for key, words in named:
         place, field, known = args, schema, current
         path = []
-        *outer, last = _full_path(schema, key.path)
+        *outer, last = full_path(schema, key.path)
         for step in outer:
-            step, field = _step(field, step, place, names)
+            step, field = find_key(field, step, place, names)
             known = known.get(step) or {}
             if step not in place:
                 place[step] = {} if "properties" in field else deepcopy(known)
             place = place[step]
             path.append(step)
-        last, field = _step(field, last, place, names)
+        siblings = field.get("properties", {})
+        last, field = find_key(field, last, place, names)
         # A whole value would silently replace the parts of it that were given before.
         if (*path, last) in seen:
             raise ParseError(f"{key.text} is given twice.")
         seen.update((*path, last)[: depth + 1] for depth in range(len(path) + 1))
         if is_free_text(field):
             check_text(key.text, words, schema["properties"])
-        place[last] = read_value(key.text, field, words, names)
+        if is_phrase(field) and not words[0].is_bare("none", "null"):
+            place[last] = _read_phrase(last, field, words, names)
+        elif "x-unless" in field:
+            place |= read_arg(last, siblings, words, names)
+        else:
+            place[last] = read_value(key.text, field, words, names)
+
+
+def _read_phrase(arg: str, field: JsonObject, words: Sequence[Word], names: Names) -> JsonObject:
+    if is_duration(field):
+        return read_duration(arg, words, names)
+    # Any others that it requires may follow by name, as in `ongoing=2 kind=lethal`.
+    order = positional_args(field)[: len(words)]
+    return PositionalReader(field["properties"], order, names).read(order, words)
 
 
 def inner_fields(schema: JsonObject) -> Iterator[tuple[str, str, JsonObject]]:
@@ -147,7 +220,7 @@ def inner_fields(schema: JsonObject) -> Iterator[tuple[str, str, JsonObject]]:
             yield outer, name, inner
 
 
-def _full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
+def full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
     first = keyword(path[0])
     if first in schema["properties"]:
         return path
@@ -158,7 +231,9 @@ def _full_path(schema: JsonObject, path: tuple[str, ...]) -> tuple[str, ...]:
     return (inner[first], *path)
 
 
-def _step(schema: JsonObject, step: str, place: JsonObject, names: Names) -> tuple[str, JsonObject]:
+def find_key(
+    schema: JsonObject, step: str, place: JsonObject, names: Names
+) -> tuple[str, JsonObject]:
     """Give a key as the server spells it, and the schema of its value."""
     if "properties" in schema:
         if keyword(step) not in schema["properties"]:
@@ -184,7 +259,7 @@ def _read_with_implied_subject(
     schema: JsonObject,
     reader: PositionalReader,
     order: list[str],
-    bare: list[Word],
+    bare: Sequence[Word],
     state: View,
     seat: str | None,
 ) -> JsonObject:

@@ -1,28 +1,39 @@
 """Completion of commands, names, args and choices."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from tablewire.client.terminal.commands import find_command, inner_fields, positional_args
+from tablewire.client.terminal.commands import (
+    find_command,
+    inner_fields,
+    is_phrase,
+    named_args,
+    positional_args,
+)
+from tablewire.client.terminal.display import plain
 from tablewire.client.terminal.interpreter import Interpreter
 from tablewire.client.terminal.names import names_in
+from tablewire.client.terminal.phrases import is_duration
 from tablewire.client.terminal.values import choices_of
 from tablewire.client.terminal.words import (
     ParseError,
+    Word,
     keyword,
     quote_if_needed,
     split_line,
     unaccented,
 )
-from tablewire.protocol import limits
+from tablewire.protocol import TablewireError, limits
 from tablewire.protocol.frames import JsonObject
 
 # A name, with room for quotes and extra spaces.
 _LONGEST_COMPLETED = 2 * limits.NAME_LENGTH
+_MOST_SEQS = 30
 
 
 class TableCompleter(Completer):
@@ -32,7 +43,7 @@ class TableCompleter(Completer):
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        line = re.sub(r"^\s*((help|preview)\s+)?", "", document.text_before_cursor, flags=re.I)
+        line = _command_line(document)
         commands = self._interpreter.offered()
         for name in commands:
             if name.startswith(keyword(f"{line}x")[:-1]):
@@ -40,11 +51,41 @@ class TableCompleter(Completer):
         with suppress(ParseError):
             if words := split_line(line):
                 name, rest = find_command(words, list(commands))
-                if rest or line.endswith(" "):
+                if not (rest or line.endswith(" ")):
+                    return
+                if action := commands[name].get("corrects_by"):
+                    yield from self._seqs(action, rest, line)
+                else:
                     yield from self._for_args(commands[name]["args"], line)
 
+    async def get_completions_async(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> AsyncGenerator[Completion, None]:
+        """What can follow `amend 12` depends on that action, which the server must be asked for."""
+        for completion in self.get_completions(document, complete_event):
+            yield completion
+        line, table = _command_line(document), self._interpreter.table
+        amending = re.match(r"amend\s+([0-9]{1,16})\s", line, flags=re.I)
+        if not (amending and table.online and "take_back" in self._interpreter.offered()):
+            return
+        with suppress(TablewireError):
+            past = await table.past_action(int(amending[1]))
+            if action := self._interpreter.actions.get(past["action"]):
+                fields = action["args"]["properties"] | {"without": {"enum": list(past["args"])}}
+                for completion in self._for_args({"properties": fields, "required": []}, line):
+                    yield completion
+
+    def _seqs(self, action: str, words: Sequence[Word], line: str) -> Iterator[Completion]:
+        if len(words) + line.endswith(" ") > 1:
+            return
+        typed = words[0].text if words else ""
+        entries = self._interpreter.shown.open_to(action)
+        for entry in islice((e for e in entries if str(e.seq).startswith(typed)), _MOST_SEQS):
+            yield Completion(str(entry.seq), -len(typed), display_meta=plain(entry.text).plain)
+
     def _for_args(self, schema: JsonObject, line: str) -> Iterator[Completion]:
-        fields = {name: field for _, name, field in inner_fields(schema)} | schema["properties"]
+        inner = {name: field for _, name, field in inner_fields(schema)}
+        fields = inner | schema["properties"]
         if named := re.search(r"(\w+)=([^=]*)$", line):
             yield from _completions(named[2], self._values(fields.get(named[1], {})))
         else:
@@ -53,16 +94,21 @@ class TableCompleter(Completer):
             )
             yield from _completions(line, dict.fromkeys(values))
         if not re.search(r"=\S*$", line):
-            others = (name for name in fields if name not in (*positional_args(schema), "prompt"))
-            yield from _completions(
-                line, (f"{n}=" for n in others if "properties" not in fields[n])
-            )
+            keys = dict.fromkeys([*inner, *named_args(schema)])
+            whole = (n for n in keys if "properties" not in fields[n] or is_phrase(fields[n]))
+            yield from _completions(line, (f"{name}=" for name in whole))
 
     def _values(self, field: JsonObject) -> list[str]:
+        if is_duration(field):
+            return ["start of", "end of", *self._values(field["properties"]["turn_of"])]
         field = field.get("items", field)
         index = names_in(self._interpreter.table.state).get(field.get("x-names", ""))
         names = index.by_id.values() if index else ()
         return [*map(quote_if_needed, names), *choices_of(field)]
+
+
+def _command_line(document: Document) -> str:
+    return re.sub(r"^\s*((help|preview)\s+)?", "", document.text_before_cursor, flags=re.I)
 
 
 def _completions(line: str, candidates: Iterable[str]) -> Iterator[Completion]:

@@ -7,14 +7,17 @@ from typing import Any
 from rich.table import Table as Grid
 from rich.text import Text
 
-from tablewire.client.terminal.commands import inner_fields, positional_args, usage
+from tablewire.client.terminal.commands import inner_fields, is_filled_in, positional_args, usage
 from tablewire.client.terminal.values import choices_of
-from tablewire.protocol import CharacterView, EventView, View
+from tablewire.protocol import EventView
 from tablewire.protocol.frames import JsonObject
 
-BAR_CELLS = 12
-
-_COLOURS = {"unhurt": "green", "hurt": "yellow", "badly_hurt": "red", "down": "magenta"}
+# For the args that can be typed in more ways than their schemas show.
+_EXAMPLES = {
+    "halved": "damage ada, bram 2d6+3 halved=bram",
+    "ongoing": "add condition ada Burning ongoing=1d6 for 3 rounds",
+    "until": "add condition ada Stunned until the start of Bram's turn",
+}
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -24,48 +27,12 @@ def plain(text: object, style: str = "") -> Text:
 
 
 def log_line(event: EventView) -> Text:
-    return Text.assemble((f"{event['seq']:>4}  ", "dim"), plain(event["text"]))
-
-
-def heading(state: View) -> Text:
-    clock: dict[str, Any] = dict(state["clock"])
-    parts = ["combat"] if clock.pop("combat") else []
-    hours, minutes = divmod(clock.pop("minutes"), 60)
-    running, rate = clock.pop("running"), clock.pop("rate")
-    parts += [f"{name} {value}" for name, value in clock.items()]
-    parts.append(f"{hours}:{minutes:02}" + (f", running at {rate} a minute" if running else ""))
-    return plain(state["room"]["name"], "bold") + plain("".join(f" · {p}" for p in parts), "dim")
-
-
-def roster(characters: list[CharacterView]) -> Grid:
-    grid = Grid.grid(padding=(0, 2))
-    grid.add_column(no_wrap=True, max_width=28)
-    grid.add_column(no_wrap=True)
-    for who in characters:
-        notes = [who["status"]] if who["status"] != "up" else []
-        notes += [condition["name"] for condition in who["conditions"]]
-        notes += ["(hidden)"] if who["visibility"] == "hidden" else []
-        prompts = (
-            plain(f"▸ {prompt['action'].replace('_', ' ')}: {prompt['text']}", "bold cyan")
-            for prompt in who.get("prompts", ())
-        )
-        note = Text("\n").join(filter(None, [plain(", ".join(notes)), *prompts]))
-        grid.add_row(plain(who["name"], "bold"), _health(who), note)
-    return grid
-
-
-def _health(who: CharacterView) -> Text:
-    colour = _COLOURS.get(who["health_word"], "dim")
-    if "bar" not in who:
-        return plain(who["health_word"].replace("_", " "), colour)
-    bar = who["bar"]
-    # Rounded up, so that a bar is empty only at 0.
-    full = -(-bar["value"] * BAR_CELLS // max(bar["max"], 1))
+    """Begin with the number by which the action is undone or amended."""
+    state = event["status"]["state"] if "status" in event else "stands"
     return Text.assemble(
-        ("█" * full, colour),
-        ("░" * (BAR_CELLS - full), "dim"),
-        f" {bar['value']}/{bar['max']}",
-        (f" +{bar['temp']}" if bar["temp"] else "", "cyan"),
+        (f"{event['seq']:>4}  ", "dim"),
+        plain(event["text"], "strike dim" if state in ("undone", "dropped") else ""),
+        plain("" if state == "stands" else f" [{state}]", "yellow"),
     )
 
 
@@ -103,13 +70,15 @@ def command_list(commands: Mapping[str, JsonObject]) -> Grid:
 
 def command_help(name: str, command: JsonObject) -> Iterator[Text | Grid]:
     schema = command["args"]
-    yield plain(usage(name, schema), "bold")
+    yield plain(command.get("usage") or usage(name, schema), "bold")
     yield plain(command["description"])
     args = {k: v for k, v in schema["properties"].items() if "properties" not in v}
     args |= {name: field for _, name, field in inner_fields(schema)}
-    yield fields(
-        {f"  {name}": _describe_arg(field) for name, field in args.items() if name != "prompt"}
-    )
+    typed = {k: v for k, v in args.items() if k != "prompt" and not is_filled_in(v)}
+    yield fields({f"  {name}": _describe_arg(field) for name, field in typed.items()})
+    for arg, example in _EXAMPLES.items():
+        if arg in schema["properties"]:
+            yield plain(f"Such as: {example}", "dim")
 
 
 def _describe_arg(field: JsonObject) -> str:

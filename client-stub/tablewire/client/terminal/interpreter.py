@@ -7,37 +7,17 @@ from rich.console import Console
 
 from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
-from tablewire.client.terminal import display
+from tablewire.client.terminal import display, roster
+from tablewire.client.terminal.amend import as_typed, read_rewording
 from tablewire.client.terminal.commands import find_command, read_args, usage
-from tablewire.client.terminal.undo import (
-    ShownEntries,
-    latest,
-    takes_entry_time,
-    without_entry_time,
-)
-from tablewire.client.terminal.words import ParseError, Word, excerpt, keyword, split_line
-from tablewire.protocol import EventView
+from tablewire.client.terminal.entries import ShownEntries, latest
+from tablewire.client.terminal.vocabulary import commands_for
+from tablewire.client.terminal.words import ParseError, Word, excerpt, split_line
+from tablewire.protocol import EventView, Forbidden
 from tablewire.protocol.frames import JsonObject
 
 HISTORY_REPLACED = "The host has restored this room. Some entries above may no longer apply."
-
-
-def _local(description: str, **args: JsonObject) -> JsonObject:
-    schema = {"properties": args, "required": list(args)}
-    return {"description": description, "permission": "local", "args": schema}
-
-
-_LOCAL = {
-    "table": _local("Show everyone's health."),
-    "show": _local("Show a character's sheet.", target={"x-names": "character"}),
-    "seats": _local("Show the seats and who is connected."),
-    "options": _local("Show the room's options."),
-    "links": _local("Show your own link, and to a GM the invite and watch links."),
-    "preview": _local("Put this before a command to see what it would do."),
-    "redo": _local("Undo the latest undo."),
-    "help": _local("List the commands, or explain one: help damage."),
-    "quit": _local("Leave the table."),
-}
+RECENT_EVENTS = 15
 
 
 class Quit(Exception):
@@ -48,11 +28,9 @@ class Interpreter:
     def __init__(self, table: Table, system: JsonObject, console: Console):
         self.table = table
         self.console = console
-        self._actions: dict[str, JsonObject] = system["actions"]
-        self.commands = _LOCAL | {
-            name: without_entry_time(action) for name, action in self._actions.items()
-        }
-        self._shown = ShownEntries(table)
+        self.actions: dict[str, JsonObject] = system["actions"]
+        self.commands = commands_for(self.actions)
+        self.shown = ShownEntries(table)
 
     def offered(self) -> dict[str, JsonObject]:
         """Give the commands that this seat could use, the game's first."""
@@ -67,17 +45,11 @@ class Interpreter:
         if not words:
             return None
         name, rest = find_command(words, list(self.commands))
-        if name == "redo" or (name == "undo" and not rest):
-            if rest:
-                raise ParseError("redo takes nothing after it; give undo the number of an undo.")
-            event = await latest(self.table, redo=name == "redo")
-            # An older server does not take `at`.
-            guard = {"at": event["at"]} if takes_entry_time(self._actions["undo"]["args"]) else {}
-            return await self.table.act("undo", seq=event["seq"], **guard)
-        if self.commands[name]["permission"] == "local":
+        if self.commands[name]["permission"] == "local" and name != "redo":
             await self._run_local(name, rest)
             return None
-        ack = await self.table.act(name, **await self._action_args(name, rest))
+        action, args = await self._action(name, rest)
+        ack = await self.table.act(action, **args)
         if "token" in ack.result:
             self._show_links({"Their link": ack.result["token"]})
         return ack
@@ -88,30 +60,60 @@ class Interpreter:
         return self.table.events(on_history_replaced=lambda: self.console.print(notice))
 
     def show_event(self, event: EventView) -> None:
-        self._shown.add(event)
+        self.shown.add(event)
         self.console.print(display.log_line(event))
+
+    async def show_log(self, lines: int = RECENT_EVENTS) -> None:
+        events, _ = await self.table.history(before=self.table.seq + 1, limit=lines)
+        for event in events:
+            self.show_event(event)
 
     def show_table(self) -> None:
         state = self.table.state
-        self.console.print(display.heading(state))
-        self.console.print(display.roster(list(state["characters"].values())))
+        self.console.print(roster.heading(state))
+        self.console.print(roster.roster(state, roster.in_order(state)))
+        if turns := roster.turn_line(state):
+            self.console.print(turns)
 
-    async def _action_args(self, name: str, words: Sequence[Word]) -> JsonObject:
-        args = self._args(name, words)
-        if (
-            name in self._actions
-            and takes_entry_time(self._actions[name]["args"])
-            and "seq" in args
-        ):
-            args["at"] = await self._shown.time_of(args["seq"])
-        return args
+    async def _action(self, name: str, words: Sequence[Word]) -> tuple[str, JsonObject]:
+        """Give the action that a command stands for, and its args."""
+        if name == "redo" or (name == "undo" and not words):
+            if words:
+                raise ParseError("redo takes nothing after it; give undo the number of an undo.")
+            event = await latest(self.table, redo=name == "redo")
+            return "undo", {"seq": event["seq"], "at": event["at"]}
+        action = self.commands[name].get("corrects_by")
+        if action is None:
+            return name, self._args(name, words)
+        args = self._args(name, words[:1] if name == "amend" else words)
+        args["at"] = await self.shown.time_of(args["seq"])
+        if name == "amend":
+            args |= await self._rewording(args["seq"], words[1:])
+        return action, args
+
+    async def _rewording(self, seq: int, words: Sequence[Word]) -> JsonObject:
+        if self.table.seat["role"] != "gm":
+            raise Forbidden("Only the GM may amend an action.")
+        past = await self.table.past_action(seq)
+        if self.commands.get(past["action"], {}).get("corrects_by"):
+            raise ParseError(f"{seq} is an undo, with nothing to amend; you can take back {seq}.")
+        if past["action"] not in self.actions:
+            raise ParseError(f"{seq} is the server's own doing, and cannot be amended.")
+        schema, state = self.actions[past["action"]]["args"], self.table.state
+        try:
+            if not words:
+                raise ParseError(f"Say what to change, as NAME=VALUE, or type take back {seq}.")
+            return read_rewording(past, schema, words, state)
+        except ParseError as error:
+            raise ParseError(f"{error} {past['seq']} is: {as_typed(past, schema, state)}") from None
 
     def _args(self, name: str, words: Sequence[Word]) -> JsonObject:
         schema = self.commands[name]["args"]
         try:
             return read_args(schema, words, self.table.state, self.table.seat["id"])
         except ParseError as error:
-            raise ParseError(f"{error} Usage: {usage(name, schema)}") from None
+            how = self.commands[name].get("usage") or usage(name, schema)
+            raise ParseError(f"{error} Usage: {how}") from None
 
     async def _run_local(self, name: str, rest: Sequence[Word]) -> None:
         state, show = self.table.state, self.console.print
@@ -119,9 +121,11 @@ class Interpreter:
             self._help(rest)
         elif name == "preview":
             await self._preview(rest)
+        elif name == "log":
+            await self.show_log(**self._args(name, rest))
         elif args := self._args(name, rest):
             who = state["characters"][args["target"]]
-            show(display.roster([who]), display.fields(who.get("sheet", {})))
+            show(roster.roster(state, [args["target"]]), display.fields(who.get("sheet", {})))
         elif name == "table":
             self.show_table()
         elif name == "options":
@@ -148,10 +152,11 @@ class Interpreter:
             self.console.print(display.command_list(self.offered()))
 
     async def _preview(self, words: Sequence[Word]) -> None:
-        if not words or keyword(words[0].text) in _LOCAL:
+        name, rest = find_command(words, list(self.commands)) if words else ("preview", ())
+        if self.commands[name]["permission"] == "local" and name != "redo":
             raise ParseError("Put an action after preview, such as: preview damage ada 3.")
-        name, rest = find_command(words, list(self.commands))
-        preview = await self.table.preview(name, **await self._action_args(name, rest))
+        action, args = await self._action(name, rest)
+        preview = await self.table.preview(action, **args)
         for event in preview["events"]:
             self.console.print(display.plain(f"   ?  {event['text']}", "italic"))
 

@@ -10,13 +10,11 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 from rich.console import Console
 
-from tablewire.client.terminal import display
+from tablewire.client.terminal import display, roster
 from tablewire.client.terminal.completion import TableCompleter
 from tablewire.client.terminal.interpreter import Interpreter, Quit
 from tablewire.client.terminal.words import LINE_LENGTH, LINE_TOO_LONG
 from tablewire.protocol import TablewireError
-
-RECENT_EVENTS = 15
 
 # A comment, so that the rest of a paste that arrives key by key is not run as a command.
 _DISCARDED = "# too long, discarded "
@@ -86,11 +84,9 @@ class LiveTable:
         self._unanswered = 0
 
     async def _print_log(self) -> None:
-        table, console = self._interpreter.table, self._interpreter.console
+        console = self._interpreter.console
         stream = self._interpreter.follow_events()
-        recent, _ = await table.history(before=table.seq + 1, limit=RECENT_EVENTS)
-        for event in recent:
-            self._interpreter.show_event(event)
+        await self._interpreter.show_log()
         console.print("Type help for the commands; Tab completes them.", style="dim")
         async for event in stream:
             self._interpreter.show_event(event)
@@ -103,18 +99,17 @@ class LiveTable:
 
     def _toolbar(self) -> ANSI:
         table, size = self._interpreter.table, self._prompt.app.output.get_size()
-        heading = display.heading(table.state)
+        heading = roster.heading(table.state)
         if not table.online:
             heading.append(f"  offline, reconnecting; {self._unanswered} waiting", "bold red")
-        # One's own characters first, in case there is no room for all.
-        everyone = sorted(
-            table.state["characters"].values(), key=lambda who: who["owner"] != table.seat["id"]
-        )
-        shown = everyone[: max(size.rows // 3, 1)]
+        everyone = table.state["characters"]
+        shown = roster.most_wanted(table.state, table.seat["id"], max(size.rows // 3, 1))
         canvas = Console(width=size.columns - 1, force_terminal=True, color_system="standard")
         with canvas.capture() as capture:
             canvas.rule(heading, align="left", style="dim")
-            canvas.print(display.roster(shown))
+            if turns := roster.turn_line(table.state):
+                canvas.print(turns, no_wrap=True, overflow="ellipsis")
+            canvas.print(roster.roster(table.state, shown))
             if len(shown) < len(everyone):
                 canvas.print(f"and {len(everyone) - len(shown)} more: type table", style="dim")
         return ANSI(capture.get().rstrip("\n"))

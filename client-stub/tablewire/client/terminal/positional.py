@@ -9,11 +9,22 @@ from tablewire.client.terminal.values import (
     check_text,
     choices_of,
     is_free_text,
+    is_number,
+    looks_like_dice,
+    read_arg,
     read_list_prefix,
     read_value,
     type_of,
 )
-from tablewire.client.terminal.words import Ambiguous, ParseError, Word, excerpt, folded, joined
+from tablewire.client.terminal.words import (
+    Ambiguous,
+    ParseError,
+    Word,
+    excerpt,
+    folded,
+    joined,
+    keyword,
+)
 from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
 
@@ -41,8 +52,8 @@ class PositionalReader:
         errors = []
         for end in self._possible_ends(name, words, len(rest)):
             try:
-                value = read_value(name, field, words[:end], self._names)
-                args = {name: value, **self.read(rest, words[end:])}
+                args = read_arg(name, self._fields, words[:end], self._names)
+                args |= self.read(rest, words[end:])
                 if is_free_text(field):
                     self._check_text(name, words[:end], rest, words[end:])
                 return args
@@ -53,7 +64,7 @@ class PositionalReader:
         # Report the split that got furthest. Of several, an unknown name is the likeliest cause.
         raise max(errors, key=lambda error: (error.at, isinstance(error, UnknownName)))
 
-    def _possible_ends(self, name: str, words: Sequence[Word], args_after: int) -> range:
+    def _possible_ends(self, name: str, words: Sequence[Word], args_after: int) -> Sequence[int]:
         """Give the numbers of words that an arg could take, the likeliest first."""
         field, most = self._fields[name], len(words) - args_after
         if type_of(field) == "array":
@@ -61,6 +72,10 @@ class PositionalReader:
             # The word after the list is tried too, in case the fault is a misspelt item.
             longest = min(used + 1, most)
             return range(longest, max(longest - _MOST_WORDS_GIVEN_BACK_BY_A_LIST, 0), -1)
+        if "x-dice" in field:
+            ends = range(min(most, limits.DICE_LENGTH), 0, -1)
+            # The server says best what is wrong with text that is no dice.
+            return [end for end in ends if looks_like_dice(words[:end])][:1] or [most]
         if not is_free_text(field):
             return range(min(most, _MOST_WORDS_IN_A_NAME), 0, -1)
         if args_after:
@@ -95,8 +110,12 @@ class PositionalReader:
 
     def _args_that_fit(self, word: Word, taken: JsonObject) -> Iterator[tuple[str, Any]]:
         for name, field in self._optional.items():
+            if name in taken or word.quoted:
+                continue
             # "add character Goblin 2" is a name, not a count.
-            is_number = type_of(field) == "integer" and field.get("x-given-by") != "gm"
-            if name not in taken and not word.quoted and (is_number or choices_of(field)):
+            takes_a_number = is_number(field) and field.get("x-given-by") != "gm"
+            if type_of(field) == "boolean" and keyword(word.text) == name:
+                yield name, True
+            elif choices_of(field) or takes_a_number:
                 with suppress(ParseError):
                     yield name, read_value(name, field, [word], self._names)

@@ -21,6 +21,10 @@ _BOOLEANS = dict.fromkeys(("yes", "true", "on"), True) | dict.fromkeys(
     ("no", "false", "off"), False
 )
 
+_TERM = r"(?:\( ?)*(?:[0-9]*d(?:[0-9]+|%)|[0-9]+)(?: ?\))*"
+# Only to tell where the dice end among the words. The server reads them.
+_DICE = re.compile(rf"[+-]?{_TERM}(?: ?[-+*/x\u00d7\u00f7\u00b7\u2044\u2215] ?{_TERM})*")
+
 
 def type_of(schema: JsonObject) -> str:
     kind = schema.get("type", "string")
@@ -35,6 +39,32 @@ def choices_of(schema: JsonObject) -> list[str]:
 
 def is_free_text(schema: JsonObject) -> bool:
     return type_of(schema) == "string" and not {"enum", "x-names"} & schema.keys()
+
+
+def is_number(schema: JsonObject) -> bool:
+    return type_of(schema) in ("integer", "number")
+
+
+def looks_like_dice(words: Sequence[Word]) -> bool:
+    return bool(_DICE.fullmatch(folded(joined(words))))
+
+
+def dice_in_place_of(arg: str, fields: JsonObject) -> str | None:
+    """Give the arg that takes dice where this one takes a number, as `dice` does for `amount`."""
+    others = fields[arg].get("x-unless", ())
+    return next((other for other in others if "x-dice" in fields.get(other, {})), None)
+
+
+def read_arg(arg: str, fields: JsonObject, words: Sequence[Word], names: Names) -> JsonObject:
+    """Give an arg with its value, or if dice were typed for an amount, the arg for those."""
+    try:
+        return {arg: read_value(arg, fields[arg], words, names)}
+    except ParseError as error:
+        if not (other := dice_in_place_of(arg, fields)):
+            raise
+        if looks_like_dice(words):
+            return {other: joined(words)}
+        raise ParseError(f"{error} Dice such as 2d6+3 will do too.", error.at) from None
 
 
 def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names) -> Any:
@@ -55,6 +85,10 @@ def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names
         if re.fullmatch(r"[+-]?[0-9]{1,16}", folded(text)):
             return int(folded(text))
         raise ParseError(f"{arg} must be a whole number, not {excerpt(text)}.", at)
+    if kind == "number":
+        if match := re.fullmatch(r"[+-]?[0-9]{1,16}(\.[0-9]{1,16})?", folded(text)):
+            return float(match[0]) if match[1] else int(match[0])
+        raise ParseError(f"{arg} must be a number, not {excerpt(text)}.", at)
     if kind == "boolean" and folded(text) in _BOOLEANS:
         return _BOOLEANS[folded(text)]
     if choices := choices_of(schema):

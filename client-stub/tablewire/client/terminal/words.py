@@ -65,9 +65,13 @@ def split_line(line: str) -> list[Word]:
     return words
 
 
+def bare_word(text: str, at: int) -> Word:
+    return Word(text, at, False, (text,))
+
+
 def _word(token: str, at: int) -> Word:
     if token in ",=":
-        return Word(token, at, False, (token,))
+        return bare_word(token, at)
     path, quoted = [""], False
     for piece in _PIECE.finditer(token):
         quoted |= bool(piece["quoted"])
