@@ -307,3 +307,13 @@ async def test_a_player_learns_only_what_they_could_see(gm, ann):
     await ann.catch_up()
     assert said(ann) == ["Ogre takes damage (struck out).", "Ogre is put right by a correction."]
     assert "urker" not in str(ann.frames)
+
+
+async def test_an_action_that_has_lost_its_character_is_dropped_in_plain_words(gm):
+    ghost = await gm.do("add_character", name="Ghost", id="ghost")
+    await gm.ask(hit("k", 1, "ghost"))
+    await gm.do("remove_character", target="ghost")
+    await amend(gm, ghost)
+    assert [text.partition("dropped: ")[2] for text in said(gm) if "is dropped" in text] == [
+        "it was meant for someone who is not on the table."
+    ] * 2

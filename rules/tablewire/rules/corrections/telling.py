@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
+from tablewire.protocol import UnknownCharacter
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.corrections.correction import Correction
 from tablewire.rules.kit.action import args_tagged
@@ -94,14 +95,20 @@ class _Teller:
         was_gone, gone = correction.gone_before(entry), correction.gone_after(entry)
         events = list(self._retold(entry)) if entry.kind != "correction" else []
         if gone == "dropped" != was_gone and entry.kind == "action":
-            why = correction.after.dropped[entry.seq].message.rstrip(".")
-            events.insert(0, Event(KIND, None, f"{_named(entry)} is dropped: {why}"))
+            events.insert(0, Event(KIND, None, f"{_named(entry)} is dropped: {self._why(entry)}"))
         amended_for = self._amended_for(entry, events)
         if (gone, amended_for) != (was_gone, entry.standing.amended_for):
             standing = evolve(entry.standing, gone=gone, amended_for=amended_for)
             self._play.restates[entry.seq] = standing
             events = [evolve(event, restates={entry.seq: standing}) for event in events]
         self._play.events += events
+
+    def _why(self, dropped: Entry) -> str:
+        """The refusal for a missing character gives an id, or speaks of an empty list."""
+        refusal = self._correction.after.dropped[dropped.seq]
+        if isinstance(refusal, UnknownCharacter) or "must not be empty" in refusal.message:
+            return "it was meant for someone who is not on the table"
+        return refusal.message.rstrip(".")
 
     def _amended_for(self, entry: Entry, events: Sequence[Event]) -> str | None:
         old, new = (
