@@ -24,11 +24,12 @@ CAST = {
 }
 
 
-def read(line, seat="gm"):
-    table = Tabletop("soc")
+def read(line, seat="gm", game="soc"):
+    table = Tabletop(game)
     for key, name in CAST.items():
         owner = "ann" if key == "ada" else None
-        table.do("add_character", id=key, name=name, owner=owner, sheet={"skills": {"Lore": 1}})
+        sheet = {"skills": {"Lore": 1}} if game == "soc" else {}
+        table.do("add_character", id=key, name=name, owner=owner, sheet=sheet)
     actions = describe(table.game)["actions"]
     action, rest = find_command(split_line(line), list(actions))
     return action, read_args(actions[action]["args"], rest, table.view(), seat)
@@ -103,6 +104,52 @@ def test_a_line_becomes_an_action(line, action, args):
     assert read(line) == (action, args)
 
 
+@pytest.mark.parametrize(
+    ("line", "args"),
+    [
+        ("damage ada 2d6+3", {"targets": ["ada"], "dice": "2d6+3"}),
+        ("damage goblin 1 D6", {"targets": ["g1"], "dice": "D6"}),
+        ("heal ada (1d8 + 2) × 2", {"targets": ["ada"], "dice": "(1d8 + 2) × 2"}),
+        ("heal ada amount=15/2", {"targets": ["ada"], "dice": "15/2"}),
+        ("heal goblin 1 dice=d4", {"targets": ["g1"], "dice": "d4"}),
+        (
+            "damage ada zoe 4+3 halved zoe doubled=ada",
+            {"targets": ["ada", "zoe"], "dice": "4+3", "halved": ["zoe"], "doubled": ["ada"]},
+        ),
+        ("attack ada zoe 2d6 +1", {"actor": "ada", "target": "zoe", "dice": "2d6 +1"}),
+        ("roll d20 + 5 secret", {"dice": "d20 + 5", "secret": True}),
+        ("roll initiative goblin 1 share", {"targets": ["g1"], "share": True}),
+        ("set initiative goblin 1 12.5", {"target": "g1", "value": 12.5}),
+        ("set initiative ada none", {"target": "ada", "value": None}),
+        ("next", {"round": 1, "current": None}),
+    ],
+)
+def test_dice_and_turns_are_typed_as_they_are_said(line, args):
+    assert read(line)[1] == args
+
+
+@pytest.mark.parametrize(
+    ("terms", "args"),
+    [
+        ("until=zoe", {"until": {"turn_of": "zoe", "at": "end"}}),
+        ("until the Start of Goblin 1’s next turn", {"until": {"turn_of": "g1", "at": "start"}}),
+        ("until end of o'brien's turn", {"until": {"turn_of": "ob", "at": "end"}}),
+        ("turn_of=zoe at=start", {"until": {"turn_of": "zoe", "at": "start"}}),
+        ("until=2 hours", {"until": {"minutes": 120}}),
+        ("for 10 min", {"until": {"minutes": 10}}),
+        ("ongoing=2 lethal", {"ongoing": {"amount": 2, "kind": "lethal"}}),
+        ("ongoing=2 kind=lethal", {"ongoing": {"amount": 2, "kind": "lethal"}}),
+        (
+            "ongoing 1d6 + 1 lethal for 3 rounds",
+            {"ongoing": {"dice": "1d6 + 1", "kind": "lethal"}, "rounds": 3},
+        ),
+    ],
+)
+def test_a_conditions_terms_are_typed_as_they_are_said(terms, args):
+    _, found = read(f"add condition ada On Fire {terms}", game="aal")
+    assert found == {"targets": ["ada"], "name": "On Fire", **args}
+
+
 def test_a_player_with_one_character_need_not_name_it():
     assert read("heal 2", "ann") == ("heal", {"targets": ["ada"], "amount": 2})
     assert read("stabilize zoe", "ann") == ("stabilize", {"actor": "ada", "target": "zoe"})
@@ -142,6 +189,13 @@ def test_a_player_with_one_character_need_not_name_it():
         ("advance time 15 150", "“150” is left over"),
         ("run clock yes no", "“no” is left over"),
         ("pick energy die ada lowest highest", "“highest” is left over"),
+        ("damage ada 2d", "Dice such as 2d6+3 will do too"),
+        ("damage ada 2d6 3", "“3” is left over"),
+        ("damage goblin 2 d6", "“d6” is left over"),
+        ("add condition ada Slow until tuesday", "such as “end of Bram's turn”"),
+        ("add condition ada Slow until=2 rounds", "give rounds=2"),
+        ("add condition ada Slow ongoing=lots", "amount must be a whole number"),
+        ("set initiative ada first", "value must be a number"),
         ("undo 1 2", "“2” is left over"),
         ("edit ada skills.Will=2 skills=none", "given twice"),
         ("start combat now", "“now” is left over"),

@@ -19,12 +19,6 @@ from tests.support.sockets import until
 
 
 @pytest.fixture
-async def sit(tablewire_server):
-    system = (await fetch_systems(tablewire_server.address))["soc"]
-    return lambda client: Interpreter(client, system, Console(file=io.StringIO(), width=120))
-
-
-@pytest.fixture
 async def gm(tablewire_room, sit):
     gm = sit(await tablewire_room.gm())
     await gm.run("add character Zoë Ash id=zoe max_health=10")

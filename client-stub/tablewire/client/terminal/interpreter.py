@@ -13,7 +13,7 @@ from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.entries import ShownEntries, latest
 from tablewire.client.terminal.vocabulary import commands_for
 from tablewire.client.terminal.words import ParseError, Word, excerpt, split_line
-from tablewire.protocol import EventView, Forbidden
+from tablewire.protocol import EventView, Forbidden, UndoConflict
 from tablewire.protocol.frames import JsonObject
 
 HISTORY_REPLACED = "The host has restored this room. Some entries above may no longer apply."
@@ -49,7 +49,13 @@ class Interpreter:
             await self._run_local(name, rest)
             return None
         action, args = await self._action(name, rest)
-        ack = await self.table.act(action, **args)
+        try:
+            ack = await self.table.act(action, **args)
+        except UndoConflict as conflict:
+            if action == "undo" and "take_back" in self.offered():
+                way_out = f"To keep what came later, type take back {args['seq']}."
+                raise UndoConflict(f"{conflict.message} {way_out}") from None
+            raise
         if "token" in ack.result:
             self._show_links({"Their link": ack.result["token"]})
         return ack

@@ -15,7 +15,7 @@ _TURN = re.compile(
 
 
 def is_duration(schema: JsonObject) -> bool:
-    return {"turn_of", "at", "minutes"} <= schema.get("properties", {}).keys()
+    return {"turn_of", "at", "minutes"}.issubset(schema.get("properties", ()))
 
 
 def read_span(words: Sequence[Word]) -> tuple[str, int] | None:
