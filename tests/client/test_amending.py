@@ -31,8 +31,10 @@ async def gm(tablewire_room, sit):
 async def test_a_hit_is_put_right_as_it_was_typed_and_that_can_be_reversed(gm, line, left):
     await gm.run(line)
     assert healths(gm, "Ada", "Old Tom") == left
-    await gm.run("redo" if line.startswith("take") else "undo")
+    await gm.run("undo")
     assert healths(gm, "Ada", "Old Tom") == [13, 20]
+    await gm.run("redo")
+    assert healths(gm, "Ada", "Old Tom") == left
 
 
 async def test_one_field_of_a_sheet_is_changed_or_removed_and_the_others_stay(gm):
@@ -92,13 +94,14 @@ async def test_a_refused_undo_leads_to_take_back_which_can_be_previewed(gm):
     assert gm.table.seq == 4
 
 
-async def test_undo_passes_over_what_is_gone_and_the_log_says_what_is(gm):
+async def test_the_log_says_what_is_gone_and_undo_walks_back_through_corrections(gm):
     await type_in(gm, "take back 4", "amend 3 amount=2")
     log = await type_in(gm, "log")
     assert "3  Ada takes 6: Health 20 → 14. [amended]" in log
     assert "4  Ada takes 1: Health 14 → 13. [undone]" in log
-    await type_in(gm, "undo", "undo")
-    assert healths(gm, "Ada") == [20]
+    for health in (14, 13, 14, 20):
+        await gm.run("undo")
+        assert healths(gm, "Ada") == [health]
 
 
 async def test_completion_offers_the_seqs_that_stand_and_then_that_actions_args(gm):

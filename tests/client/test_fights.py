@@ -92,7 +92,7 @@ async def test_a_conditions_terms_are_shown_and_kept(table):
 async def test_completion_knows_the_phrases(table):
     gm, _ = table
     assert await completions(gm, "add condition ada Slow un") == ["until="]
-    assert await completions(gm, "add condition ada Slow until=end of a") == ["Ada"]
+    assert await completions(gm, "add condition ada Slow until=end of ad") == ["Ada"]
 
 
 async def test_the_heading_leaves_out_counters_that_only_guard(tablewire_new_room, sit):

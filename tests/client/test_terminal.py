@@ -7,11 +7,8 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.plain_text import PlainTextOutput
-from rich.console import Console
 
-from tablewire.client import fetch_systems
 from tablewire.client.terminal.completion import TableCompleter
-from tablewire.client.terminal.interpreter import Interpreter
 from tablewire.client.terminal.live import LiveTable
 from tablewire.client.terminal.script import run_script
 from tablewire.client.terminal.words import ParseError

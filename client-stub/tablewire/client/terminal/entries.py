@@ -1,7 +1,7 @@
 """Which log entry `undo`, `redo` or `amend 12` means."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import define
 
@@ -70,17 +70,33 @@ def takes_entry_time(schema: JsonObject) -> bool:
 
 async def latest(table: Table, *, redo: bool) -> EventView:
     """Find the latest action, or undo, that still stands: anyone's for a GM, else one's own."""
-    before, more, actions = None, True, set[int]()
-    while more and len(actions) < limits.UNDO_DEPTH:
-        events, more = await table.history(before=before)
+    actions = await _recent_actions(table)
+    for event in actions.values():
+        if "status" not in event:
+            raise ParseError("This server is an older one; give undo the action's number.")
+        mine = table.seat["role"] == "gm" or event["by"] == table.seat["id"]
+        if mine and event["status"]["undo"] and _is_undo(event, actions) == redo:
+            return event
+    raise ParseError(f"There is nothing to {'redo' if redo else 'undo'}.")
+
+
+async def _recent_actions(table: Table) -> dict[int, EventView]:
+    """Give an event of each action that is within an undo's reach, newest first."""
+    found: dict[int, EventView] = {}
+    before, more = None, True
+    while more and len(found) < limits.UNDO_DEPTH:
+        events, more = await table.history(before=before, limit=limits.HISTORY_EVENTS)
         for event in reversed(events):
             before = event["seq"]
-            if "status" not in event:
-                raise ParseError("This server is an older one; give undo the action's number.")
-            status = event["status"]
-            mine = table.seat["role"] == "gm" or event["by"] == table.seat["id"]
-            if mine and status["undo"] and status["redo"] == redo:
-                return event
             if event["by"]:
-                actions.add(before)
-    raise ParseError(f"There is nothing to {'redo' if redo else 'undo'}.")
+                found[before] = event
+    return found
+
+
+def _is_undo(event: EventView, actions: Mapping[int, EventView]) -> bool:
+    """A `take back` has an undo's status, but whoever regrets one will type undo, not redo."""
+    first = event
+    while first["data"].get("undoes") in actions:
+        first = actions[first["data"]["undoes"]]
+    began_as_take_back = first["status"]["redo"] and "undoes" not in first["data"]
+    return event["status"]["redo"] != began_as_take_back
