@@ -25,6 +25,9 @@ WEIGHTS = {
     "edit_character": 3,
     "amend": 3,
     "remove_character": 0.4,
+    "remove_characters": 0.2,
+    "remove_template": 0.3,
+    "remove_encounter": 0.3,
 }
 DICE = ("2d6+1", "d4", "1d8+2d6-1", "4+3", "15/2", "d4-3")
 
@@ -109,6 +112,10 @@ class Improviser:
         if "name" in args and action.endswith("_character"):
             # Unlike any other text, so that a leak can be searched for.
             args["name"] = f"Zq{next(self._names)}"
+        if action == "set_note":
+            args["text"] = f"Xq{next(self._names)}"
+        if action == "save_template" and self._chance(0.8):
+            args["name"] = f"Zt{next(self._names)}"
         if args and self._chance(0.03):
             key = self.random.choice(list(args))
             # "3" is a fine name or id, and one that the search for leaks would find everywhere.
@@ -133,6 +140,10 @@ class Improviser:
             return self._state["clock"][schema["x-guards"]] + self._chance(0.1)
         if "x-guards-turn" in schema:
             return self._state["turns"]["current"] if self._chance(0.9) else "nobody"
+        if schema.get("x-suggests") in ("templates", "encounters"):
+            return pick([*self._state["library"][schema["x-suggests"]]] or ["Nothing"])
+        if schema.get("x-suggests") == "groups":
+            return pick(["North", "South"])
         if "x-dice" in schema:
             return pick(DICE)
         if "enum" in schema:
@@ -170,8 +181,10 @@ class Improviser:
             if key in schema["required"] or self._chance(self._odds_of(field, key))
         }
         for key in list(made):
-            if made.keys() & set(fields[key].get("x-unless", ())):
+            if made.keys() & set(fields[key].get("x-unless", ())) and key != "name":
                 del made[key]
+            elif key == "claimable" and made[key]:
+                made.pop("owner", None)
             elif among := fields[key].get("x-among"):
                 made[key] = made[among][self.random.randrange(len(made[among])) :]
         return made

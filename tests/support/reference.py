@@ -25,7 +25,7 @@ WHO = {
     ("actor", False): "The GM, or the actor's owner.",
     ("actor", True): "The GM, or the actor's owner on characters within `players_may_target`.",
 }
-KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "Reversal": 0, "lose": 4}
+KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "Reversal": 0, "lose": 4, "_tell_the_gm": 1}
 GIVEN_BY = {"gm": "GM only.", "owner": "Only from the target's owner or the GM."}
 
 

@@ -3,6 +3,8 @@
 import json
 import re
 
+NOTES = ("note", "secret_note")
+
 
 def sight(client, who):
     return "full" if client.seat and who["owner"] == client.seat else who["visibility"]
@@ -13,6 +15,8 @@ def allowed_view(client, whole):
     known = {key for key, who in whole["characters"].items() if sight(client, who) != "hidden"}
     characters = {}
     for key, who in whole["characters"].items():
+        unread = ("secret_note",) if client.seat and who["owner"] == client.seat else NOTES
+        who = {field: value for field, value in who.items() if field not in unread}
         if sight(client, who) == "full":
             characters[key] = who | {"conditions": [_held(c, known) for c in who["conditions"]]}
         elif sight(client, who) == "summary":
@@ -24,7 +28,8 @@ def allowed_view(client, whole):
         "current": whole["turns"]["current"] if whole["turns"]["current"] in known else None,
         "acted": {key: when for key, when in whole["turns"]["acted"].items() if key in known},
     }
-    return whole | {"room": room, "characters": characters, "turns": turns}
+    shared = {part: value for part, value in whole.items() if part != "library"}
+    return shared | {"room": room, "characters": characters, "turns": turns}
 
 
 def _held(condition, known):
@@ -41,6 +46,9 @@ def check_secrecy(client, frames, before, after, asked):
             forms.setdefault(key, []).append(who)
     text = json.dumps(frames, ensure_ascii=False)
     known_names = {w["name"] for ws in forms.values() for w in ws if sight(client, w) != "hidden"}
+    readable = str([allowed_view(client, state) for state in (before, after)]) + asked
+    for secret in re.findall(r"\bXq[a-z]{3}\b", text):
+        assert secret in readable, "a note or a name from the library has leaked"
     veiled = {}
     for key, versions in forms.items():
         sights = {sight(client, who) for who in versions}

@@ -49,7 +49,7 @@ class Tabletop:
         self.chance = chance or ScriptedChance()
         seats = {"gm": Seat("GM", "gm"), "ann": Seat("Ann", "player"), "ben": Seat("Ben", "player")}
         self.table = new_table(self.game, decode(self.game.options, options), seats)
-        self.outcome = None
+        self.outcome, self.seq = None, 0
 
     def add(self, name, *, status=None, owner="ann", visibility=None, **sheet):
         """Add a character, whose id is its name in lower case."""
@@ -70,13 +70,13 @@ class Tabletop:
 
     def do(self, action, /, *, by=GM, **args):
         self.outcome = self.attempt(action, args, by)
-        self.before, self.table = self.table, self.outcome.table
+        self.before, self.table, self.seq = self.table, self.outcome.table, self.seq + 1
         assert not getattr(self.chance, "faces", None), "a lined-up die was not rolled"
         return self.outcome.result
 
     def attempt(self, action, args, by=GM, **options):
         decoded = read_action(self.game, by, action, args)
-        return resolve(self.game, self.table, by, decoded, self.chance, **options)
+        return resolve(self.game, self.table, by, decoded, self.chance, seq=self.seq + 1, **options)
 
     def refusal(self, action, /, *, by=GM, **args):
         with pytest.raises(Refusal) as caught:

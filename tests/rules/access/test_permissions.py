@@ -27,6 +27,9 @@ def test_these_actions_are_the_gms_alone(table):
         *("edit_character", "remove_character", "set_options", "set_gear", "end_day"),
         *("start_combat", "end_combat", "end_round", "advance_time", "run_clock"),
         *("add_seat", "reset_seat", "remove_seat", "reset_links", "amend"),
+        *("update_characters", "remove_characters", "move_character", "bench_group"),
+        *("save_template", "remove_template"),
+        *("save_encounter", "remove_encounter", "start_encounter"),
         # It is nobody's turn here.
         *("set_initiative", "set_turn", "next_turn"),
     }

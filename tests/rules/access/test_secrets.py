@@ -20,6 +20,10 @@ def test_a_summary_has_no_figures(table, viewer):
         "status": "up",
         "health_word": "badly_hurt",
         "initiative": None,
+        "position": 1,
+        "group": None,
+        "benched": False,
+        "claimable": False,
         "conditions": [{"name": "Prone"}],
     }
 
@@ -28,7 +32,8 @@ def test_a_summary_has_no_figures(table, viewer):
 def test_an_owner_sees_their_character_as_the_gm_does(table, visibility):
     ada = table.add("Ada", visibility=visibility)
     table.do("damage", targets=[ada], amount=1)
-    assert (table.view(ANN), table.events(ANN)) == (table.view(GM), table.events(GM))
+    gm_view = {key: part for key, part in table.view(GM).items() if key != "library"}
+    assert (table.view(ANN), table.events(ANN)) == (gm_view, table.events(GM))
 
 
 def test_a_hidden_attacker_is_someone_with_no_id(table):

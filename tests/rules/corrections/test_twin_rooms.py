@@ -11,7 +11,11 @@ from tablewire.rules.engine.registry import installed_games
 from tests.support.improviser import Improviser, game_variants, variant_id
 from tests.support.tabletop import seeded
 
-LEFT_OUT = ("undo", "amend", "add_seat", "reset_seat", "remove_seat", "reset_links")
+LEFT_OUT = (
+    *("undo", "amend", "add_seat", "reset_seat", "remove_seat", "reset_links"),
+    # A twin has other seats, and makes other ids.
+    *("claim_character", "start_encounter"),
+)
 # A room refuses these where an amend lets them go, so each has tests of its own.
 NOT_FOR_A_TWIN = (
     "prompt",
@@ -64,11 +68,15 @@ class Dice:
 
 
 def comparable(state):
-    characters = {
-        key: who | {"prompts": [p | {"id": "", "args": {}} for p in who["prompts"]]}
-        for key, who in state["characters"].items()
-    }
-    return state["room"]["options"], state["clock"], state["turns"], characters
+    """The twin has other seqs, and so other positions in the same order."""
+    characters = [
+        (
+            key,
+            who | {"position": 0, "prompts": [p | {"id": "", "args": {}} for p in who["prompts"]]},
+        )
+        for key, who in sorted(state["characters"].items(), key=lambda item: item[1]["position"])
+    ]
+    return state["room"]["options"], state["clock"], state["turns"], state["library"], characters
 
 
 async def play_at_random(gm, improviser, dice, count):

@@ -1,24 +1,32 @@
-"""Adding, overriding and removing characters."""
+"""Adding, overriding, claiming and removing one character, and its notes."""
 
-import re
 from typing import Annotated, Any
 
 from attrs import Factory, evolve, frozen
 
-from tablewire.protocol import AlreadyExists, BadArgs, limits
-from tablewire.protocol.constraints import Matches, Size
-from tablewire.protocol.decoding import decode, decode_some
+from tablewire.protocol import AlreadyExists, BadArgs, Stale, limits
+from tablewire.protocol.constraints import Matches, Size, Unless
+from tablewire.protocol.decoding import decode_some
 from tablewire.protocol.fields import UNSET, Id, Name, Unset
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted, suggestion
+from tablewire.rules.actions.edits import (
+    group_as_it_is,
+    put_edited,
+    send_away,
+    with_audience,
+    with_bench,
+)
+from tablewire.rules.actions.groups import GroupName
+from tablewire.rules.actions.newcomers import bring_in, made_from, numbered
 from tablewire.rules.actions.seats import check_seat
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.args import GM_ONLY, Positive, SeatId, Target
-from tablewire.rules.kit.play import AnyPlay
-from tablewire.rules.kit.wording import differences
-from tablewire.rules.parts.roster import check_external_id, check_room_for, flat_fields
-from tablewire.rules.state.events import with_stricter_audience
-from tablewire.rules.state.table import Character, Visibility
+from tablewire.rules.kit.play import AnyPlay, Objection
+from tablewire.rules.parts.library import TEMPLATES, TemplateName
+from tablewire.rules.parts.notes import for_note_readers
+from tablewire.rules.parts.roster import check_external_id, check_room_for
+from tablewire.rules.state.table import Character, Template, Visibility
 
 ExternalId = Annotated[str, Size(1, 256), Matches(r"[ -~]+", "printable ASCII")]
 
@@ -32,7 +40,7 @@ class AddCharacter(Action):
 
     permission = "player"
 
-    name: Name
+    name: Annotated[Name | Unset, Unless(("template",))] = UNSET
     sheet: Annotated[JsonObject, "The sheet; fields left out take their defaults."] = Factory(dict)
     owner: Annotated[SeatId | None, GM_ONLY, "The seat that plays it."] = None
     visibility: Annotated[
@@ -41,52 +49,41 @@ class AddCharacter(Action):
     count: Annotated[Positive | None, GM_ONLY, "More than 1 makes Goblin 1, Goblin 2…"] = None
     id: Annotated[Id | None, GM_ONLY, "Its id; left out, a random one."] = None
     external_id: Annotated[ExternalId | None, GM_ONLY, "A tabletop's own key for it."] = None
+    template: Annotated[
+        TemplateName | None, GM_ONLY, "It gives the name, the notes and the rest of the sheet."
+    ] = None
+    claimable: Annotated[bool, GM_ONLY, "A hero who waits for a player to claim it."] = False
+    group: Annotated[GroupName | None, GM_ONLY] = None
 
     def apply(self, play: AnyPlay) -> JsonObject:
         owner = self.owner if play.by.role == "gm" else play.by.seat
-        visibility = self.visibility or ("full" if owner else "summary")
+        visibility = self.visibility or ("full" if owner or self.claimable else "summary")
         self._check(play)
-        sheet = play.game.new_sheet(decode(play.game.entry, self.sheet, at="sheet"), bool(owner))
-        ids = []
-        for name in self._names(play, visibility):
-            who = Character(
-                id=self.id or play.new_id(),
-                name=name,
-                owner=owner,
-                external_id=self.external_id,
-                visibility=visibility,
-                status=play.game.fitting(play, sheet, None)[0],
-                sheet=sheet,
-            )
-            play.tell(play.put(who), "character_added", "joins the table")
-            ids.append(who.id)
-        return {"ids": ids}
+        name, template = "", Template({})
+        if self.template is not None:
+            name, template = TEMPLATES.find(play, self.template, "template")
+        name = name if self.name is UNSET else self.name
+        template = evolve(template, sheet=template.sheet | self.sheet)
+        group, benched = group_as_it_is(play, self.group)
+        model = with_bench(made_from(play, template, visibility, owner, self.claimable), benched)
+        model = evolve(model, id=self.id or "", external_id=self.external_id, group=group)
+        count = self.count or 1
+        names = numbered(play, name, count, model.visibility) if count > 1 else [name]
+        return {"ids": [bring_in(play, model, name) for name in names]}
 
     def _check(self, play: AnyPlay) -> None:
         if self.owner is not None:
             check_seat(play, self.owner, "owner")
+            if self.claimable:
+                raise BadArgs(
+                    "A claimable hero has no owner yet; give one or the other.", field="claimable"
+                )
         if (self.count or 1) > 1 and (self.id or self.external_id):
             raise BadArgs("id and external_id name one character; leave out count.", field="count")
         if self.id in play.characters:
             raise AlreadyExists(f"There is already a character {quoted(self.id)}.", field="id")
         check_external_id(play, self.external_id, "")
         check_room_for(play, self.count or 1)
-
-    def _names(self, play: AnyPlay, visibility: Visibility) -> list[str]:
-        if self.count is None or self.count == 1:
-            return [self.name]
-        # A gap in the numbers that players see would give away the hidden ones.
-        taken = [
-            int(match[1])
-            for who in play.characters.values()
-            if visibility == "hidden" or who.visibility != "hidden"
-            if (match := re.fullmatch(rf"{re.escape(self.name)} ([0-9]{{1,6}})", who.name))
-        ]
-        first = max(taken, default=0) + 1
-        names = [f"{self.name} {number}" for number in range(first, first + self.count)]
-        if len(names[-1]) > limits.NAME_LENGTH:
-            raise BadArgs("name is too long to take a number; shorten it.", field="name")
-        return names
 
 
 @frozen
@@ -110,21 +107,13 @@ class EditCharacter(Action):
         named = decode_some(play.game.entry, self.sheet, at="sheet")
         sheet = play.game.edit_sheet(before.sheet, named) if named else before.sheet
         after = evolve(
-            before,
+            with_audience(before, self.visibility, self.owner),
             name=self.name or before.name,
-            owner=before.owner if self.owner is UNSET else self.owner,
-            visibility=self.visibility or before.visibility,
             external_id=before.external_id if self.external_id is UNSET else self.external_id,
             status=self._status(play, before, sheet),
             sheet=sheet,
         )
-        after = play.put(after)
-        found = ", ".join(differences(flat_fields(play, before), flat_fields(play, after)))
-        plain = "is edited by the GM"
-        full = f"{plain}: {found or 'nothing changes'}"
-        play.tell(with_stricter_audience(before, after), "character_edited", plain, full)
-        if before.visibility == "hidden" and after.visibility != "hidden":
-            play.tell(after, "character_revealed", "appears")
+        put_edited(play, before, after)
 
     def _status(self, play: AnyPlay, before: Character[Any], sheet: Any) -> str:
         game = play.game
@@ -159,6 +148,40 @@ class RemoveCharacter(Action):
     target: Target
 
     def apply(self, play: AnyPlay) -> None:
+        send_away(play, play[self.target])
+
+
+@frozen
+class ClaimCharacter(Action):
+    """Take a hero who is waiting for a player. The first to ask gets it."""
+
+    permission = "player"
+
+    target: Target
+
+    def apply(self, play: AnyPlay) -> None:
         who = play[self.target]
-        play.remove(who)
-        play.tell(who, "character_removed", "leaves the table")
+        if who.owner is not None:
+            raise Stale(f"{who.name} is {play.seats[who.owner].name}'s already.", field="target")
+        if not who.claimable:
+            raise Objection(who, "not_claimable", "is not waiting for a player")
+        seat = play.by.seat or ""
+        who = play.put(with_audience(who, None, seat))
+        play.tell(who, "character_claimed", f"is now played by {play.seats[seat].name}")
+
+
+@frozen
+class SetNote(Action):
+    """Replace a character's note, which is for its owner and the GM."""
+
+    permission = "own"
+
+    target: Target
+    text: Annotated[str, Size(0, limits.NOTE_LENGTH), "Empty, it takes the note off."]
+    secret: Annotated[bool, GM_ONLY, "Write the other note, which only the GM can read."] = False
+
+    def apply(self, play: AnyPlay) -> None:
+        who, text = play[self.target], self.text
+        who = play.put(evolve(who, secret_note=text) if self.secret else evolve(who, note=text))
+        sentence = f"has {'a new' if text else 'no'} {'secret ' * self.secret}note"
+        play.tell(for_note_readers(who, secret=self.secret), "note_set", sentence)

@@ -68,7 +68,7 @@ class _Replay:
         seat = self.table.seats.get(entry.by or "")
         by = Viewer(entry.by, seat.role) if seat else GM
         draft = branch(self._play, self.table, by, may_roll=self.may_roll and not is_trial)
-        draft.kept = kept
+        draft.kept, draft.seq = kept, entry.seq
         try:
             if entry.kind == "tick":
                 _tick(draft, entry, args)

@@ -5,6 +5,7 @@ from typing import Any
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.schema import all_optional, schema_of, summary_of
 from tablewire.rules.actions.extensions.lasting_conditions import not_for_ongoing
+from tablewire.rules.actions.library import SaveTemplate
 from tablewire.rules.engine.game import Game
 
 
@@ -22,11 +23,13 @@ def describe(game: Game[Any]) -> JsonObject:
     # The common actions take these as plain objects, and decode them by the room's game.
     for action, arg, schema in [
         ("add_character", "sheet", entry),
+        ("save_template", "sheet", all_optional(entry)),
         ("edit_character", "sheet", all_optional(entry)),
         ("edit_character", "status", {"enum": [*game.statuses, None]}),
         ("set_options", "options", all_optional(options)),
     ]:
-        actions[action]["args"]["properties"][arg] |= schema
+        if action != "save_template" or game.action(action) is SaveTemplate:
+            actions[action]["args"]["properties"][arg] |= schema
     if "damage" in actions and "ongoing" in getattr(game.action("add_condition"), "added", ()):
         harm = _without(actions["damage"]["args"], not_for_ongoing(game))
         actions["add_condition"]["args"]["properties"]["ongoing"] |= harm

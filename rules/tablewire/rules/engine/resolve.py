@@ -33,6 +33,7 @@ def resolve(
     action: Action,
     chance: Chance,
     *,
+    seq: int = 0,
     past: Past | None = None,
     preview: bool = False,
     most_steps: float = inf,
@@ -42,7 +43,7 @@ def resolve(
     if preview and not sees_all_in_full:
         raise _no_preview()
     play: AnyPlay = Play(game, table, by, NoRolls(chance) if preview else chance)
-    play.past, play.steps_left = past, most_steps
+    play.seq, play.past, play.steps_left = seq, past, most_steps
     try:
         result = perform(play, action)
     except Refusal as refusal:

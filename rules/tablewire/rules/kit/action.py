@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Literal
 
+from attrs import fields
+
 from tablewire.protocol.constraints import Tag
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import field_types, has_tag, per_class
@@ -43,7 +45,8 @@ def given_with(action: Action, tag: Tag) -> Iterator[tuple[str, Any]]:
     """Give the name and value of each arg that has this tag and was not left out."""
     for name in args_tagged(type(action), tag):
         value = getattr(action, name)
-        if value is not None and value != {}:
+        is_off = value is False and name in _off_by_default(type(action))
+        if value is not None and value != {} and not is_off:
             yield name, value
 
 
@@ -57,3 +60,8 @@ def characters_named(action: Action) -> Iterator[tuple[str, str]]:
 @per_class
 def args_tagged(action: type[Action], tag: Tag) -> tuple[str, ...]:
     return tuple(name for name, hint in field_types(action).items() if has_tag(hint, tag))
+
+
+@per_class
+def _off_by_default(action: Any) -> frozenset[str]:
+    return frozenset(field.name for field in fields(action) if field.default is False)

@@ -58,6 +58,8 @@ class Play(Generic[S, Opts, C]):
     def __init__(self, game: Rulebook[S], table: Table, by: Viewer, chance: Chance):
         self.game = game
         self.by = by
+        # The seq that the action takes.
+        self.seq = 0
         self.characters: dict[str, Character[S]] = dict(table.characters)
         self.parts: dict[str, Any] = {**table.parts, "character": self.characters}
         # The ids of the characters that have been written, in order.
@@ -341,7 +343,7 @@ def branch(play: AnyPlay, table: Table, by: Viewer, *, may_roll: bool) -> AnyPla
     """Give a draft of another table, with the same game, dice and allowance of steps."""
     chance = play._chance if may_roll else NoRolls(play._chance)
     draft: AnyPlay = Play(play.game, table, by, chance)
-    draft.steps_left = play.steps_left
+    draft.steps_left, draft.seq = play.steps_left, play.seq
     return draft
 
 

@@ -45,6 +45,9 @@ class Rulebook(Generic[S]):
     edit_sheet: Callable[[Any, Mapping[str, Any]], S] = lambda sheet, named: evolve(sheet, **named)
     view_of: Callable[[Character[S]], Any] = lambda who: who.sheet
     bar: Callable[[S], Bar]
+    # Gives the entry's fields for an unhurt copy. Without it, a template has each field of the view
+    # that can be entered, except a bar's `value` and `lost`.
+    template_of: Callable[[S], Mapping[str, Any]] | None = None
 
     # "up" comes first, and the status that means death comes last.
     statuses: tuple[str, ...]

@@ -34,7 +34,15 @@ def character_view(
         "status": who.status,
         "health_word": "dead" if who.status == game.dead else _health_word(who.status, bar),
         "initiative": who.initiative,
+        "position": who.position,
+        "group": who.group,
+        "benched": who.benched is not None,
+        "claimable": who.claimable,
     }
+    if who.note and (viewer.role == "gm" or viewer.owns(who)):
+        view["note"] = who.note
+    if who.secret_note and viewer.role == "gm":
+        view["secret_note"] = who.secret_note
     if viewer.sight(who) != "full":
         view["conditions"] = [{"name": held.name} for held in who.conditions]
         return view

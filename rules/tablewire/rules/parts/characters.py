@@ -12,6 +12,7 @@ from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.kit.wording import differences
 from tablewire.rules.parts.character_views import awaited_by, character_view
+from tablewire.rules.parts.notes import for_note_readers, note_readers, same_notes
 from tablewire.rules.parts.part import Collection, Reversal, from_json
 from tablewire.rules.parts.references import changed_in, knowers_of
 from tablewire.rules.parts.roster import check_external_id, check_room_for, flat_fields
@@ -39,8 +40,16 @@ class CharactersPart(Collection[Character[Any]]):
         )
 
     def insiders(self, table: Table, key: str, entry: Any) -> Iterable[Viewer]:
-        awaited = (viewer for other in awaited_by(entry) for viewer in knowers_of(table, other))
-        return (*insiders_of(entry), *awaited)
+        return (*_insiders_apart_from_notes(table, entry), *note_readers(entry))
+
+    def insiders_of_change(self, before: Table, after: Table, change: Change) -> Iterator[Viewer]:
+        # A note that stays as it is must not turn a hit's one frame into three.
+        old, new = change.before, change.after
+        if old is UNSET or new is UNSET or not same_notes(old, new):
+            yield from super().insiders_of_change(before, after, change)
+        else:
+            yield from _insiders_apart_from_notes(before, old)
+            yield from _insiders_apart_from_notes(after, new)
 
     def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
         if not (moved := changed_in(changes)):
@@ -72,6 +81,12 @@ class CharactersPart(Collection[Character[Any]]):
                 play.tell(old, words.kind, f"leaves the table by {words.cause}")
 
 
+def _insiders_apart_from_notes(table: Table, who: Character[Any]) -> Iterator[Viewer]:
+    yield from insiders_of(who)
+    for other in awaited_by(who):
+        yield from knowers_of(table, other)
+
+
 @per_class
 def _character_with(sheet: Any) -> type[Character[Any]]:
     return Character[sheet]
@@ -92,6 +107,12 @@ def _put_back(play: AnyPlay, change: Change) -> None:
 def _report_change(
     play: AnyPlay, old: Character[Any], new: Character[Any], words: Reversal
 ) -> None:
+    for secret, was, now in ((False, old.note, new.note), (True, old.secret_note, new.secret_note)):
+        if was != now:
+            about = for_note_readers(with_stricter_audience(old, new), secret=secret)
+            play.tell(about, words.kind, f"has another {'secret ' * secret}note, by {words.cause}")
+    if evolve(old, note=new.note, secret_note=new.secret_note) == new != old:
+        return
     found = differences(flat_fields(play, old), flat_fields(play, new))
     full = f"{words.full}{': ' if found else ''}{', '.join(found)}"
     plain: str | None = words.plain

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.play import AnyPlay
+from tablewire.rules.parts.placing import place_newcomers
 from tablewire.rules.parts.tables import changes_in
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.past import Draw, Revision
@@ -33,6 +34,8 @@ class Outcome:
 def finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
     # A correction's table comes from actions that were each settled as they were played.
     if play.revisions is None:
+        if not play.undoing:
+            place_newcomers(play, before)
         _settle(play, before)
     if play.untold:
         raise RuleBug("A roll was made that no event tells of.")

@@ -51,6 +51,8 @@ class Part(Generic[T]):
     path: ClassVar[tuple[str, ...]]
     # Whether it is left out of every view but the GM's.
     gm_only: ClassVar[bool] = False
+    # Whether its keys are names that people type. Otherwise they are ids or the names of fields.
+    keyed_by_name: ClassVar[bool] = False
 
     def of(self, table: Table | AnyPlay) -> T:
         return cast(T, table.parts[self.name])

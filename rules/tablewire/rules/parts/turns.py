@@ -14,13 +14,12 @@ from tablewire.rules.state.table import Change, Character, Table, Turn
 
 
 def in_turn_order(who: Character[Any]) -> bool:
-    return who.initiative is not None
+    return who.initiative is not None and not who.benched
 
 
 def turn_order(table: Table | AnyPlay) -> list[Character[Any]]:
-    """Ties keep the order of the table."""
     fighting = filter(in_turn_order, table.characters.values())
-    return sorted(fighting, key=lambda who: -(who.initiative or 0))
+    return sorted(fighting, key=lambda who: (-(who.initiative or 0), who.position))
 
 
 def whose_turn(table: Table | AnyPlay) -> Character[Any] | None:
@@ -51,7 +50,9 @@ class TurnPart(Record[Turn]):
         return knowers_of(table, entry) if key == "current" else ()
 
     def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
-        return ("order", "current") if changed_in(changes, "initiative") else ()
+        return (
+            ("order", "current") if changed_in(changes, "initiative", "position", "benched") else ()
+        )
 
     def label(self, play: AnyPlay, change: Change) -> str:
         return "The turn"

@@ -100,6 +100,13 @@ class Character(Generic[S]):
     conditions: tuple[Condition, ...] = ()
     prompts: tuple[Prompt, ...] = ()
     initiative: float | None = None
+    position: float = 0
+    group: str | None = None
+    # While its group is benched it is hidden, and this is the visibility that it returns with.
+    benched: Visibility | None = None
+    claimable: bool = False
+    note: str = ""
+    secret_note: str = ""
 
     def condition(self, name: str) -> Condition | None:
         for held in self.conditions:
@@ -113,6 +120,14 @@ class Character(Generic[S]):
             if prompt.action == action:
                 return prompt
         return None
+
+
+@frozen
+class Template:
+    # What `add_character` takes as `sheet`.
+    sheet: JsonObject
+    note: str = ""
+    secret_note: str = ""
 
 
 @frozen
@@ -150,6 +165,10 @@ class Table:
     @property
     def characters(self) -> Mapping[str, Character[Any]]:
         return cast("Mapping[str, Character[Any]]", self.parts["character"])
+
+    @property
+    def templates(self) -> Mapping[str, Template]:
+        return cast("Mapping[str, Template]", self.parts["template"])
 
 
 @frozen

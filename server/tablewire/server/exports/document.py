@@ -33,6 +33,7 @@ class BadExport(TablewireError):
     """The message says what is wrong with the file or the room, as in "it is empty"."""
 
 
+PartKey = Annotated[str, Matches(rf"_*{ID_PATTERN}", "an id or a field's name")]
 _Hash = Annotated[str, Matches("[0-9a-f]{64}", "a SHA-256 hash")]
 
 
@@ -62,7 +63,7 @@ class KeysShape:
 @frozen
 class PartShape:
     part: Annotated[str, OneOf(tuple(PARTS))]
-    key: Annotated[str, Matches(rf"_*{ID_PATTERN}", "an id or a field's name")]
+    key: str
     value: Any
 
 

@@ -7,7 +7,7 @@ import attrs
 import orjson
 
 from tablewire.protocol.decoding import decode
-from tablewire.protocol.fields import StoredName
+from tablewire.protocol.fields import Name, StoredName
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted
 from tablewire.rules.access.views import table_view
@@ -21,6 +21,7 @@ from tablewire.server.exports.document import (
     BadExport,
     EntryShape,
     KeysShape,
+    PartKey,
     PartShape,
     RoomShape,
     check_effect,
@@ -69,6 +70,8 @@ class Export:
             done = entry.last_seq
         if done != self.room.record.seq:
             raise BadExport(f"its log has {done} entries, and should have {self.room.record.seq}")
+        if self._version == 1:
+            self.room = attrs.evolve(self.room, parts=self._upgrade.parts(self.room.parts))
 
     def stored_log(self, spool: Spool) -> Iterator[LogRecord]:
         """Give the rows to store, newest first. Raise if one leads back to a damaged state."""
@@ -109,6 +112,8 @@ class Export:
     def _state(self, record: RoomRecord) -> StoredRoom:
         keys = decode(KeysShape, self._json.first("keys"), at="keys")
         found = decode(tuple[PartShape, ...], self._json.first("parts"), at="parts")
+        for part in found:
+            decode(Name if PARTS[part.part].keyed_by_name else PartKey, part.key, at="parts.key")
         parts = [PartRecord(part.part, part.key, orjson.dumps(part.value)) for part in found]
         table = table_of(self._game, parts)
         table_view(self._game, table, GM, {})
@@ -133,8 +138,7 @@ class Export:
             for change in shape.effect["changes"]:
                 for side in change.keys() & {"before", "after"}:
                     PARTS[change["part"]].load_entry(self._game, change["key"], change[side])
-            if entry.undoes is not None:
-                self._upgrade.note_undo(entry.seq, entry.undoes)
+            self._upgrade.note(entry)
             entry = self._upgrade.row(entry)
         check_effect(entry)
         check_events(entry)

@@ -180,7 +180,7 @@ def test_bids_between_scenes_can_be_capped_afresh_each_time(table, ada):
 @pytest.mark.parametrize("steps", [600, pytest.param(4000, marks=pytest.mark.slow)])
 def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options, steps):
     seen = set()
-    for table, _, _ in random_play("covenant", options, steps):
+    for table, _, _ in random_play("covenant", options, steps, favoured=["damage", "end_scene"]):
         # Dice are rolled only where somebody writes them.
         assert all(draw.purpose.startswith(("amount", "roll")) for draw in table.outcome.draws)
         for who in table.view()["characters"].values():

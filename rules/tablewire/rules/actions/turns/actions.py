@@ -65,6 +65,8 @@ class SetTurn(Action):
     def apply(self, play: AnyPlay) -> None:
         _check_in_combat(play)
         who = play.alive(self.target)
+        if who.benched:
+            raise Objection(who, "not_in_order", "is benched; bring their group back first")
         if not in_turn_order(who):
             raise Objection(
                 who, "not_in_order", "is not in the turn order; give them an initiative"

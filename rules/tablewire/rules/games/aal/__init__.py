@@ -66,6 +66,7 @@ GAME = Game(
     edit_sheet=sheet.edit_sheet,
     view_of=sheet.view_of,
     bar=sheet.bar,
+    template_of=sheet.template_of,
     statuses=("up", "unconscious", "wounded", "dead"),
     fitting=sheet.fitting,
     settle=_settle,

@@ -202,3 +202,8 @@ def boxes_of(sheet: Sheet) -> str:
     """Say how the track stands."""
     penalty = f", for a penalty of {sheet.penalty}" if sheet.penalty else ""
     return f"{sheet.bruising} Bruising, {sheet.lethal} Lethal and {sheet.empty} empty{penalty}"
+
+
+def template_of(sheet: Sheet) -> dict[str, Any]:
+    size = "health_boxes" if sheet.stamina is None else "stamina"
+    return {name: getattr(sheet, name) for name in (size, "dexterity", "composure")}

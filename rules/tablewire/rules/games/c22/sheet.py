@@ -166,3 +166,10 @@ def fitting(play: Play, sheet: Sheet, before: Hero | None) -> tuple[str, ...]:
     if play.options.zero_health == "dead" or (sheet.soaks and not sheet.deck.can_soak):
         return ("dead",)
     return ("unconscious",)
+
+
+def template_of(sheet: Sheet) -> dict[str, Any]:
+    lasting = ("max_health", "level", "max_recovery_points", "soaks")
+    deck = sorted(sheet.deck.in_play + sheet.deck.removed)
+    own_deck = {"deck": deck} if sheet.soaks and deck != sorted(STARTER) else {}
+    return {name: getattr(sheet, name) for name in lasting} | own_deck

@@ -47,6 +47,7 @@ GAME = Game(
     edit_sheet=sheet.edit_sheet,
     view_of=sheet.view_of,
     bar=sheet.bar,
+    template_of=sheet.template_of,
     statuses=("up", "disabled", "devastated", "removed"),
     fitting=sheet.fitting,
     settle=bids.settle_bids,

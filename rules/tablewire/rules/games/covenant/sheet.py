@@ -114,3 +114,8 @@ def fitting(play: Play, sheet: Sheet, before: Person | None) -> tuple[str, ...]:
     ):
         return ("devastated", "disabled")
     return ("disabled", "devastated")
+
+
+def template_of(sheet: Sheet) -> dict[str, Any]:
+    lasting = ("discipline", "patients", "heals_any_area", "heals_self")
+    return {name: getattr(sheet, name) for name in lasting}

@@ -224,3 +224,8 @@ def fitting(play: Play, sheet: Sheet, before: Creature | None) -> tuple[str, ...
     if before and before.status == "stable" and no_new_mark:
         return ("stable", "dying")
     return ("dying", "stable")
+
+
+def template_of(sheet: Sheet) -> dict[str, Any]:
+    lasting = ("max_health", "max_energy", "hero_points", "skills", "gear", "dies_at_zero")
+    return {name: getattr(sheet, name) for name in lasting}

@@ -2,7 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 import orjson
@@ -15,6 +17,7 @@ from tablewire.rules.parts.part import from_json
 from tablewire.rules.state.events import Event
 from tablewire.server.store.format.deltas import Delta, delta_between
 from tablewire.server.store.format.effects import LOST, Effect
+from tablewire.server.store.format.old_positions import OldPositions
 from tablewire.server.store.format.snapshots import state_of, with_snapshots
 from tablewire.server.store.format.standings import with_standings
 from tablewire.server.store.format.ticks import in_runs
@@ -23,6 +26,8 @@ from tablewire.server.store.records import FORMAT, LogRecord, PartRecord
 logger = logging.getLogger(__name__)
 
 REPORT_SECONDS = 2.0
+# In SQL, the rows that `Upgrade.note` must have seen, oldest first.
+LANDMARKS = "(undoes IS NOT NULL OR action = 'add_character') ORDER BY seq"
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
@@ -36,24 +41,29 @@ class Migration:
         self._reported = time.monotonic()
         logger.info("Moving the store to format %d: %s log entries.", FORMAT, f"{rows:,}")
 
-    def upgraded_log(
+    def upgraded(
         self,
         room: str,
         parts: Sequence[PartRecord],
-        undos: Mapping[int, int],
+        landmarks: Iterable[LogRecord],
         newest_first: Iterable[LogRecord],
-    ) -> Iterator[LogRecord]:
-        """A damaged room must not keep the others from opening, so it moves as far as it can."""
+    ) -> tuple[Sequence[PartRecord], Iterator[LogRecord]]:
+        """Give a room's parts and its log. `landmarks` are the rows that match `LANDMARKS`.
+
+        A damaged room must not keep the others from opening, so it moves as far as it can.
+        """
         try:
-            state = state_of(parts)
+            upgrade, is_whole = Upgrade(state_of(parts)), True
         except _DAMAGE:
-            state = None
-        upgrade = Upgrade(state or {})
-        for seq in sorted(undos):
-            upgrade.note_undo(seq, undos[seq])
+            upgrade, is_whole = Upgrade({}), False
+        for entry in landmarks:
+            with suppress(*_DAMAGE):
+                upgrade.note(entry)
+        with suppress(*_DAMAGE):
+            parts = upgrade.parts(parts)
         entries = (self._upgraded_or_lost(room, upgrade, entry) for entry in newest_first)
         rows = with_standings(in_runs(entries))
-        return rows if state is None else with_snapshots(state, rows)
+        return parts, with_snapshots(state_of(parts), rows) if is_whole else rows
 
     def report_progress(self) -> None:
         """Call this often. It logs only every few seconds."""
@@ -80,16 +90,32 @@ class Upgrade:
         self._players = {key for key, seat in seats.items() if seat["role"] == "player"}
         # For each undo: the action that its chain began from, and whether it takes that back.
         self._undos: dict[int, tuple[int, bool]] = {}
+        self._positions = OldPositions(state.get("character", ()))
 
-    def note_undo(self, seq: int, undoes: int) -> None:
-        """Call this for each undo, oldest first, before its row is upgraded."""
-        first, reverses = self._undos.get(undoes, (undoes, False))
-        self._undos[seq] = (first, not reverses)
+    def note(self, entry: LogRecord) -> None:
+        """Call this for each row, oldest first, before that row is upgraded."""
+        if entry.undoes is not None:
+            first, reverses = self._undos.get(entry.undoes, (entry.undoes, False))
+            self._undos[entry.seq] = (first, not reverses)
+        elif entry.action == "add_character":
+            args, result = orjson.loads(entry.args), orjson.loads(entry.result)
+            self._positions.note_addition(entry.seq, args, result)
+
+    def parts(self, parts: Iterable[PartRecord]) -> list[PartRecord]:
+        """Call this once every row has been noted."""
+
+        def placed(part: PartRecord) -> PartRecord:
+            who = self._positions.placed(orjson.loads(part.value or b""), inf)
+            return evolve(part, value=orjson.dumps(who))
+
+        return [placed(part) if part.part == "character" else part for part in parts]
 
     def row(self, entry: LogRecord) -> LogRecord:
         old = orjson.loads(entry.effect)
         changes: JsonObject = {}
         for change in old["changes"]:
+            if change["part"] == "character" and "after" not in change:
+                change["before"] = self._positions.placed(change["before"], entry.seq)
             changes.setdefault(change["part"], {})[change["key"]] = _delta(change)
         events = from_json(orjson.loads(entry.events), list[Event])
         effect = Effect(

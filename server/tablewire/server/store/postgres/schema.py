@@ -8,7 +8,7 @@ import attrs
 from tablewire.server.store.columns import log_columns
 from tablewire.server.store.errors import StoreError, newer_format
 from tablewire.server.store.format.spool import Spool
-from tablewire.server.store.format.upgrade import Migration
+from tablewire.server.store.format.upgrade import LANDMARKS, Migration
 from tablewire.server.store.postgres.database import Database
 from tablewire.server.store.records import (
     BYTES_A_READ,
@@ -125,13 +125,17 @@ async def _migrate(db: "Connection") -> None:
     migration = Migration(sum(seq for _, seq in rooms))
     for room, _ in rooms:
         query = "SELECT part, key, value FROM parts WHERE room = $1 ORDER BY position"
-        parts = [PartRecord(*row) for row in await db.fetch(query, room)]
-        query = "SELECT seq, undoes FROM old_log WHERE room = $1 AND undoes IS NOT NULL"
+        old_parts = [PartRecord(*row) for row in await db.fetch(query, room)]
+        query = f"SELECT {log_columns(1)} FROM old_log WHERE room = $1 AND {LANDMARKS}"
         rows = await db.fetch(query, room, timeout=MIGRATION_SECONDS)
-        undos = {row["seq"]: row["undoes"] for row in rows}
+        landmarks = (LogRecord(*row) for row in rows)
         with Spool() as old_log:
             await _read_old_log(db, room, old_log, migration)
-            log = migration.upgraded_log(room, parts, undos, old_log.newest_first())
+            parts, log = migration.upgraded(room, old_parts, landmarks, old_log.newest_first())
+            await db.executemany(
+                "UPDATE parts SET value = $1 WHERE room = $2 AND part = $3 AND key = $4",
+                [(part.value, room, part.part, part.key) for part in parts],
+            )
             size = size_of_parts(parts) + await copy_log(db, room, log)
         await db.execute("UPDATE rooms SET size = $2, epoch = '' WHERE id = $1", room, size)
     await db.execute(

@@ -1,6 +1,7 @@
 """The tables of a SQLite store, and the version of their format."""
 
 import secrets
+from itertools import starmap
 from operator import attrgetter
 from sqlite3 import Connection
 
@@ -8,7 +9,7 @@ import attrs
 
 from tablewire.server.store.columns import log_columns
 from tablewire.server.store.errors import StoreError, newer_format
-from tablewire.server.store.format.upgrade import Migration
+from tablewire.server.store.format.upgrade import LANDMARKS, Migration
 from tablewire.server.store.records import FORMAT, LogRecord, PartRecord, size_of_parts
 
 APPLICATION_ID = int.from_bytes(b"TblW")
@@ -100,14 +101,17 @@ def _migrate(db: Connection) -> None:
         db.execute(statement)
     rooms = db.execute("SELECT id, seq FROM rooms").fetchall()
     migration = Migration(sum(seq for _, seq in rooms))
-    query = f"SELECT {log_columns(1)} FROM old_log WHERE room = ? ORDER BY seq DESC"
-    undos_query = "SELECT seq, undoes FROM old_log WHERE room = ? AND undoes IS NOT NULL"
+    rows = f"SELECT {log_columns(1)} FROM old_log WHERE room = ?"
+    rewrite = "UPDATE parts SET value = ? WHERE room = ? AND part = ? AND key = ?"
     for room, _ in rooms:
-        history, parts = new_history(), read_parts(db, room)
-        old_log = (LogRecord(*row) for row in db.execute(query, (room,)))
-        undos = dict(db.execute(undos_query, (room,)))
-        size = size_of_parts(parts)
-        for entry in migration.upgraded_log(room, parts, undos, old_log):
+        landmarks, old_log = (
+            starmap(LogRecord, db.execute(f"{rows} {which}", (room,)))
+            for which in (f"AND {LANDMARKS}", "ORDER BY seq DESC")
+        )
+        parts, log = migration.upgraded(room, read_parts(db, room), landmarks, old_log)
+        db.executemany(rewrite, ((part.value, room, part.part, part.key) for part in parts))
+        history, size = new_history(), size_of_parts(parts)
+        for entry in log:
             db.execute(APPEND, (history, *log_values(entry)))
             size += entry.size
         update = "UPDATE rooms SET history = ?, size = ?, epoch = '' WHERE id = ?"
