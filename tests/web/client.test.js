@@ -330,3 +330,21 @@ test("a seat that resets itself goes on with its new token", async () => {
   await gm.act("end_round");
   assert.notEqual(gm.link, room.gm);
 });
+
+test("a roster goes up in chunks, lands once though its ack is lost, and comes back", async () => {
+  const links = await newRoom();
+  const [table, wire] = await join(links.gm);
+  const file = new Blob([`name,player,hp${"\n".repeat(100_000)}Zoë,Ann,3/9`]);
+  const preview = await table.importRoster(file, { dry_run: true });
+  assert.deepEqual(preview.rows[0].bar, { value: 3, max: 9, temp: 0 });
+  const other = await client.connect(links.gm, { WebSocket });
+  tables.push(other);
+  wire.deaf = true;
+  const importing = table.importRoster(file);
+  await other.waitFor((state) => Object.keys(state.characters).length);
+  wire.mend();
+  const { ids, seats } = await importing;
+  assert.deepEqual(Object.keys(table.state.characters), ids);
+  assert.ok(seats[0].token);
+  assert.match(await (await table.exportRoster()).file.text(), /"Zoë","Ann"/);
+});

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import secrets
+from base64 import b64decode
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -14,6 +15,7 @@ from attrs import define, frozen
 
 from tablewire.client.events import EventStream, Gap, HistoryReplaced, StreamItem
 from tablewire.client.reconnecting import OutOfSync, ReconnectingSocket
+from tablewire.client.rosters import import_file
 from tablewire.protocol import BadMessage, EventView, Link, View, limits
 from tablewire.protocol.fields import ID_PATTERN
 from tablewire.protocol.frames import JsonObject, MarkView, OwnSeat, PresenceFrame
@@ -61,8 +63,7 @@ class Table:
         Raises a `Refusal`. If you cancel the wait, the action may still land; to be able to ask
         again safely, even from another process, choose its `action_id` yourself.
         """
-        if action_id is not None and not re.fullmatch(ID_PATTERN, action_id):
-            raise BadMessage(f"action_id must match {ID_PATTERN}", field="id")
+        _check_action_id(action_id)
         ack = await self._request("action", action_id, action=action, args=args)
         return Ack(ack["seq"], ack["result"], ack.get("duplicate", False))
 
@@ -84,6 +85,32 @@ class Table:
         For an amend, it is the action that was amended.
         """
         return cast(JsonObject, (await self._request("past_action", seq=seq))["result"])
+
+    async def import_roster(
+        self,
+        data: bytes,
+        *,
+        templates: bool = False,
+        dry_run: bool = False,
+        skip_existing: bool = False,
+        group: str | None = None,
+        visibility: str | None = None,
+        action_id: str | None = None,
+    ) -> JsonObject:
+        """As the GM, add all that a file lists or nothing, and give the report with its `seq`.
+
+        A dry run's report has `rows` and `problems` instead. `action_id` is as for `act`.
+        """
+        _check_action_id(action_id)
+        options: JsonObject = {"templates": templates, "dry_run": dry_run, "group": group}
+        options |= {"skip_existing": skip_existing, "visibility": visibility}
+        ack = await import_file(self._request, data, action_id or secrets.token_hex(12), options)
+        return cast(JsonObject, ack["result"]) | {"seq": ack.get("seq")}
+
+    async def export_roster(self, *, templates: bool = False, format: str = "csv") -> JsonObject:
+        """As the GM, give a csv, tsv or xlsx file's bytes as `data`, with `count` and `notices`."""
+        ack = await self._request("export_roster", templates=templates, format=format)
+        return cast(JsonObject, ack["result"]) | {"data": b64decode(ack["result"]["data"])}
 
     def events(
         self, *, after: int | None = None, on_history_replaced: Callable[[], object] | None = None
@@ -165,6 +192,11 @@ class Table:
             return await waiter
         finally:
             del self._waiters[waiter]
+
+
+def _check_action_id(action_id: str | None) -> None:
+    if action_id is not None and not re.fullmatch(ID_PATTERN, action_id):
+        raise BadMessage(f"action_id must match {ID_PATTERN}", field="id")
 
 
 @define

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import orjson
 from attrs import Factory, evolve, frozen
@@ -94,6 +94,41 @@ class CheckLink:
 
 
 @frozen
+class Upload:
+    """One chunk of a roster, sent in order. The result is `received`, in bytes. Only a GM may."""
+
+    id: Id
+    upload: Annotated[Id, "The client's name for the file, the same in each of its chunks."]
+    size: Annotated[Count, "The whole file's bytes."]
+    offset: Annotated[Count, "How many bytes come before this chunk."]
+    data: Annotated[str, "In base64."]
+
+
+@frozen
+class RosterImport:
+    """Adds all that an uploaded roster lists, as one action, or nothing. Only a GM may."""
+
+    id: Annotated[Id, "As an action's: unique to this seat, and the same in a resend."]
+    upload: Id
+    templates: Annotated[bool, "Add them to the library, not to the table."] = False
+    dry_run: Annotated[bool, "Answer with what would be added, and change nothing."] = False
+    skip_existing: Annotated[bool, "Pass over names that are there already."] = False
+    group: Annotated[Name | None, "For the characters that the file gives none."] = None
+    visibility: Annotated[
+        Literal["full", "summary", "hidden"] | None, "For the characters that the file gives none."
+    ] = None
+
+
+@frozen
+class RosterExport:
+    """Asks for the characters or the templates as a file, in base64 `data`. Only a GM may."""
+
+    id: Id
+    templates: bool = False
+    format: Literal["csv", "tsv", "xlsx"] = "csv"
+
+
+@frozen
 class HostRequest:
     id: Id
     host_key: str
@@ -135,11 +170,16 @@ class ResetGm(HostRequest):
     room: Id
 
 
-ROOM_REQUESTS: Mapping[str, type[Act | History | PastAction | QrCode | Ping]] = {
+RosterRequest = Upload | RosterImport | RosterExport
+
+ROOM_REQUESTS: Mapping[str, type[Act | History | PastAction | QrCode | RosterRequest | Ping]] = {
     "action": Act,
     "history": History,
     "past_action": PastAction,
     "qr_code": QrCode,
+    "upload": Upload,
+    "import_roster": RosterImport,
+    "export_roster": RosterExport,
     "ping": Ping,
 }
 LOBBY_REQUESTS: Mapping[str, type[HostRequest | CheckLink | Ping]] = {

@@ -15,6 +15,7 @@ from tablewire.server.http import routes
 from tablewire.server.http.health import Health
 from tablewire.server.monitoring.stats import Load, Stats
 from tablewire.server.room.rooms import Rooms
+from tablewire.server.rosters.service import Rosters
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
 from tablewire.server.transport.backlog import Backlog
@@ -49,6 +50,7 @@ class Server:
         self.rooms = Rooms(store, settings, self.stats)
         self._settings = settings
         self._lobby = Lobby(store, self.rooms, settings)
+        self._rosters = Rosters(settings.chance)
         self._rate = RateLimit(settings.rate_limit)
         self._peers: set[Peer] = set()
         self._stopped = False
@@ -72,7 +74,9 @@ class Server:
             endpoint = self._lobby.serve(peer, self._rate)
         else:
             room_id = path.removeprefix("/rooms/")
-            endpoint = serve_room(peer, room_id, self.rooms, self._rate, self._settings)
+            endpoint = serve_room(
+                peer, room_id, self.rooms, self._rosters, self._rate, self._settings
+            )
         self._peers.add(peer)
         try:
             await serve_connection(peer, endpoint)
@@ -92,6 +96,7 @@ class Server:
         while True:
             await asyncio.sleep(self._settings.sweep_seconds)
             self._rate.prune()
+            self._rosters.uploads.prune()
             self.limiter.frames.prune()
             self._lobby.host_key.prune()
             self.backlog.drop_stalled()

@@ -76,6 +76,9 @@ export async function correct(session, entry) {
   if (seq === entry.seq && at !== entry.at) {
     throw new Error("That action is no longer in the room's history.");
   }
+  if (!(action in session.system.actions)) {
+    throw new Error("An import has no form. Undo it, mend the file and import it again.");
+  }
   const form = new ActionForm(session, action, {
     initial: args,
     correcting: true,

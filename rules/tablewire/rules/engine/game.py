@@ -8,6 +8,7 @@ from attrs import frozen
 
 from tablewire.rules.actions.extensions.amounts import with_amounts
 from tablewire.rules.actions.extensions.lasting_conditions import with_lasting
+from tablewire.rules.actions.rosters import ImportRoster
 from tablewire.rules.engine.common_actions import COMMON_ACTIONS
 from tablewire.rules.kit.action import Action, name_of
 from tablewire.rules.kit.rulebook import Rulebook
@@ -22,6 +23,12 @@ class Game(Rulebook[S]):
     A sheet has up to three forms, all attrs classes: the entry that people type, the sheet that
     is stored, and the view that clients get. A simple game uses one class for all three.
     """
+
+    def action(self, name: str) -> type[Action]:
+        """The log may also hold an import, which is no action that a client sends."""
+        if name == "import_roster" and name not in self.all_actions:
+            return ImportRoster
+        return super().action(name)
 
     @cached_property
     def all_actions(self) -> Mapping[str, type[Action]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from tablewire.protocol import Forbidden, Refusal, RuleViolation
+from tablewire.protocol import Forbidden, Refusal, RuleViolation, UnknownAction
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.access.permissions import check_args, check_role
@@ -23,6 +23,8 @@ from tablewire.rules.state.table import Table
 def read_action(game: Game[Any], by: Viewer, name: str, args: JsonObject) -> Action:
     kind = game.action(name)
     check_role(by, kind)
+    if name not in game.all_actions:
+        raise UnknownAction(f"{name} is a request of its own, and not an action.", field="action")
     return decode(kind, args)
 
 

@@ -15,6 +15,7 @@ from tablewire.server.cli.demo import demo
 from tablewire.server.cli.foundry_module import foundry_module
 from tablewire.server.cli.play import play
 from tablewire.server.cli.rooms import rooms
+from tablewire.server.cli.rosters import roster
 from tablewire.server.cli.serve import serve
 
 
@@ -33,7 +34,19 @@ class _Tablewire(click.Group):
 
 @click.group(
     cls=_Tablewire,
-    commands=[serve, rooms, backup, restore, export, import_, play, demo, bench, foundry_module],
+    commands=[
+        serve,
+        rooms,
+        backup,
+        restore,
+        export,
+        import_,
+        roster,
+        play,
+        demo,
+        bench,
+        foundry_module,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="tablewire", message="%(prog)s %(version)s")

@@ -16,7 +16,7 @@ force_option = click.option("--force", is_flag=True, help="Write over the file i
 
 
 @contextmanager
-def writing(file: Path, force: bool, location: StoreLocation) -> Iterator[BinaryIO]:
+def writing(file: Path, force: bool, location: StoreLocation | None) -> Iterator[BinaryIO]:
     """Give a draft that only this user can read. It becomes the file once it is whole, on disk."""
     try:
         file = file.resolve()

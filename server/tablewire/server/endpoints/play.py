@@ -13,6 +13,9 @@ from tablewire.protocol.requests import (
     History,
     PastAction,
     QrCode,
+    RosterExport,
+    RosterImport,
+    Upload,
     read_hello,
     read_request,
 )
@@ -20,6 +23,7 @@ from tablewire.server.farewells import BAD_LINK
 from tablewire.server.room.members import Member
 from tablewire.server.room.room import Room
 from tablewire.server.room.rooms import Rooms
+from tablewire.server.rosters.service import Rosters
 from tablewire.server.settings import Settings
 from tablewire.server.transport.connection import answer_each
 from tablewire.server.transport.peer import PONG, Peer
@@ -27,7 +31,7 @@ from tablewire.server.transport.rate import RateLimit
 
 
 async def serve_room(
-    peer: Peer, room_id: str, rooms: Rooms, rate: RateLimit, settings: Settings
+    peer: Peer, room_id: str, rooms: Rooms, rosters: Rosters, rate: RateLimit, settings: Settings
 ) -> None:
     frame = await peer.receive()
     if frame is None:
@@ -40,10 +44,12 @@ async def serve_room(
         room.members.make_way_for(member, settings.max_seat_connections)
         # A seat's connections share one rate limit, and each watcher has its own.
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
-        await answer_each(peer, partial(rate.spend, sender), partial(_handle, room, member))
+        await answer_each(
+            peer, partial(rate.spend, sender), partial(_handle, room, rosters, member)
+        )
 
 
-async def _handle(room: Room, member: Member, message: JsonObject) -> None:
+async def _handle(room: Room, rosters: Rosters, member: Member, message: JsonObject) -> None:
     match read_request(message, ROOM_REQUESTS):
         case Act() as request:
             if request.preview:
@@ -59,6 +65,8 @@ async def _handle(room: Room, member: Member, message: JsonObject) -> None:
                 raise Forbidden("Only the GM may ask for a QR code.")
             rows = await asyncio.to_thread(_qr_rows, request.text)
             member.peer.send(AckFrame(type="ack", id=request.id, result={"rows": rows}))
+        case Upload() | RosterImport() | RosterExport() as request:
+            await rosters.answer(room, member, request)
         case _:
             member.peer.send(PONG)
 

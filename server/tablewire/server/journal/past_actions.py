@@ -128,6 +128,10 @@ class LoggedPast:
         rows, revised = [], dict[int, dict[int, Revised]]()
         for row in self._stored.rows:
             effect = intact_effect(row)
+            if row.undo_by is not None:
+                # The seats that an import made are never taken back, so undo and amend see a
+                # past in which they were always there.
+                effect.get("changes", {}).pop("seat", None)
             for seq, playing in effect.get("revised", {}).items():
                 revised.setdefault(int(seq), {})[row.seq] = playing
             rows.append((row, effect, revised.pop(row.seq, {})))

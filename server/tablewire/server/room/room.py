@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tablewire.protocol import BadArgs, Farewell, Forbidden, Unavailable
 from tablewire.protocol.frames import AckFrame
-from tablewire.protocol.requests import Act, Hello, History, PastAction
+from tablewire.protocol.requests import Act, Hello, History, PastAction, RosterImport
 from tablewire.server.journal.history import read_history
 from tablewire.server.journal.past_actions import LoggedPast, as_it_now_reads, read_past_rows
 from tablewire.server.monitoring.stats import Stats
@@ -14,6 +14,7 @@ from tablewire.server.room.actions import Actions
 from tablewire.server.room.admission import Admission
 from tablewire.server.room.closing import Closer
 from tablewire.server.room.commits import Committer
+from tablewire.server.room.imports import Imports, Planner
 from tablewire.server.room.members import Member, Members
 from tablewire.server.room.quotas import Quotas
 from tablewire.server.room.running_clock import RunningClock
@@ -52,6 +53,7 @@ class Room:
             state, self.members, committer, Welcomes(state), store, settings.chance
         )
         self._actions = Actions(state, committer, store, quotas, settings.chance, stats)
+        self._imports = Imports(state, committer, store, quotas, settings.chance, stats)
         self._clock = RunningClock(
             state, committer, quotas, self._lock, settings, self._reschedule_or_unload
         )
@@ -87,6 +89,17 @@ class Room:
                     self.members.dismiss_revoked(self.state.keys)
                 if self.state.table.clock is not clock:
                     self._reschedule_or_unload()
+
+    async def import_roster(
+        self, member: Member, request: RosterImport, plan: Planner | None
+    ) -> bool:
+        """Tell whether the request is dealt with. Without a plan, only a resend is."""
+        async with self._lock:
+            if member.peer.dismissed:
+                return True
+            if ack := await self._imports.answer(member, request, plan):
+                member.peer.send(ack)
+            return ack is not None
 
     async def history(self, member: Member, request: History) -> None:
         """The log only grows, so reading it does not take the room's lock, and holds up no hit."""

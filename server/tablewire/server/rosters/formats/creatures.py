@@ -1,0 +1,134 @@
+"""What the readers of JSON share: a creature's figures, and its damage types."""
+
+import html
+import re
+import unicodedata
+from typing import Any
+
+from attrs import Factory, define
+
+from tablewire.server.rosters.cells import BadCell, dice_by_size, tidy, whole_number
+from tablewire.server.rosters.roster import Cell
+
+DEFENCES = ("resistances", "immunities", "vulnerabilities")
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+DAMAGE_TYPES = (
+    *("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant"),
+    *("thunder", *PHYSICAL),
+)
+
+
+def at(entry: Any, path: str) -> Any:
+    """Give the value at a dotted path, or None wherever the entry has another shape."""
+    for key in path.split("."):
+        entry = entry.get(key) if isinstance(entry, dict) else None
+    return entry
+
+
+def list_at(entry: Any, path: str) -> list[Any]:
+    found = at(entry, path)
+    return found if isinstance(found, list) else []
+
+
+def text_at(entry: Any, path: str) -> str:
+    """Give a text, or a list of them joined by commas."""
+    found = at(entry, path)
+    parts = found if isinstance(found, list) else [found]
+    return tidy(", ".join(part for part in parts if isinstance(part, str)))
+
+
+def number_at(entry: Any, path: str) -> int | None:
+    return as_number(at(entry, path))
+
+
+def as_number(value: Any) -> int | None:
+    try:
+        return whole_number(value)
+    except BadCell:
+        return None
+
+
+def modifier(score: int | None) -> int | None:
+    return None if score is None else (score - 10) // 2
+
+
+@define
+class Creature:
+    """One entry of a JSON file, as it is being read."""
+
+    entry: Any
+    # By the meanings of `Headings`.
+    cells: dict[str, Cell] = Factory(dict)
+    # By the names of the fields that they fill, in a game that has those.
+    figures: dict[str, Cell] = Factory(dict)
+    # What to tell the GM, each to follow the creature's name, and the field that it is about.
+    notices: list[tuple[str, str | None]] = Factory(list)
+    riders: list[str] = Factory(list)
+
+    def take(self, meaning: str, path: str) -> None:
+        value = at(self.entry, path)
+        self.cells[meaning] = Cell(path, tidy(value) if isinstance(value, str) else value)
+
+    def take_current_health(self, path: str) -> None:
+        """Other programs let health go below 0 and above the maximum."""
+        self.take("value", path)
+        now, most = number_at(self.entry, path), as_number(self.cells["max"].value)
+        if now is not None and most is not None and most > 0 and not 0 <= now <= most:
+            self.cells["value"] = Cell(path, min(max(now, 0), most))
+            self.notices.append((f"has {now} health, read as {self.cells['value'].value}", None))
+
+    def figure(self, field: str, path: str, value: Any) -> None:
+        if value not in (None, "", [], {}):
+            self.figures[field] = Cell(path, value)
+
+    def constitution(self, path: str, save: int | None) -> None:
+        bonus = modifier(number_at(self.entry, path))
+        self.figure("constitution", path, bonus)
+        self.figure("constitution_save", path, bonus if save is None else save)
+
+    def hit_dice(self, path: str) -> None:
+        self.figure("hit_dice", path, dice_by_size(text_at(self.entry, path)))
+
+    def defence(self, field: str, path: str, text: str) -> None:
+        types, riders = split_defence(text)
+        self.figure(field, path, types)
+        if riders:
+            self.riders.append(f"{field.capitalize()}, not applied: {'; '.join(riders)}.")
+
+
+def split_defence(text: str) -> tuple[list[str], list[str]]:
+    """Give the damage types that always count, and the phrases that have a rider.
+
+    In "cold, bludgeoning, piercing, and slashing from nonmagical attacks", only cold is certain.
+    """
+    types: list[str] = []
+    riders = []
+    for clause in html.unescape(text[:1000]).split(";"):
+        parts = [part.strip() for part in re.split(r",(?![^(]*\))", clause) if part.strip()]
+        covered = _covered_by_riders(parts)
+        for index, part in enumerate(parts):
+            types += [] if index in covered else _named(part)
+        if covered:
+            riders.append(", ".join(parts[index] for index in sorted(covered)))
+    return list(dict.fromkeys(types)), riders
+
+
+def _named(part: str) -> list[str]:
+    words = re.findall(r"[^\s.&]+", unicodedata.normalize("NFKC", part).casefold())
+    return [word for word in words if word not in ("and", "damage")]
+
+
+def _covered_by_riders(parts: list[str]) -> set[int]:
+    """Give the places of the parts that have a rider, or that share the rider of another."""
+    covered = set()
+    physical = {index for index, part in enumerate(parts) if set(_named(part)) & set(PHYSICAL)}
+    for index, part in enumerate(parts):
+        if set(_named(part)) <= set(DAMAGE_TYPES):
+            continue
+        covered.add(index)
+        closes_a_list = re.match("(and|or) ", part.casefold())
+        if index in physical or ("magic" in part and not closes_a_list):
+            covered |= physical
+        elif closes_a_list:
+            covered |= set(range(index))
+    return covered

@@ -1,0 +1,173 @@
+"""Rows of cells under a row of headings: CSV, TSV, pasted cells or a workbook's sheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from tablewire.protocol import LimitReached, limits
+from tablewire.protocol.quoting import quoted
+from tablewire.server.rosters.cells import tidy, unguarded
+from tablewire.server.rosters.headings import Headings, squeezed
+from tablewire.server.rosters.roster import Cell, Problem, Roster, Row, too_many_rows, unreadable
+
+# A row's number and its cells.
+Line = tuple[int, Sequence[str]]
+
+_SEPARATORS = ",\t;|"
+# How many rows that are not empty may stand above the headings.
+_MOST_TITLE_ROWS = 30
+_SAMPLE_CHARACTERS = 64 * 1024
+_END = "\0"
+_TOTALS = ("total", "totals", "sum", "grandtotal")
+_COMMENT = re.compile(r"(#|//) .*")
+_RULE = re.compile(r":?-{3,}:?")
+# What a spreadsheet shows where a formula has failed, and what we read for one with no result.
+_FAILED_FORMULA = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!)")
+
+
+def read_text(text: str, headings: Headings) -> Roster:
+    """The separator is the one under which most headings are known."""
+    text = re.sub(r"\r\r\n", "\n", text)
+
+    def known(separator: str) -> int:
+        return known_headings(_lines(text[:_SAMPLE_CHARACTERS], separator, whole=False), headings)
+
+    separator = max(_SEPARATORS, key=known)
+    roster = Roster("tsv" if separator == "\t" else "csv")
+    roster.decimal_mark = "," if separator == ";" else "."
+    read_lines(_lines(text, separator, whole=True), headings, roster)
+    return roster
+
+
+def _lines(text: str, separator: str, *, whole: bool) -> Iterator[Line]:
+    # The reader is lenient about spaces around quotes, so a last line shows if one is left open.
+    source = chain(io.StringIO(text, newline=None), [_END])
+    number = 0
+    try:
+        for number, cells in enumerate(
+            csv.reader(source, delimiter=separator, skipinitialspace=True), 1
+        ):
+            if number > limits.ROSTER_ROWS:
+                raise LimitReached(f"The file has more than {limits.ROSTER_ROWS:,} rows.")
+            if cells and cells[-1].endswith(_END):
+                if whole and cells != [_END]:
+                    raise _open_quote(number)
+            elif any(cells):
+                yield number, cells
+    except csv.Error:
+        raise _open_quote(number + 1) from None
+
+
+def _open_quote(number: int) -> Exception:
+    return unreadable(f"Row {number} has a cell that does not end; is a closing quote missing?")
+
+
+def known_headings(lines: Iterable[Line], headings: Headings) -> int:
+    return max((_known(cells, headings) for _, cells in islice(lines, _MOST_TITLE_ROWS)), default=0)
+
+
+def _known(cells: Sequence[str], headings: Headings) -> int:
+    meanings = set(map(headings.meaning, cells[: limits.ROSTER_COLUMNS])) - {None}
+    return len(meanings) if "name" in meanings else 0
+
+
+def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> None:
+    rest = filter(_says_something, map(_tidied, _not_too_many(lines)))
+    top = list(islice(rest, _MOST_TITLE_ROWS))
+    if not top:
+        raise unreadable("The file is empty.")
+    first = max(range(len(top)), key=lambda index: _known(top[index][1], headings))
+    titles = top[first][1]
+    if not _known(titles, headings):
+        raise unreadable(
+            "No column is headed “name”. Put a row of headings, such as name and hp, above the "
+            f"characters. The file begins {quoted(' '.join(top[0][1]))}."
+        )
+    columns = _columns(titles, headings, roster)
+    heading_words = list(map(squeezed, titles))
+    for number, cells in chain(top[first + 1 :], rest):
+        if squeezed(cells[0]) != heading_words[0] or list(map(squeezed, cells)) != heading_words:
+            _read_row(number, cells, titles, columns, roster)
+    last = roster.rows[-1] if roster.rows else None
+    if last and squeezed(last.cells["name"].value) in _TOTALS and not _is_exact(last.cells):
+        roster.notices.append(f"Row {roster.rows.pop().number} is a total, and is left out.")
+
+
+def may_be_misread(text: str) -> bool:
+    """Tell whether a text could make its row look like a total, a comment, a rule or a fault."""
+    patterns = (_COMMENT, _RULE, _FAILED_FORMULA)
+    return squeezed(text) in (*_TOTALS, "name") or any(one.fullmatch(text) for one in patterns)
+
+
+def _is_exact(cells: Mapping[str, Cell]) -> bool:
+    """A row with an export's state is taken as it stands."""
+    return "state" in cells and bool(cells["state"].value)
+
+
+def _not_too_many(lines: Iterable[Line]) -> Iterator[Line]:
+    """Rows that are passed over take time too."""
+    for count, line in enumerate(lines):
+        if count > 10 * limits.TEMPLATES:
+            raise too_many_rows()
+        yield line
+
+
+def _tidied(line: Line) -> Line:
+    number, cells = line
+    if any(cells[limits.ROSTER_COLUMNS :]):
+        raise LimitReached(f"Row {number} has more than {limits.ROSTER_COLUMNS} columns.")
+    return number, [cell and unguarded(tidy(cell)) for cell in cells[: limits.ROSTER_COLUMNS]]
+
+
+def _says_something(line: Line) -> bool:
+    """Empty rows do not, nor does the rule under the headings of a table typed as text."""
+    return any(cell and not _RULE.fullmatch(cell) for cell in line[1])
+
+
+def _columns(titles: Sequence[str], headings: Headings, roster: Roster) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for index, title in enumerate(titles):
+        if meaning := headings.meaning(title):
+            rival = titles[columns.setdefault(meaning, index)]
+            if columns[meaning] != index and squeezed(rival) == squeezed(title):
+                raise unreadable(f"Two columns are headed {quoted(title)}; rename or remove one.")
+            if headings.rank(title) < headings.rank(rival):
+                columns[meaning] = index
+    for index, title in enumerate(titles):
+        if title and index not in columns.values():
+            roster.leave_unused(title[: limits.NAME_LENGTH])
+    return columns
+
+
+def _read_row(
+    number: int,
+    cells: Sequence[str],
+    titles: Sequence[str],
+    columns: dict[str, int],
+    roster: Roster,
+) -> None:
+    found = {
+        meaning: Cell(titles[index], cells[index] if index < len(cells) else "")
+        for meaning, index in columns.items()
+    }
+    if _COMMENT.fullmatch(cells[0]) and not _is_exact(found):
+        roster.leave_unused("the rows that begin with # or //")
+        return
+    for index, cell in enumerate(cells):
+        if cell and index >= len(titles) and roster.format == "csv":
+            why = "is past the last heading; put quotes around a cell that has the separator in it"
+            roster.problems.append(Problem(number, Cell(_letters(index), cell), why))
+            break
+        if cell and not (index < len(titles) and titles[index]):
+            roster.leave_unused(f"column {_letters(index)}, which has no heading")
+    failed = [cell for cell in found.values() if _FAILED_FORMULA.fullmatch(cell.value)]
+    if failed and not _is_exact(found):
+        why = "is a formula with no result; mend it, or save the file again from a spreadsheet"
+        roster.problems += [Problem(number, cell, why) for cell in failed]
+    roster.add(Row(number, found))
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,230 @@
+"""CSV, TSV and workbooks, as people save them."""
+
+import datetime
+import io
+import zipfile
+
+import pytest
+from attrs import evolve, frozen
+
+from tablewire.protocol import BadArgs, LimitReached, limits
+from tablewire.rules import Amount, Bar, Positive
+from tablewire.rules.engine.registry import installed_games
+from tests.support.rosters import PARTY, bars, empty, imported, plan, problems, workbook
+
+CLEAN = "name,max hp,hp\nZoë,1200,950\nRenée,9,\n"
+RIGHT = {"Zoë": (950, 1200), "Renée": (9, 9)}
+
+
+def test_a_party_has_its_health_notes_and_players():
+    table = empty()
+    party = imported(PARTY, table)
+    assert [(w.bar["value"], w.bar["max"], w.note) for w in party.values()] == [
+        (9, 12, "Owes the guild, badly"),
+        (8, 8, ""),
+    ]
+    assert [table.table.seats[who.owner].name for who in party.values()] == ["Alice", "Bob"]
+    assert (party["Mira"].visibility, party["Mira"].rations) == ("full", 7)
+    assert plan(PARTY).report["unused"] == ["Class"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n")),
+        *(CLEAN.replace(",", mark) for mark in (";", "\t", "|", " , ", "\xa0;")),
+        "Unsere Gruppe;;\r\n;;\r\nNAME;Max_HP ;HP\r\nZoë;1.200;950\r\n;;\r\nRenée;9;".encode(
+            "cp1252"
+        ),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Characters\nAs of Friday, late\n\n" + CLEAN,
+        "Current HP,Character Name,Hit Points (max)\n950,Zoë,1200\n,Renée,9",
+        "Creature\tHit points\nZoë\t950 / 1,200\nRenée\t9 (2d8)",
+        '"name" , "hp"\n"Zoe\u0308" , "950 of 1200"\n"Renée", "9"',
+        "| Name | HP |\n|---|---:|\n| Zoë | 950/1200 |\n| Renée | 9 |",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + "name,max hp,hp\n# the end\nTotal,1209,950\n\x1a",
+    ],
+)
+def test_a_file_as_it_was_saved_reads_as_a_clean_one(saved):
+    assert bars(saved) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["1,200", "1.200", "1 200", "1\u202f200", "1'200", "1200.0", "1.200,00", "1.2E+03", "+1200"],
+)
+def test_a_number_as_a_spreadsheet_writes_it(written):
+    assert bars(f"name\thp\nOgre\t{written}") == {"Ogre": (1200, 1200)}
+
+
+@pytest.mark.parametrize(
+    ("written", "why"),
+    [
+        ("12.5", "must be a whole number"),
+        ("12.000", "could be 12 or 12000"),
+        ("12-Sep", "is a date"),
+        ("9/12/2026", "is a date"),
+        ("13/12", "must be from 0 to the maximum, 12"),
+        ("#REF!", "is a formula with no result"),
+        ("1e99", "is too large"),
+    ],
+)
+def test_a_doubtful_number_is_not_guessed_at(written, why):
+    (problem,) = problems(f"name\thp\nOgre\t{written}")
+    assert problem.startswith(f'Row 2, column "hp", value "{written}": {why}')
+
+
+def test_every_bad_cell_is_named_with_its_row_column_and_value():
+    data = "name,max_health,energy,visibility\nAda,12,,\n\nBram,lots,-1,\nCleo,0,,hiden\n,3,,"
+    assert sorted(problems(data)) == [
+        'Row 4, column "energy", value "-1": must be from 0 to 1,000,000.',
+        'Row 4, column "max_health", value "lots": must be a whole number.',
+        'Row 5, column "max_health", value "0": must be from 1 to 1,000,000.',
+        'Row 5, column "visibility", value "hiden": must be one of full, summary, hidden; '
+        "did you mean hidden?",
+        'Row 6, column "name": is empty, but the rest of the row is not.',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (b"", "is empty"),
+        ("name,hp\n", "no rows"),
+        ("Ada,12\nBram,8", "No column is headed “name”"),
+        ("name,hp,HP\nAda,1,2", "Two columns are headed"),
+        ('name,notes\nAda,"open\nBram,shut\n', "Row 2 has a cell that does not end"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        ('{"name": "Ada",', "not whole JSON"),
+        ('{"format": "tablewire"}', "nothing in it is a Foundry actor"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(data, why):
+    with pytest.raises(BadArgs, match=why):
+        plan(data)
+
+
+def test_a_comma_left_unquoted_does_not_pass_for_a_smaller_number():
+    (problem,) = problems("name,hp\nOgre,1,200")
+    assert problem.startswith('Row 2, column "C", value "200": is past the last heading')
+
+
+def test_nothing_is_passed_over_in_silence():
+    report = plan("name\tcharacter\t\thp\tmax hp\nAda\ta\tb\t3\t\nBram\t\t\t\t").report
+    assert report["unused"] == ["character", "column C, which has no heading"]
+    assert report["notices"] == [
+        "With no health in row 3, the game's default is used.",
+        "With no maximum in row 2, the current health is used.",
+    ]
+    assert plan(PARTY, templates=True).report["unused"] == ["Class", "Player"]
+
+
+def test_a_count_numbers_the_copies_on_from_an_earlier_row():
+    horde = imported("Creature,HP,Count,Group\nRat,3,2,Cellar\nRat,5,2,\nOgre,31/59,,", group="Inn")
+    assert [(name, who.bar["value"], who.group) for name, who in horde.items()] == [
+        ("Rat 1", 3, "Cellar"),
+        ("Rat 2", 3, "Cellar"),
+        ("Rat 3", 5, "Inn"),
+        ("Rat 4", 5, "Inn"),
+        ("Ogre", 31, "Inn"),
+    ]
+
+
+def test_a_player_is_an_existing_seat_in_any_case_and_the_gm_is_nobody():
+    table = empty()
+    party = imported("name,owner\nAda,ANN\nOgre,GM\nCy,Dee\nDot,dee", table)
+    assert [party[name].owner for name in ("Ada", "Ogre")] == ["ann", None]
+    assert party["Cy"].owner == party["Dot"].owner
+    assert len(table.table.seats) == 4
+
+
+def test_a_sheets_own_fields_are_read_as_people_write_them():
+    data = (
+        'name,Skills,GEAR,Dies at zero,rations\nAda,"Stealth +2; Old Lore: -1",Rope: Damaged,Y,none'
+    )
+    ada = imported(data)["Ada"]
+    assert (ada.skills, ada.gear) == ({"Stealth": 2, "Old Lore": -1}, {"Rope": "damaged"})
+    assert (ada.dies_at_zero, ada.rations) == (True, None)
+
+
+@pytest.mark.parametrize("game", installed_games())
+def test_the_usual_words_for_health_reach_every_game(game):
+    assert bars(CLEAN, empty(game)) == RIGHT
+
+
+def test_a_game_that_marks_no_bar_is_read_by_its_fields_names():
+    @frozen
+    class Sheet:
+        max_hp: Positive = 10
+        lost: Amount = 0
+
+    table = empty()
+    table.game = evolve(
+        table.game,
+        **dict.fromkeys(("entry", "sheet", "view"), Sheet),
+        new_sheet=lambda entry, owned: entry,
+        view_of=lambda who: who.sheet,
+        bar=lambda sheet: Bar(sheet.max_hp - sheet.lost, sheet.max_hp),
+        fitting=lambda play, sheet, before: ("up",),
+        settle=lambda play, who: None,
+    )
+    assert bars(CLEAN, table) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("data", "templates", "why"),
+    [
+        ("name\n" + "Rat\n" * (limits.TEMPLATES + 1), True, "more than 2,000 entries"),
+        ("name,count\nRat,500\nBat,1", False, "more characters than the 500"),
+        ("name,player\n" + "".join(f"C{n},P{n}\n" for n in range(98)), False, "98 new seats"),
+        ("name\n" + "x," * 600, False, "more than 500 columns"),
+        ("[" + "[]," * 250_000, False, "lists and objects"),
+    ],
+    ids=["templates", "characters", "seats", "columns", "objects"],
+)
+def test_more_than_a_room_holds_is_refused(data, templates, why):
+    with pytest.raises(LimitReached, match=why):
+        assert plan(data, templates=templates).args
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_a_roster():
+    rows = [["Our party"], [], ["Name", "Max HP", "HP"], ["Zoë", 1200.0, "950"], ["Renée", 9]]
+    preview = plan(workbook(Cover=[["Name"], ["Friday"]], Party=rows)).preview
+    assert {
+        row["name"]: (row["bar"]["value"], row["bar"]["max"]) for row in preview["rows"]
+    } == RIGHT
+    assert preview["notices"] == ['Only the sheet "Party" is read, and not "Cover".']
+
+
+def test_a_workbooks_dates_fractions_and_unworked_formulas_are_named():
+    rows = [["name", "hp"], ["A", datetime.date(2026, 9, 12)], ["B", 1.125], ["C", "=1+1"]]
+    found = [problem.partition('": ')[2][:22] for problem in problems(workbook(Party=rows))]
+    assert found == ["is a date, which a spr", "must be a whole number", "is a formula with no r"]
+
+
+def with_sheet(xml):
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(Party=[["name"]]))) as old,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, xml if name.endswith("sheet1.xml") else old.read(name))
+    return file.getvalue()
+
+
+def test_a_workbook_that_unpacks_to_far_more_is_not_unpacked():
+    with pytest.raises(LimitReached, match="unpacks to over 40 MiB"):
+        plan(with_sheet(b" " * 41 * 2**20))
+
+
+@pytest.mark.slow
+def test_a_workbook_with_millions_of_cells_is_stopped():
+    opening = b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+    cells = b"<sheetData><row>" + b"<c/>" * 9_000_000 + b"</row></sheetData></worksheet>"
+    with pytest.raises(LimitReached, match="too large to read"):
+        plan(with_sheet(opening + cells))
