@@ -4,14 +4,14 @@ The names exported here are what a game is written with; the modules beneath the
 """
 
 from tablewire.protocol import limits
-from tablewire.protocol.constraints import Between, Matches, OneOf, Size
+from tablewire.protocol.constraints import Between, Matches, OneOf, Size, Unless
 from tablewire.protocol.fields import UNSET, Count, Name, Unset
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.actions.clock import EndRound, advance_time
 from tablewire.rules.actions.conditions import AddCondition, end_condition, no_such_condition
 from tablewire.rules.actions.turns.initiative import Initiative, InitiativeBySides
 from tablewire.rules.engine.game import Game
-from tablewire.rules.kit.action import Action, name_of
+from tablewire.rules.kit.action import Action, check_among_targets, name_of
 from tablewire.rules.kit.args import (
     GM_ONLY,
     TARGETS_CHOICE,
@@ -24,6 +24,7 @@ from tablewire.rules.kit.args import (
     Modifier,
     Positive,
     PromptId,
+    SomeTargets,
     Target,
     Targets,
     from_bar,
@@ -76,11 +77,14 @@ __all__ = [
     "Prompt",
     "PromptId",
     "Size",
+    "SomeTargets",
     "Target",
     "Targets",
     "TypedDice",
+    "Unless",
     "Unset",
     "advance_time",
+    "check_among_targets",
     "counted",
     "end_condition",
     "entered",

@@ -30,6 +30,8 @@ def describe(game: Game[Any]) -> JsonObject:
     ]:
         if action != "save_template" or game.action(action) is SaveTemplate:
             actions[action]["args"]["properties"][arg] |= schema
+    if game.condition_names:
+        actions["add_condition"]["args"]["properties"]["name"]["examples"] = [*game.condition_names]
     if "damage" in actions and "ongoing" in getattr(game.action("add_condition"), "added", ()):
         harm = _without(actions["damage"]["args"], not_for_ongoing(game))
         actions["add_condition"]["args"]["properties"]["ongoing"] |= harm

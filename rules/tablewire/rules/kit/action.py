@@ -6,10 +6,11 @@ from typing import Any, ClassVar, Literal
 
 from attrs import fields
 
+from tablewire.protocol import BadArgs
 from tablewire.protocol.constraints import Tag
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import field_types, has_tag, per_class
-from tablewire.rules.kit.args import NAMES_CHARACTER
+from tablewire.rules.kit.args import AMONG_TARGETS, NAMES_CHARACTER
 from tablewire.rules.kit.play import AnyPlay
 
 Permission = Literal["gm", "own", "actor", "player"]
@@ -55,6 +56,14 @@ def characters_named(action: Action) -> Iterator[tuple[str, str]]:
     for name, value in given_with(action, NAMES_CHARACTER):
         for character_id in value if isinstance(value, tuple | Mapping) else (value,):
             yield name, character_id
+
+
+def check_among_targets(play: AnyPlay, action: Action) -> None:
+    """Refuse an arg of the type `SomeTargets` that names one who is not in `targets`."""
+    for arg, named in given_with(action, AMONG_TARGETS):
+        for key in named:
+            if key not in getattr(action, "targets", ()):
+                raise BadArgs(f"{play[key].name} is {arg}, but is not a target.", field=arg)
 
 
 @per_class

@@ -17,6 +17,9 @@ GM_ONLY = Tag("given-by", "gm")
 # A choice of the target's, which only its owner or the GM may give.
 TARGETS_CHOICE = Tag("given-by", "owner")
 
+# A list of characters who must also be in `targets`.
+AMONG_TARGETS = Tag("among", "targets")
+
 CharacterId = Annotated[Id, NAMES_CHARACTER]
 SeatId = Annotated[Id, NAMES_SEAT]
 
@@ -24,6 +27,9 @@ Actor = Annotated[CharacterId, "The character who acts."]
 Target = Annotated[CharacterId, "The character acted on."]
 Targets = Annotated[
     tuple[CharacterId, ...], Size(1, limits.CHARACTERS), Distinct(), "The characters acted on."
+]
+SomeTargets = Annotated[
+    tuple[CharacterId, ...] | None, Size(0, limits.CHARACTERS), Distinct(), AMONG_TARGETS
 ]
 PromptId = Annotated[Id | None, NAMES_PROMPT, "The prompt to answer; left out, the oldest."]
 

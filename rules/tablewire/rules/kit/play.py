@@ -335,6 +335,14 @@ class Play(Generic[S, Opts, C]):
         """Log a sentence for everybody. It must name no character."""
         self.events.append(Event(kind, text, data=data))
 
+    def confide(self, kind: str, text: str) -> None:
+        """Log a sentence, with the dice just rolled, for the sender and the GM alone.
+
+        It must name no character.
+        """
+        self.events.append(Event(kind, None, text, figures=self.untold, confided_to=self.by.seat))
+        self.untold = {}
+
 
 AnyPlay = Play[Any, Any, Any]
 

@@ -35,6 +35,8 @@ class Rulebook(Generic[S]):
     options: type[Options] = Options
     clock: type[Clock] = Clock
     condition: type[Condition] = Condition
+    # The names that clients offer for `add_condition`. Any other may still be given.
+    condition_names: tuple[str, ...] = ()
 
     entry: type
     sheet: type[S]

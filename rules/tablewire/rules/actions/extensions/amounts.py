@@ -6,31 +6,26 @@ from typing import Annotated, Any
 from attrs import NOTHING, evolve
 
 from tablewire.protocol import BadArgs, NeedsChance, Refusal, limits
-from tablewire.protocol.constraints import Distinct, Size, Tag, Unless
+from tablewire.protocol.constraints import Unless
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import UNSET
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import excused_by, field_types
 from tablewire.protocol.schema import schema_of
 from tablewire.rules.actions.extensions.extending import Extension, defaults_of, extended
-from tablewire.rules.kit.action import Action
-from tablewire.rules.kit.args import CharacterId
+from tablewire.rules.kit.action import Action, check_among_targets
+from tablewire.rules.kit.args import SomeTargets
 from tablewire.rules.kit.dice import Dice, DiceText, TypedDice
 from tablewire.rules.kit.play import AnyPlay, Objection, tentatively
 from tablewire.rules.state.events import Event
 
-AMONG_TARGETS = Tag("among", "targets")
-
-_Some = Annotated[
-    tuple[CharacterId, ...] | None, Size(0, limits.CHARACTERS), Distinct(), AMONG_TARGETS
-]
 _DICE_ARGS = {
     "dice": Annotated[DiceText | None, "In place of `amount`: 2d6+3 or 15/2, rolled once for all."],
     "rolls": TypedDice,
 }
 _SHARE_ARGS = {
-    "halved": Annotated[_Some, "The targets who take half, rounded down."],
-    "doubled": Annotated[_Some, "The targets who take double."],
+    "halved": Annotated[SomeTargets, "The targets who take half, rounded down."],
+    "doubled": Annotated[SomeTargets, "The targets who take double."],
 }
 
 
@@ -46,6 +41,8 @@ def with_amounts(own: type[Action], *, shares: bool) -> type[Action]:
             others = Unless((*excused_by(types["amount"]), "dice"))
             own_amount: Any = types["amount"]
             replaced["amount"] = (Annotated[own_amount, others], UNSET)
+    if added.keys() <= types.keys():
+        return own
     return extended(own, WithAmounts, added, replaced)
 
 
@@ -93,9 +90,7 @@ class WithAmounts(Extension):
 
     def _check(self, play: AnyPlay, dice: Dice | None) -> None:
         """Find now whatever the game would refuse, as nothing may be refused after a roll."""
-        for arg in _SHARE_ARGS:
-            for key in set(self.given(arg) or ()).difference(self._targets):
-                raise BadArgs(f"{play[key].name} is {arg}, but is not a target.", field=arg)
+        check_among_targets(play, self)
         if dice is None and not isinstance(self.amount, int):
             raise BadArgs("halved and doubled need an amount or dice.", field="amount")
         schema = schema_of(field_types(self.own)["amount"])

@@ -1,5 +1,6 @@
 """Conditions that last until a turn or for some minutes, and that deal harm each round."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from attrs import evolve, frozen
@@ -9,11 +10,11 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import field_types
 from tablewire.protocol.quoting import quoted
 from tablewire.rules.access.permissions import check_args, check_role
-from tablewire.rules.actions.extensions.amounts import AMONG_TARGETS, WithAmounts
+from tablewire.rules.actions.extensions.amounts import WithAmounts
 from tablewire.rules.actions.extensions.extending import Extension, extended
 from tablewire.rules.actions.turns.lasting import damage_on
 from tablewire.rules.kit.action import Action, args_tagged
-from tablewire.rules.kit.args import TYPED, CharacterId, Minutes
+from tablewire.rules.kit.args import AMONG_TARGETS, TYPED, CharacterId, Minutes
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.kit.wording import counted, spoken
@@ -90,24 +91,31 @@ def _until(play: AnyPlay, duration: Duration) -> Until:
 def _check_ongoing(play: AnyPlay, who: Character[Any], ongoing: JsonObject) -> None:
     for arg in sorted(not_for_ongoing(play.game) & ongoing.keys()):
         raise BadArgs(f"ongoing cannot have {arg}; leave it out.", field=f"ongoing.{arg}")
-    damage = damage_on(play, who, ongoing)
     try:
+        damage = damage_on(play, who, ongoing)
         if isinstance(damage, WithAmounts):
             damage.checked_dice()
     except BadArgs as refusal:
-        raise BadArgs(refusal.message, field=f"ongoing.{refusal.field}") from None
+        arg = (refusal.field or "").removeprefix("ongoing.")
+        raise BadArgs(refusal.message, field=f"ongoing.{arg}") from None
     if not play.replaying:
         check_role(play.by, type(damage))
         check_args(play.by, damage, play.characters, play.options)
 
 
+def _terms_of(play: AnyPlay, args: JsonObject) -> Iterator[str]:
+    for arg, value in args.items():
+        if isinstance(value, list):
+            yield from (" ".join(_terms_of(play, v)) for v in value if isinstance(v, dict))
+        elif isinstance(value, bool):
+            yield spoken(arg) if value else f"no {spoken(arg)}"
+        elif isinstance(value, int | str) and value not in play.characters:
+            yield str(value) if arg in ("amount", "dice", "type") else f"{spoken(arg)} {value}"
+
+
 def _tell_terms(play: AnyPlay, who: Character[Any], name: str, terms: dict[str, Any]) -> None:
     if ongoing := terms.get("ongoing"):
-        harm = ", ".join(
-            str(value) if arg in ("amount", "dice") else f"{spoken(arg)} {value}"
-            for arg, value in ongoing.items()
-            if isinstance(value, int | str) and value not in play.characters
-        )
+        harm = ", ".join(_terms_of(play, ongoing))
         play.tell(who, "condition_terms", None, f"will be hurt by {name} each round: {harm}")
     until: Until | None = terms.get("until")
     if until and until.minute is not None:
