@@ -41,7 +41,8 @@ def imported(data, table=None, **options):
     """Import into a table, and give the new characters as the GM sees them, by name."""
     table = table or empty()
     action = decode(ImportRoster, plan(data, table, **options).args)
-    table.outcome = resolve(table.game, table.table, GM, action, table.chance)
+    table.seq += 1
+    table.outcome = resolve(table.game, table.table, GM, action, table.chance, seq=table.seq)
     table.table = table.outcome.table
     return {who.name: who for who in map(table.__getitem__, table.outcome.result["ids"])}
 

@@ -65,6 +65,12 @@ class CharacterView(TypedDict):
     status: str
     health_word: Literal["unhurt", "hurt", "badly_hurt", "down", "dead"]
     initiative: float | None
+    position: Annotated[float, "Every screen sorts by this."]
+    group: str | None
+    benched: bool
+    claimable: Annotated[bool, "A hero who waits for a player."]
+    note: NotRequired[Annotated[str, "If there is one, for the owner and the GM."]]
+    secret_note: NotRequired[Annotated[str, "If there is one, for the GM."]]
     conditions: list[ConditionView]
     bar: NotRequired[BarView]
     sheet: NotRequired[JsonObject]
@@ -77,6 +83,27 @@ class TurnsView(TypedDict):
     acted: Annotated[dict[str, int], "The `clock.round` in which each last began a turn."]
 
 
+class TemplateView(TypedDict):
+    sheet: Annotated[JsonObject, "As it was entered."]
+    note: str
+    secret_note: str
+
+
+class MemberView(TypedDict):
+    template: str
+    count: int
+    visibility: Literal["full", "summary", "hidden"]
+
+
+class EncounterView(TypedDict):
+    members: list[MemberView]
+
+
+class LibraryView(TypedDict):
+    templates: dict[str, TemplateView]
+    encounters: dict[str, EncounterView]
+
+
 class View(TypedDict):
     """All of a room that one connection may see."""
 
@@ -85,6 +112,7 @@ class View(TypedDict):
     seats: dict[str, SeatView]
     characters: dict[str, CharacterView]
     turns: TurnsView
+    library: NotRequired[Annotated[LibraryView, "The GM's view only."]]
 
 
 class StatusView(TypedDict):

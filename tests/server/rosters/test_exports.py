@@ -18,9 +18,11 @@ AWKWARD += ["# one", "#N/A", "---", "name", "Zoe\u0308"]
 
 
 def essentials(table):
+    """The order is kept, except that the hidden go after those who are added with them."""
+    everyone = table.table.characters.values()
     return [
         (who.name, who.status, who.visibility, who.group, who.note, who.secret_note, who.sheet)
-        for who in sorted(table.table.characters.values(), key=lambda who: who.position)
+        for who in sorted(everyone, key=lambda who: (who.visibility == "hidden", who.position))
     ]
 
 
@@ -127,5 +129,5 @@ def test_a_bestiary_moves(game):
     old, new = empty(game), empty(game)
     imported("name,hp,notes\nRat,3,Bites\n=Ogre,31/59,", old, templates=True)
     imported(exported(old, templates=True), new, templates=True)
-    assert new.table.templates == old.table.templates
-    assert list(new.table.templates) == ["Rat", "=Ogre"]
+    assert new.view()["library"] == old.view()["library"]
+    assert list(new.view()["library"]["templates"]) == ["Rat", "=Ogre"]

@@ -11,6 +11,7 @@ from tablewire.protocol import BadArgs, LimitReached, limits
 from tablewire.rules import Amount, Bar, Positive
 from tablewire.rules.engine.registry import installed_games
 from tests.support.rosters import PARTY, bars, empty, imported, plan, problems, workbook
+from tests.support.tabletop import WATCHER
 
 CLEAN = "name,max hp,hp\nZoë,1200,950\nRenée,9,\n"
 RIGHT = {"Zoë": (950, 1200), "Renée": (9, 9)}
@@ -19,9 +20,9 @@ RIGHT = {"Zoë": (950, 1200), "Renée": (9, 9)}
 def test_a_party_has_its_health_notes_and_players():
     table = empty()
     party = imported(PARTY, table)
-    assert [(w.bar["value"], w.bar["max"], w.note) for w in party.values()] == [
+    assert [(w.bar["value"], w.bar["max"], vars(w).get("note")) for w in party.values()] == [
         (9, 12, "Owes the guild, badly"),
-        (8, 8, ""),
+        (8, 8, None),
     ]
     assert [table.table.seats[who.owner].name for who in party.values()] == ["Alice", "Bob"]
     assert (party["Mira"].visibility, party["Mira"].rations) == ("full", 7)
@@ -228,3 +229,18 @@ def test_a_workbook_with_millions_of_cells_is_stopped():
     cells = b"<sheetData><row>" + b"<c/>" * 9_000_000 + b"</row></sheetData></worksheet>"
     with pytest.raises(LimitReached, match="too large to read"):
         plan(with_sheet(opening + cells))
+
+
+def test_a_row_joins_a_group_as_it_is_spelt_and_is_benched_with_it():
+    table = empty()
+    table.do("add_character", name="Scout", group="Ambush")
+    table.do("bench_group", group="Ambush")
+    ogre = imported("name,group\nOgre,AMBUSH", table)["Ogre"]
+    assert (ogre.group, ogre.benched) == ("Ambush", True)
+    assert (table.view(WATCHER)["characters"], table.said(WATCHER)) == ({}, [])
+
+
+def test_a_name_that_the_library_cannot_hold_is_named_by_its_row():
+    assert problems("name,hp\nRat,1\n__proto__,2", templates=True) == [
+        'Row 3, column "name", value "__proto__": cannot be "__proto__"; choose another.'
+    ]

@@ -15,10 +15,13 @@ from tablewire.protocol.decoding import decode, decode_some
 from tablewire.protocol.fields import Id, Name
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.actions.carrying import Carried, unpacked
+from tablewire.rules.actions.edits import group_as_it_is, with_bench
+from tablewire.rules.actions.newcomers import bring_in
 from tablewire.rules.actions.seats import check_seat
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.wording import counted
+from tablewire.rules.parts.library import TEMPLATES
 from tablewire.rules.parts.roster import check_room_for
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.table import Character, Seat, Template, Visibility
@@ -122,24 +125,22 @@ class ImportRoster(Action):
     def _add_templates(self, play: AnyPlay) -> None:
         if not self.roster.templates:
             return
-        templates = dict(play.templates)
+        templates = dict(TEMPLATES.of(play))
+        spellings = {name.casefold(): name for name in templates}
         for listed in self.roster.templates:
+            TEMPLATES.check_name(listed.name)
             play.game.new_sheet(decode(play.game.entry, listed.sheet, at="sheet"), False)
+            # An amend may since have put one of this name there, in another case.
+            templates.pop(spellings.get(listed.name.casefold(), ""), None)
             templates[listed.name] = listed.template()
-        if len(templates) > limits.TEMPLATES:
-            raise LimitReached(f"A library holds {limits.TEMPLATES:,} templates.")
-        play.templates = templates
+        TEMPLATES.put(play, templates)
         added = counted(len(self.roster.templates), "template")
         play.events.append(Event("template_saved", None, f"An import adds {added} to the library"))
 
     def _add(self, play: AnyPlay, listed: ListedCharacter) -> str:
         if listed.owner is not None:
             check_seat(play, listed.owner, "roster")
-        listed = evolve(
-            listed,
-            group=listed.group or self.group,
-            visibility=listed.visibility or self.visibility,
-        )
-        who = play.put(listed.character(play, play.new_id()))
-        play.tell(who, "character_added", "joins the table")
-        return who.id
+        group, benched = group_as_it_is(play, listed.group or self.group)
+        listed = evolve(listed, group=group, visibility=listed.visibility or self.visibility)
+        who = with_bench(listed.character(play, play.new_id()), benched)
+        return bring_in(play, who, who.name)

@@ -22,7 +22,7 @@ def describe(game: Game[Any]) -> JsonObject:
     }
     # The common actions take these as plain objects, and decode them by the room's game.
     for action, arg, schema in [
-        ("add_character", "sheet", entry),
+        ("add_character", "sheet", _unless_a_template(entry)),
         ("save_template", "sheet", all_optional(entry)),
         ("edit_character", "sheet", all_optional(entry)),
         ("edit_character", "status", {"enum": [*game.statuses, None]}),
@@ -43,6 +43,12 @@ def describe(game: Game[Any]) -> JsonObject:
         "actions": actions,
         "drawing": drawing_path(game) if game.drawing else None,
     }
+
+
+def _unless_a_template(entry: JsonObject) -> JsonObject:
+    fields = entry["properties"]
+    excused = {name: fields[name] | {"x-unless": ["template"]} for name in entry["required"]}
+    return entry | {"properties": fields | excused}
 
 
 def _without(schema: JsonObject, names: set[str]) -> JsonObject:

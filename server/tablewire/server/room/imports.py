@@ -70,7 +70,7 @@ class Imports:
         planned = plan(state.table)
         args, keys = planned.args, state.keys
         action = decode(ImportRoster, args)
-        outcome = resolve(state.game, state.table, by, action, self.chance)
+        outcome = resolve(state.game, state.table, by, action, self.chance, seq=state.seq + 1)
         for seat in action.roster.seats:
             keys, _ = keys.with_seat(seat, "player", _join_key(member, seat))
         cause = Cause(by.seat, name_of(ImportRoster), args, request.id, by.role)

@@ -15,6 +15,7 @@ from tablewire.rules.actions.carrying import as_typed
 from tablewire.rules.actions.rosters import ListedCharacter
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.kit.wording import counted, listed
+from tablewire.rules.parts.library import TEMPLATES
 from tablewire.rules.state.plain import fields_of
 from tablewire.rules.state.table import Character
 from tablewire.server.rosters.cells import is_no_value
@@ -52,7 +53,8 @@ class Plan:
         self._existing: list[str] = []
         self._added: Counter[str] = Counter()
         self._seats: dict[str, str] = {}
-        held = play.templates if asked.templates else [w.name for w in play.characters.values()]
+        names = [who.name for who in play.characters.values()]
+        held = TEMPLATES.of(play) if asked.templates else names
         self._taken = set(map(_folded, held))
         self._room_left = (limits.TEMPLATES if asked.templates else limits.CHARACTERS) - len(held)
         if not roster.rows:
@@ -138,6 +140,8 @@ class Plan:
         if reader.problems:
             return
         try:
+            if templates:
+                TEMPLATES.check_name(entry["name"])
             who = self._character(entry, owned=bool(player))
         except Refusal as refusal:
             reader.refused(refusal)

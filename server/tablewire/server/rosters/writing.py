@@ -12,7 +12,9 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.requests import RosterExport
 from tablewire.rules.actions.carrying import as_typed, packed
 from tablewire.rules.kit.rulebook import AnyRulebook
+from tablewire.rules.parts.library import TEMPLATES
 from tablewire.rules.state.plain import plain_json
+from tablewire.rules.state.positions import by_position
 from tablewire.rules.state.table import Character, Seat, Table, Template
 from tablewire.server.rosters.cells import guarded, tidy, write_value
 from tablewire.server.rosters.formats.tables import may_be_misread
@@ -31,9 +33,9 @@ def write_roster(game: AnyRulebook, table: Table, asked: RosterExport) -> tuple[
     """Give the file, and how many rows it has with anything to tell about it."""
     headings, notices = Headings(game), []
     if asked.templates:
-        records = [_template(game, headings, *named) for named in table.templates.items()]
+        records = [_template(game, headings, *named) for named in TEMPLATES.of(table).items()]
     else:
-        characters = sorted(table.characters.values(), key=lambda who: who.position)
+        characters = by_position(table.characters.values())
         players = _distinct_names(table.seats)
         records = [_character(game, headings, table, who, players) for who in characters]
         notices = [
