@@ -8,6 +8,7 @@ from jsonschema import Draft202012Validator
 from tablewire.protocol.asyncapi import asyncapi
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts import codec
+from tests.support.events import check_changes
 from tests.support.improviser import Improviser, game_variants, variant_id
 from tests.support.secrecy import allowed_view, check_secrecy
 from tests.support.tabletop import seeded
@@ -40,6 +41,7 @@ class Scene:
     async def step(self, sender, action, args):
         before, seq = self.gm.state, self.gm.seq
         marks = [len(client.frames) for client in self.clients]
+        views = {client.token: client.state for client in self.clients}
         answer = await sender.act(action, **args)
         assert answer.get("code") != "internal"
         assert "does not give the table" not in answer.get("message", "")
@@ -50,6 +52,8 @@ class Scene:
                 self.hear(client, patch["events"])
                 if seq % 5 == 0:
                     PATCH.validate(patch)
+            events = [e for frame in frames if frame["type"] == "patch" for e in frame["events"]]
+            check_changes(events, views[client.token], client.state)
             await self.check_copy(client)
             if client is not self.gm:
                 assert client.state == allowed_view(client, self.gm.state)

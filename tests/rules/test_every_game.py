@@ -15,8 +15,9 @@ from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts import codec
 from tablewire.rules.parts.tables import creation_of
 from tablewire.server.journal import entries as journal
+from tests.support.events import check_changes
 from tests.support.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
-from tests.support.tabletop import seeded
+from tests.support.tabletop import ANN, BEN, GM, WATCHER, seeded
 
 
 def plays():
@@ -58,6 +59,20 @@ def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(play)
                 who = table[change.key]
                 sheet.validate(who.sheet)
                 assert 0 <= who.bar["value"] <= who.bar["max"]
+
+
+def test_the_changes_in_a_viewers_events_add_up_to_the_bars_that_they_see(play):
+    for table, _, _ in play.moments[:500]:
+        for viewer in (GM, ANN, BEN, WATCHER):
+            check_changes(table.events(viewer), table.view_before(viewer), table.view(viewer))
+
+
+def test_a_change_is_on_the_sentence_that_tells_of_it(play):
+    worded = re.compile(r"(?<!maximum )(?:Health|HP|Discipline) (\d+) → (\d+)")
+    for table, _, _ in play.moments:
+        for event in table.outcome.events:
+            if (found := worded.search(event.full or "")) and found[1] != found[2]:
+                assert event.change == (int(found[1]), int(found[2])), event
 
 
 def test_a_table_and_its_events_come_back_from_json_unchanged(play):

@@ -79,7 +79,7 @@ def random_play(game, options, steps, seed=1, favoured=()):
 
 def _check_is_understandable(refusal):
     assert re.fullmatch("[a-z_]+", refusal.reason)
-    assert re.fullmatch(r"[A-Z0-9]\S*( \S+){2,}\.", refusal.message)
+    assert re.fullmatch(r"([A-Z0-9]|a/b~c)\S*( \S+){2,}\.", refusal.message)
     assert f"`{refusal.reason}`" in _MANUAL, f"docs/ does not list {refusal.reason}"
 
 
@@ -192,6 +192,8 @@ class Improviser:
     def _odds_of(self, field, name):
         if name in ("at", "without"):
             return 0
+        if name == "template" and not self._state["library"]["templates"]:
+            return 0.02
         if "x-given-by" in field and self._seat:
             return 0.03
         if name in ("rolls", "cards"):

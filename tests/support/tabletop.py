@@ -97,6 +97,9 @@ class Tabletop:
     def view(self, viewer=GM):
         return table_view(self.game, self.table, viewer, {})
 
+    def view_before(self, viewer=GM):
+        return table_view(self.game, self.before, viewer, {})
+
     @property
     def transition(self):
         return Transition(self.game, self.before, self.table, self.outcome.changes)

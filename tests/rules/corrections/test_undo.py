@@ -11,7 +11,8 @@ async def test_undo_is_a_new_action_and_undoing_it_is_redo(gm):
     blow = await gm.ask(hit("k"))
     undone = await undo(gm, blow)
     (event,) = gm.of_type("patch")[-1]["events"]
-    assert (gm.health(), event["data"]) == (10, {"undoes": blow["seq"]})
+    change = {"ada": {"before": 7, "after": 10}}
+    assert (gm.health(), event["data"]) == (10, {"undoes": blow["seq"], "change": change})
     assert event["text"] == "Ada is put back, as “damage” is undone: health 7 → 10."
     assert (await undo(gm, blow))["code"] == "stale"
     await undo(gm, undone)

@@ -9,6 +9,7 @@ from attrs import evolve
 from tablewire.protocol import LimitReached, NeedsChance, Refusal, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.chance import Chance, NoRolls
+from tablewire.rules.kit.health_changes import change_for, reaches_the_right_viewers
 from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
@@ -65,6 +66,8 @@ class Play(Generic[S, Opts, C]):
         # The ids of the characters that have been written, in order.
         self.touched: dict[str, None] = {}
         self.events: list[Event] = []
+        # Each that has been written since an event last told of its health, as it was then.
+        self.last_told: dict[str, Character[S]] = {}
         self.rolled = False
         # For `undo` and `amend`: what they read, and what they make of it.
         self.past: Past | None = None
@@ -129,6 +132,8 @@ class Play(Generic[S, Opts, C]):
         self._step()
         if who.prompts and who.status == self.game.dead:
             who = evolve(who, prompts=())
+        if old := self.characters.get(who.id):
+            self.last_told.setdefault(who.id, old)
         self.characters[who.id] = who
         self.touched[who.id] = None
         return who
@@ -136,6 +141,7 @@ class Play(Generic[S, Opts, C]):
     def remove(self, who: Character[S]) -> None:
         self._step()
         del self.characters[who.id]
+        self.last_told.pop(who.id, None)
         self.touched[who.id] = None
 
     def _step(self) -> None:
@@ -318,6 +324,10 @@ class Play(Generic[S, Opts, C]):
         cannot see `on` or `toward` at all gets no event.
         """
         self._step()
+        change, old = None, self.last_told.get(who.id)
+        if old and not (on or toward) and reaches_the_right_viewers(who, old, self[who.id]):
+            del self.last_told[who.id]
+            change = change_for(self.game, self.events, kind, old, self[who.id])
         self.events.append(
             Event(
                 kind,
@@ -327,6 +337,7 @@ class Play(Generic[S, Opts, C]):
                 on=Mention.of(on) if on else None,
                 toward=Mention.of(toward) if toward else None,
                 figures=figures | self.untold,
+                change=change,
             )
         )
         self.untold = {}
@@ -359,6 +370,7 @@ def tentatively(play: AnyPlay, step: Callable[[], object]) -> Refusal | None:
     """Take a step. If it is refused, put the draft back as it was and give the refusal."""
     parts, characters, touched = dict(play.parts), dict(play.characters), dict(play.touched)
     events, draws, ids = len(play.events), len(play.draws), dict(play.ids)
+    last_told = dict(play.last_told)
     untold = {kind: list(found) for kind, found in play.untold.items()}
     try:
         step()
@@ -367,7 +379,7 @@ def tentatively(play: AnyPlay, step: Callable[[], object]) -> Refusal | None:
     except Refusal as refusal:
         play.characters = characters
         play.parts = parts | {"character": characters}
-        play.touched, play.ids, play.untold = touched, ids, untold
+        play.touched, play.ids, play.untold, play.last_told = touched, ids, untold, last_told
         del play.events[events:], play.draws[draws:]
         return refusal
     return None

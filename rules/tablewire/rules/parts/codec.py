@@ -2,6 +2,7 @@
 
 A table's fields are stored by name. A new field needs a default; renaming or dropping one needs a
 migration. Events are most of a log, so each is a list, in the order of `_load_event`'s arguments.
+An event's `change` follows the fields of the mention that it is about.
 """
 
 from collections.abc import Iterable
@@ -48,6 +49,8 @@ def load_events(stored: Iterable[list[Any]]) -> list[Event]:
 def _dump_event(event: Event) -> list[Any]:
     mentions = (event.subject, event.on, event.toward)
     subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)
+    if event.change and (named := on or subject):
+        named += event.change
     fields: list[Any] = [event.kind, event.plain, event.full, subject, event.figures]
     fields += [on, toward, event.data]
     if event.restates or event.confided_to:
@@ -70,10 +73,11 @@ def _load_event(
     restates: Iterable[list[Any]] = (),
     confided_to: str | None = None,
 ) -> Event:
-    who, whom, aim = (Mention(*fields) if fields else None for fields in (subject, on, toward))
+    who, whom, aim = (Mention(*fields[:4]) if fields else None for fields in (subject, on, toward))
     standings = {seq: Standing(*fields) for seq, *fields in restates}
+    change = tuple((on or subject or [])[4:]) or None
     return Event(
-        kind, plain, full, who, whom, aim, data or {}, figures or {}, standings, confided_to
+        kind, plain, full, who, whom, aim, data or {}, figures or {}, standings, confided_to, change
     )
 
 

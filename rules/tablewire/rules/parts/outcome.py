@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from tablewire.protocol.frames import JsonObject
+from tablewire.rules.kit.health_changes import add_untold_change
 from tablewire.rules.kit.play import AnyPlay
 from tablewire.rules.parts.placing import place_newcomers
 from tablewire.rules.parts.tables import changes_in
@@ -39,6 +40,8 @@ def finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
         _settle(play, before)
     if play.untold:
         raise RuleBug("A roll was made that no event tells of.")
+    for key, old in play.last_told.items():
+        add_untold_change(play.game, play.events, old, play[key])
     return Outcome(
         Table(play.parts),
         changes_in(play, before),

@@ -63,6 +63,8 @@ class Event:
     restates: Mapping[int, Standing] = Factory(dict)
     # In an event that names no character, a seat that gets `full` and `figures` as the GM does.
     confided_to: str | None = None
+    # The bar's value before and after, of `on` or else of `subject`. It goes where `figures` do.
+    change: tuple[int, int] | None = None
 
     @property
     def mentions(self) -> list[Mention]:
@@ -113,6 +115,9 @@ class Event:
             "characters": characters,
             "data": self.data | self.figures if in_full else self.data,
         }
+        if self.change and named and in_full:
+            before, after = self.change
+            view["data"].setdefault("change", {named.id: {"before": before, "after": after}})
         if self.restates:
             view["restates"] = [
                 {"seq": seq, "status": standing.view_for(viewer)}

@@ -122,4 +122,5 @@ def check_events(entry: LogRecord) -> None:
         for mention in event.mentions:
             decode(Mention, attrs.asdict(mention))
         decode(_Wording, {"kind": event.kind, "plain": event.plain, "full": event.full})
+        decode(tuple[int, ...], list(event.change or ()))
         event.view_for(GM)

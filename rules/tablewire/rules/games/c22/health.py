@@ -14,8 +14,8 @@ def hurt(play: Play, who: Hero, amount: int) -> None:
     first = f"temporary Health absorbs {absorbed}, " if absorbed else ""
     full = f"takes {amount}: {first}{moved('Health', sheet.health, health)}"
     plain = "takes damage" if amount else "is unharmed"
-    play.tell(who, "damage", plain, full, amount=amount, absorbed=absorbed, health=health)
     who = play.write(who, health=health, temp_health=sheet.temp_health - absorbed)
+    play.tell(who, "damage", plain, full, amount=amount, absorbed=absorbed, health=health)
     if health > 0 or not through:
         return
     if who.status == "unconscious":
@@ -34,8 +34,9 @@ def heal(play: Play, who: Hero, amount: int) -> None:
     most = ", the maximum" if sheet.health + amount > health else ""
     full = f"heals {amount}: {moved('Health', sheet.health, health)}{most}"
     plain = "is healed" if amount else "is no better"
+    who = play.write(who, health=health)
     play.tell(who, "heal", plain, full, amount=amount, health=health)
-    if play.write(who, health=health).status == "unconscious" and health > 0:
+    if who.status == "unconscious" and health > 0:
         play.tell(play.write(who, "up"), "woke", "wakes")
 
 

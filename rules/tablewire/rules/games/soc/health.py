@@ -26,8 +26,8 @@ def hurt(play: Play, who: Creature, amount: int, *, attack: bool) -> None:
     steps.append(moved("Health", sheet.health, health))
     full = f"takes {amount}: {', '.join(steps)}"
     plain = "takes damage" if amount else "is unharmed"
-    play.tell(who, "damage", plain, full, amount=amount, absorbed=absorbed, health=health)
     who = play.write(who, health=health, grants=use_grants(sheet.grants, "health", absorbed))
+    play.tell(who, "damage", plain, full, amount=amount, absorbed=absorbed, health=health)
 
     if who.status != "up":
         if attack and not wholly_absorbed:
@@ -46,10 +46,11 @@ def heal(play: Play, who: Creature, amount: int) -> None:
     if before + amount > health:
         full += ", the maximum"
     plain = "is healed" if amount else "is no better"
+    who = play.write(who, health=health)
     play.tell(who, "heal", plain, full, amount=amount, health=health)
     if amount == 0:
         return
-    who = stop_bleeding(play, play.write(who, health=health))
+    who = stop_bleeding(play, who)
     if play.options.healing_clears_marks and who.sheet.closer_to_death:
         remove_marks(play, who, who.sheet.closer_to_death, "on being healed")
     if who.status != "up":
@@ -92,8 +93,8 @@ def death_save(play: Play, who: Creature, typed: int | None) -> None:
     if roll == 20:
         most = capped(who.sheet.max_health + 1)
         full = f"{rolled} and gains a permanent Health card: Health 1 of {most}"
-        play.tell(who, SAVE, plain, full)
-        _wake(play, play.write(who, max_health=most, health=1))
+        play.tell(play.write(who, max_health=most, health=1), SAVE, plain, full)
+        _wake(play, who)
     elif roll >= 10:
         play.tell(who, SAVE, plain, f"{rolled}: nothing happens")
     else:

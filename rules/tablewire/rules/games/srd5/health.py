@@ -23,9 +23,9 @@ def hurt(
 
     steps = [moved("temporary", sheet.temp_hp, sheet.temp_hp - absorbed)] if absorbed else []
     full = f"takes {shown}: {', '.join([*steps, moved('HP', sheet.hp, hp)])}"
+    who = play.write(who, hp=hp, temp_hp=sheet.temp_hp - absorbed)
     # The plain wording is the same for 0, so that it gives away no immunity.
     play.tell(who, "damage", "is hit", full, amount=amount, absorbed=absorbed, hp=hp)
-    who = play.write(who, hp=hp, temp_hp=sheet.temp_hp - absorbed)
 
     if is_spared:
         _knock_out(play, who)
@@ -102,9 +102,10 @@ def heal(play: Play, who: Creature, amount: int, why: str = "") -> None:
     full = f"heals {amount}{why}: {moved('HP', sheet.hp, hp)}"
     if sheet.hp + amount > hp:
         full += ", the maximum"
+    who = play.write(who, hp=hp)
     play.tell(who, "heal", "is healed" if amount else "is no better", full, amount=amount, hp=hp)
     if amount:
-        come_round(play, play.write(who, hp=hp))
+        come_round(play, who)
         if play[who.id].status != "up":
             wake(play, who)
 
