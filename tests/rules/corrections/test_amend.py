@@ -317,3 +317,18 @@ async def test_an_action_that_has_lost_its_character_is_dropped_in_plain_words(g
     assert [text.partition("dropped: ")[2] for text in said(gm) if "is dropped" in text] == [
         "it was meant for someone who is not on the table."
     ] * 2
+
+
+async def test_one_goblin_fewer_in_an_encounter_leaves_the_ogre_its_own_hits(gm):
+    for name in ("Goblin", "Ogre"):
+        await gm.do("save_template", name=name, sheet={"max_health": 9})
+    members = [{"template": "Goblin", "count": 3}, {"template": "Ogre"}]
+    saved = await gm.do("save_encounter", name="Ambush", members=members)
+    *goblins, third, ogre = (await gm.do("start_encounter", name="Ambush"))["result"]["ids"]
+    on_the_third = await gm.do("damage", targets=[third], amount=5)
+    await gm.do("damage", targets=[ogre], amount=1)
+    done = await amend(gm, saved, args={"members": [members[1], members[0] | {"count": 2}]})
+    assert done["result"] == {"dropped": [on_the_third["seq"]]}
+    assert [gm.health(key) for key in (*goblins, ogre)] == [9, 9, 8]
+    assert gm.state["characters"][ogre]["name"] == "Ogre"
+    assert said(gm)[0].endswith("→ (template Ogre) and (template Goblin, count 2).")

@@ -12,7 +12,7 @@ from tablewire.client.terminal.commands import (
     read_bare,
     split_args,
 )
-from tablewire.client.terminal.names import Names, names_in
+from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.values import dice_in_place_of
 from tablewire.client.terminal.words import ParseError, Word, joined, keyword, quote_if_needed
 from tablewire.protocol import View
@@ -32,7 +32,7 @@ def read_rewording(
     add_named(new, schema, named, state)
     for word in unwanted:
         if not word.is_bare(",", "and"):
-            _remove(new, schema, word, names_in(state))
+            _remove(new, schema, word, Names(state))
     _drop_what_is_replaced(schema, old, new)
     args = {name: value for name, value in new.items() if name not in old or old[name] != value}
     without = [name for name in old if name not in new]
@@ -42,7 +42,7 @@ def read_rewording(
 
 def as_typed(past: JsonObject, schema: JsonObject, state: View) -> str:
     """Give a logged action as a line that could have been typed."""
-    pairs = _pairs("", schema, past["args"], names_in(state))
+    pairs = _pairs("", schema, past["args"], Names(state))
     return " ".join([past["action"].replace("_", " "), *pairs])
 
 

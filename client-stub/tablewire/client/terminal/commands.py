@@ -9,10 +9,12 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
-from tablewire.client.terminal.names import Names, names_in
+from tablewire.client.terminal.members import is_members, read_members
+from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.phrases import is_duration, read_duration, read_span
 from tablewire.client.terminal.positional import PositionalReader
 from tablewire.client.terminal.values import (
+    check_note,
     check_text,
     choices_of,
     is_free_text,
@@ -60,7 +62,8 @@ def positional_args(schema: JsonObject) -> list[str]:
     return [
         name
         for name, field in schema["properties"].items()
-        if (name in schema["required"] or name == "actor") and type_of(field) != "object"
+        if name in schema["required"] or name == "actor"
+        if type_of(field) != "object" and not is_members(field)
     ]
 
 
@@ -85,14 +88,27 @@ def read_args(
     schema: JsonObject, words: Sequence[Word], state: View, seat: str | None
 ) -> JsonObject:
     bare, named = split_args(schema, words)
+    bare += _visibility_after_a_template(schema, named, state)
     args = read_bare(schema, bare, named, state, seat)
     add_named(args, schema, named, state)
     for name, field in schema["properties"].items():
+        if is_members(field) and name not in args:
+            raise ParseError("List its members after the word with: with 3 Goblin, Ogre hidden.")
         if "x-guards" in field:
             args.setdefault(name, dict(state["clock"])[field["x-guards"]])
         elif "x-guards-turn" in field:
             args.setdefault(name, state["turns"]["current"])
     return args
+
+
+def _visibility_after_a_template(schema: JsonObject, named: Named, state: View) -> list[Word]:
+    """Take the last word off "template Goblin hidden"."""
+    choices = choices_of(schema["properties"].get("visibility", {}))
+    for key, words in named:
+        is_there = key.is_bare("template") and words[1:] and words[-1].is_bare(*choices)
+        if is_there and joined(words) not in Names(state)["template"]:
+            return [words.pop()]
+    return []
 
 
 def read_bare(
@@ -103,7 +119,7 @@ def read_bare(
     fields = {name: field for name, field in schema["properties"].items() if name not in given}
     order = [name for name in positional_args(schema) if name in fields]
     needed = [name for name in order if given.isdisjoint(fields[name].get("x-unless", ()))]
-    reader = PositionalReader(fields, order, names_in(state))
+    reader = PositionalReader(fields, order, Names(state))
     errors = []
     for attempt in [needed, order] if needed != order else [order]:
         try:
@@ -118,7 +134,7 @@ def read_bare(
 
 
 def add_named(args: JsonObject, schema: JsonObject, named: Named, state: View) -> None:
-    names = names_in(state)
+    names = Names(state)
     # A list on a sheet is replaced whole, so naming one entry must keep the target's others.
     set_named(args, schema, [pair for pair in named if pair[0].is_bare("target")], names, {})
     target = state["characters"].get(args.get("target", ""))
@@ -129,7 +145,9 @@ def add_named(args: JsonObject, schema: JsonObject, named: Named, state: View) -
 def split_args(schema: JsonObject, words: Sequence[Word]) -> tuple[list[Word], Named]:
     """As `split_named`, where "until Bram", "halved Ada" and "for 3 rounds" need no equals sign."""
     fields = schema["properties"]
-    openers = [name for name, field in fields.items() if is_phrase(field) or "x-among" in field]
+    openers = [name for name, field in fields.items() if _needs_no_equals_sign(name, field)]
+    if is_members(fields.get("members", {})) and not any(w.is_bare("members") for w in words):
+        words = _with_as_members(words)
     spelt: list[Word] = []
     index = 0
     while index < len(words):
@@ -145,13 +163,26 @@ def split_args(schema: JsonObject, words: Sequence[Word]) -> tuple[list[Word], N
     return split_named(spelt)
 
 
+def _needs_no_equals_sign(name: str, field: JsonObject) -> bool:
+    leads_to_a_name = name in ("before", "from") and "x-names" in field
+    is_a_template = name == "template" and "x-suggests" in field
+    return is_phrase(field) or "x-among" in field or leads_to_a_name or is_a_template
+
+
+def _with_as_members(words: Sequence[Word]) -> list[Word]:
+    at = next((at for at, word in enumerate(words) if word.is_bare("with")), None)
+    if at is None:
+        return list(words)
+    return [*words[:at], bare_word("members", at), bare_word("=", at), *words[at + 1 :]]
+
+
 def _beside_an_equals_sign(words: Sequence[Word], index: int) -> bool:
     return any(word.is_bare("=") for word in words[max(index - 1, 0) : index + 2])
 
 
 def is_phrase(field: JsonObject) -> bool:
     """Tell whether an object can be typed as one value, as `ongoing=1d6 lethal` is."""
-    return is_duration(field) or "amount" in field.get("required", ())
+    return is_duration(field) or is_members(field) or "amount" in field.get("required", ())
 
 
 def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
@@ -197,6 +228,8 @@ def set_named(
         seen.update((*path, last)[: depth + 1] for depth in range(len(path) + 1))
         if is_free_text(field):
             check_text(key.text, words, schema["properties"])
+            if last in siblings:
+                check_note(last, words, siblings)
         if is_phrase(field) and not words[0].is_bare("none", "null"):
             place[last] = _read_phrase(last, field, words, names)
         elif "x-unless" in field:
@@ -205,9 +238,11 @@ def set_named(
             place[last] = read_value(key.text, field, words, names)
 
 
-def _read_phrase(arg: str, field: JsonObject, words: Sequence[Word], names: Names) -> JsonObject:
+def _read_phrase(arg: str, field: JsonObject, words: Sequence[Word], names: Names) -> Any:
     if is_duration(field):
         return read_duration(arg, words, names)
+    if is_members(field):
+        return read_members(field, words, names)
     # Any others that it requires may follow by name, as in `ongoing=2 kind=lethal`.
     order = positional_args(field)[: len(words)]
     return PositionalReader(field["properties"], order, names).read(order, words)

@@ -17,7 +17,8 @@ from tablewire.client.terminal.commands import (
 )
 from tablewire.client.terminal.display import plain
 from tablewire.client.terminal.interpreter import Interpreter
-from tablewire.client.terminal.names import names_in
+from tablewire.client.terminal.members import is_members
+from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.phrases import is_duration
 from tablewire.client.terminal.values import choices_of
 from tablewire.client.terminal.words import (
@@ -34,6 +35,8 @@ from tablewire.protocol.frames import JsonObject
 # A name, with room for quotes and extra spaces.
 _LONGEST_COMPLETED = 2 * limits.NAME_LENGTH
 _MOST_SEQS = 30
+# The words that stand for an arg's name and its equals sign.
+_LEADING_WORDS = {"with": "members", "template": "template", "from": "from", "before": "before"}
 
 
 class TableCompleter(Completer):
@@ -86,6 +89,9 @@ class TableCompleter(Completer):
     def _for_args(self, schema: JsonObject, line: str) -> Iterator[Completion]:
         inner = {name: field for _, name, field in inner_fields(schema)}
         fields = inner | schema["properties"]
+        for word, arg in _LEADING_WORDS.items():
+            if arg in fields:
+                line = re.sub(rf"(?<= ){word} (?!=)", f"{arg}=", line, count=1, flags=re.I)
         if named := re.search(r"(\w+)=([^=]*)$", line):
             yield from _completions(named[2], self._values(fields.get(named[1], {})))
         else:
@@ -101,10 +107,16 @@ class TableCompleter(Completer):
     def _values(self, field: JsonObject) -> list[str]:
         if is_duration(field):
             return ["start of", "end of", *self._values(field["properties"]["turn_of"])]
-        field = field.get("items", field)
-        index = names_in(self._interpreter.table.state).get(field.get("x-names", ""))
-        names = index.by_id.values() if index else ()
-        return [*map(quote_if_needed, names), *choices_of(field)]
+        if is_members(field):
+            return self._values(field["items"]["properties"]["template"])
+        known, item = Names(self._interpreter.table.state), field.get("items", field)
+        index = known.get(item.get("x-names", ""))
+        if item.get("x-suggests") in ("groups", "templates", "encounters"):
+            index = known[item["x-suggests"].removesuffix("s")]
+        names = [*map(quote_if_needed, index.by_id.values() if index else ())]
+        if "items" in field and item.get("x-names") == "character":
+            names += (f"all of {quote_if_needed(group)}" for group in known["group"].by_id)
+        return [*names, *choices_of(item)]
 
 
 def _command_line(document: Document) -> str:

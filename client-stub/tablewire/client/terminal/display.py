@@ -9,12 +9,15 @@ from rich.text import Text
 
 from tablewire.client.terminal.commands import inner_fields, is_filled_in, positional_args, usage
 from tablewire.client.terminal.values import choices_of
-from tablewire.protocol import EventView
+from tablewire.protocol import CharacterView, EventView
 from tablewire.protocol.frames import JsonObject
 
 # For the args that can be typed in more ways than their schemas show.
 _EXAMPLES = {
     "halved": "damage ada, bram 2d6+3 halved=bram",
+    "before": "move character ada before bram",
+    "members": "save encounter Ambush with 3 Goblin, Ogre hidden",
+    "template": "add character template Goblin hidden count=3",
     "ongoing": "add condition ada Burning ongoing=1d6 for 3 rounds",
     "until": "add condition ada Stunned until the start of Bram's turn",
 }
@@ -43,6 +46,16 @@ def fields(values: Mapping[str, Any]) -> Grid:
     for name, value in values.items():
         grid.add_row(plain(name), plain(_format_value(value)))
     return grid
+
+
+def notes(who: CharacterView) -> Iterator[Text]:
+    for label, text in (("Note", who.get("note")), ("Secret note", who.get("secret_note"))):
+        if text:
+            yield plain(f"{label}: ", "dim") + Text("\n").join(map(plain, _lines_of(text)))
+
+
+def _lines_of(text: str) -> list[str]:
+    return text.expandtabs().splitlines()
 
 
 def _format_value(value: Any) -> str:

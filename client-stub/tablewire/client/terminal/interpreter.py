@@ -7,12 +7,12 @@ from rich.console import Console
 
 from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
-from tablewire.client.terminal import display, roster
+from tablewire.client.terminal import display, library, roster
 from tablewire.client.terminal.amend import as_typed, read_rewording
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.entries import ShownEntries, latest
-from tablewire.client.terminal.vocabulary import commands_for
-from tablewire.client.terminal.words import ParseError, Word, excerpt, split_line
+from tablewire.client.terminal.vocabulary import LOCAL, commands_for, import_schema
+from tablewire.client.terminal.words import ParseError, Word, excerpt, joined, split_line
 from tablewire.protocol import EventView, Forbidden, UndoConflict
 from tablewire.protocol.frames import JsonObject
 
@@ -37,6 +37,7 @@ class Interpreter:
         role = self.table.seat["role"]
         forbidden = {"gm": (), "player": ("gm",)}.get(role, ("gm", "own", "actor", "player"))
         usable = (item for item in self.commands.items() if item[1]["permission"] not in forbidden)
+        usable = (item for item in usable if item[1] is not LOCAL["library"] or role == "gm")
         return dict(sorted(usable, key=lambda item: item[1]["permission"] == "local"))
 
     async def run(self, line: str) -> Ack | None:
@@ -103,9 +104,14 @@ class Interpreter:
         past = await self.table.past_action(seq)
         if self.commands.get(past["action"], {}).get("corrects_by"):
             raise ParseError(f"{seq} is an undo, with nothing to amend; you can take back {seq}.")
-        if past["action"] not in self.actions:
+        if past["action"] in self.actions:
+            schema = self.actions[past["action"]]["args"]
+        elif past["action"] == "import_roster":
+            schema = import_schema(self.actions)
+            past["args"].pop("roster")
+        else:
             raise ParseError(f"{seq} is the server's own doing, and cannot be amended.")
-        schema, state = self.actions[past["action"]]["args"], self.table.state
+        state = self.table.state
         try:
             if not words:
                 raise ParseError(f"Say what to change, as NAME=VALUE, or type take back {seq}.")
@@ -129,9 +135,15 @@ class Interpreter:
             await self._preview(rest)
         elif name == "log":
             await self.show_log(**self._args(name, rest))
+        elif name == "library":
+            if "library" not in state:
+                raise Forbidden("Only the GM has a library.")
+            show(*library.listing(state["library"], joined(rest)), sep="\n")
         elif args := self._args(name, rest):
             who = state["characters"][args["target"]]
             show(roster.roster(state, [args["target"]]), display.fields(who.get("sheet", {})))
+            for note in display.notes(who):
+                show(note)
         elif name == "table":
             self.show_table()
         elif name == "options":

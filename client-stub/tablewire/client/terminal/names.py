@@ -1,7 +1,8 @@
-"""Finding a character or a seat by a typed name."""
+"""Finding a character, a seat, a group or a template by a typed name."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from tablewire.client.terminal.words import Ambiguous, ParseError, excerpt, folded, unaccented
 from tablewire.protocol import View
@@ -49,6 +50,17 @@ class NameIndex:
             raise Ambiguous(f"{excerpt(text)} could be any of several; use its id: {which}.", at)
         return found[0]
 
+    def __contains__(self, text: str) -> bool:
+        """Tell whether this is a whole name."""
+        return unaccented(text) in self._by_unaccented
+
+    def unknown(self, text: str, at: int) -> UnknownName:
+        return UnknownName(
+            f"There is no {self._kind} {excerpt(text)}",
+            at,
+            lambda: suggestion(text, self.by_id.values(), unaccented) or ".",
+        )
+
     def has_one_like(self, word: str) -> bool:
         return bool(suggestion(word, self._by_first_word, unaccented))
 
@@ -63,11 +75,7 @@ class NameIndex:
         # A first name is enough, but "goblin 3" must never become Goblin 1 and an amount of 3.
         if found and not self.by_id[found[0]][-1].isdigit():
             return found[0]
-        raise UnknownName(
-            f"There is no {self._kind} {excerpt(text)}",
-            at,
-            lambda: suggestion(text, self.by_id.values(), unaccented) or ".",
-        )
+        raise self.unknown(text, at)
 
     def _grouped(self, spelling: Callable[[str], str]) -> dict[str, list[str]]:
         ids = defaultdict(list)
@@ -76,14 +84,32 @@ class NameIndex:
         return dict(ids)
 
 
-Names = Mapping[str, NameIndex]
-"""An index for each value of `x-names`."""
+class Names(dict[str, NameIndex]):
+    """An index for each value of `x-names`, and for groups and the library once they are needed."""
+
+    def __init__(self, state: View):
+        self._state = state
+        characters = {key: who["name"] for key, who in state["characters"].items()}
+        seats = {key: seat["name"] for key, seat in state["seats"].items()}
+        super().__init__(
+            character=NameIndex("character", characters), seat=NameIndex("seat", seats)
+        )
+
+    def __missing__(self, kind: str) -> NameIndex:
+        library: Mapping[str, Any] = self._state.get("library", {})
+        groups = (who.get("group") for who in self._state["characters"].values())
+        held = filter(None, groups) if kind == "group" else library.get(f"{kind}s", ())
+        return self.setdefault(kind, NameIndex(kind, {name: name for name in held}))
+
+    def members_of(self, group: str) -> list[str]:
+        characters = self._state["characters"]
+        return [key for key in by_position(self._state) if characters[key]["group"] == group]
 
 
-def names_in(state: View) -> Names:
-    characters = {key: who["name"] for key, who in state["characters"].items()}
-    seats = {key: seat["name"] for key, seat in state["seats"].items()}
-    return {"character": NameIndex("character", characters), "seat": NameIndex("seat", seats)}
+def by_position(state: View) -> list[str]:
+    """An older server gives no positions, and its characters are in order already."""
+    characters = state["characters"]
+    return sorted(characters, key=lambda key: characters[key].get("position", 0))
 
 
 def _word_count(name: str) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 from tablewire.client.terminal.names import Names, UnknownName
 from tablewire.client.terminal.values import (
+    check_note,
     check_text,
     choices_of,
     is_free_text,
@@ -68,9 +69,9 @@ class PositionalReader:
         """Give the numbers of words that an arg could take, the likeliest first."""
         field, most = self._fields[name], len(words) - args_after
         if type_of(field) == "array":
-            _, used, _ = read_list_prefix(name, field, words[:most], self._names)
-            # The word after the list is tried too, in case the fault is a misspelt item.
-            longest = min(used + 1, most)
+            _, used, error = read_list_prefix(name, field, words[:most], self._names)
+            # The word that stopped the list is tried too, in case the fault is a misspelt item.
+            longest = min(max(used, error.at - words[0].at if error else 0) + 1, most)
             return range(longest, max(longest - _MOST_WORDS_GIVEN_BACK_BY_A_LIST, 0), -1)
         if "x-dice" in field:
             ends = range(min(most, limits.DICE_LENGTH), 0, -1)
@@ -86,6 +87,7 @@ class PositionalReader:
         self, name: str, text: Sequence[Word], rest: list[str], after: Sequence[Word]
     ) -> None:
         check_text(name, text, self._fields)
+        check_note(name, text, self._fields, after)
         if rest and is_free_text(self._fields[rest[0]]) and len(after) > len(rest):
             raise Ambiguous(f"Put {name} and {rest[0]} in quotes, to show where each ends.")
         may_be_a_target = "targets" in self._fields and len(text) > 1 and not text[0].quoted

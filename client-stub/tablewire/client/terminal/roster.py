@@ -7,6 +7,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from tablewire.client.terminal.display import plain
+from tablewire.client.terminal.names import by_position
 from tablewire.protocol import CharacterView, View
 from tablewire.protocol.frames import ConditionView
 
@@ -40,7 +41,7 @@ def turn_line(state: View) -> Text | None:
 
 def in_order(state: View) -> list[str]:
     """Give those in the turn order, and then the others."""
-    return list(dict.fromkeys([*_order(state), *state["characters"]]))
+    return list(dict.fromkeys([*_order(state), *by_position(state)]))
 
 
 def most_wanted(state: View, seat: str | None, count: int) -> list[str]:
@@ -48,7 +49,8 @@ def most_wanted(state: View, seat: str | None, count: int) -> list[str]:
     everyone = in_order(state)
     current = [state["turns"]["current"]] if _order(state) else []
     own = [key for key in everyone if seat and state["characters"][key]["owner"] == seat]
-    ranked = dict.fromkeys(filter(None, [*current, *own, *_yet_to_act(state), *everyone]))
+    benched_last = sorted(everyone, key=lambda key: state["characters"][key].get("benched", False))
+    ranked = dict.fromkeys(filter(None, [*current, *own, *_yet_to_act(state), *benched_last]))
     chosen = set(list(ranked)[:count])
     return [key for key in everyone if key in chosen]
 
@@ -107,12 +109,24 @@ def _remarks(state: View, who: CharacterView) -> Text:
     for held in who["conditions"]:
         terms = ", ".join(_terms(state, held))
         remarks.append(f"{held['name']} ({terms})" if terms else held["name"])
-    remarks += ["(hidden)"] if who["visibility"] == "hidden" else []
+    if marks := ", ".join(_marks(who)):
+        remarks.append(f"({marks})")
     prompts = (
         plain(f"▸ {prompt['action'].replace('_', ' ')}: {prompt['text']}", "bold cyan")
         for prompt in who.get("prompts", ())
     )
     return Text("\n").join(filter(None, [plain(", ".join(remarks)), *prompts]))
+
+
+def _marks(who: CharacterView) -> Iterable[str]:
+    if group := who.get("group"):
+        yield f"in {group}"
+    if who["visibility"] == "hidden":
+        yield "benched" if who.get("benched") else "hidden"
+    if who.get("claimable"):
+        yield "waits for a player"
+    if "note" in who or "secret_note" in who:
+        yield "has a note"
 
 
 def _terms(state: View, held: ConditionView) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from tablewire.client.terminal.names import Names, UnknownName
@@ -14,6 +15,7 @@ from tablewire.client.terminal.words import (
     joined,
     keyword,
 )
+from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import suggestion
 
@@ -119,6 +121,19 @@ def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
             )
 
 
+def check_note(
+    arg: str, words: Sequence[Word], siblings: JsonObject, after: Sequence[Word] = ()
+) -> None:
+    """A "secret" that is misplaced or misspelt must not become part of a note that is not."""
+    if "secret" not in siblings or siblings[arg].get("maxLength") != limits.NOTE_LENGTH:
+        return
+    if len(words) == 1 and words[0].quoted:
+        return
+    ends = (words[0], words[-1], *after)
+    if any(end.quoted or get_close_matches(folded(end.text), ["secret"], 1, 0.7) for end in ends):
+        raise Ambiguous(f"Put all of {arg} in quotes, with secret after it if it is one.")
+
+
 def read_list_prefix(
     arg: str, schema: JsonObject, words: Sequence[Word], names: Names
 ) -> tuple[list[Any], int, ParseError | None]:
@@ -130,6 +145,10 @@ def read_list_prefix(
             start += 1
             continue
         try:
+            if group := _read_group(schema["items"], words, start, names):
+                members, start = group
+                values += [key for key in members if key not in values]
+                continue
             value, end = _read_item(arg, schema["items"], words, start, names)
         except ParseError as error:
             return values, start, error
@@ -138,6 +157,22 @@ def read_list_prefix(
         values.append(value)
         start = end
     return values, start, None
+
+
+def _read_group(
+    item: JsonObject, words: Sequence[Word], start: int, names: Names
+) -> tuple[list[str], int] | None:
+    """Read "all of Ambush". A group's bare name could be taken for a character's."""
+    opening = joined(words[start : start + 2])
+    if item.get("x-names") != "character" or folded(opening) != "all of" or not words[start + 2 :]:
+        return None
+    groups, first = names["group"], start + 2
+    if any(joined(words[start:end]) in names["character"] for end in range(first, first + 9)):
+        return None
+    for end in range(min(first + groups.most_words, len(words)), first, -1):
+        if (text := joined(words[first:end])) in groups:
+            return names.members_of(groups.find(text)), end
+    raise groups.unknown(words[first].text, words[first].at)
 
 
 def _read_item(

@@ -11,7 +11,8 @@ def _local(description: str, *, optional: bool = False, **args: JsonObject) -> J
 
 LOCAL = {
     "table": _local("Show everyone's health, and the turns."),
-    "show": _local("Show a character's sheet.", target={"x-names": "character"}),
+    "show": _local("Show a character's sheet and notes.", target={"x-names": "character"}),
+    "library": _local("List the templates and encounters, or some of them: library goblin."),
     "log": _local(
         "Show the latest events again, with what has been undone or amended.",
         optional=True,
@@ -33,6 +34,12 @@ _AMEND = {
     "and name any to remove, as in amend 12 without=rolls.",
 }
 _TAKE_BACK = {"description": "Strike out an earlier action, and play the later ones again."}
+
+
+def import_schema(actions: JsonObject) -> JsonObject:
+    """An import is not in `/systems`, and only these two of its args can be typed."""
+    fields = actions["add_character"]["args"]["properties"]
+    return {"properties": {name: fields[name] for name in ("group", "visibility")}, "required": []}
 
 
 def commands_for(actions: JsonObject) -> dict[str, JsonObject]:

@@ -45,6 +45,8 @@ def put_edited(play: AnyPlay, before: Character[Any], after: Character[Any]) -> 
     found = ", ".join(differences(flat_fields(play, before), flat_fields(play, after)))
     plain = "is edited by the GM"
     full = f"{plain}: {found or 'nothing changes'}"
+    if after != before and with_bench(before, bool(after.benched)) == after:
+        full = "is benched" if after.benched else "is back from the bench"
     play.tell(with_stricter_audience(before, after), "character_edited", plain, full)
     if before.visibility == "hidden" and after.visibility != "hidden":
         play.tell(after, "character_revealed", "appears")

@@ -144,7 +144,9 @@ class StartEncounter(Action):
             names = [name]
             if self._is_one_of_several(member, members):
                 names = numbered(play, name, member.count, member.visibility)
-            ids[index] = [bring_in(play, model, name) for name in names]
+            # If an amend makes it one goblin fewer, that goblin's hits must not pass to the ogre.
+            models = (evolve(model, id=play.new_id(purpose=name.casefold())) for _ in names)
+            ids[index] = [bring_in(play, *one) for one in zip(models, names, strict=True)]
         return {"ids": [key for index in sorted(ids) for key in ids[index]]}
 
     def _is_one_of_several(self, member: Member, members: tuple[Member, ...]) -> bool:

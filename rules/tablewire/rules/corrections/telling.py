@@ -1,7 +1,7 @@
 """Adopting a correction, and telling each viewer as much of it as they could see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
@@ -171,12 +171,19 @@ class _Teller:
         for arg, value in args.items():
             word = name_of if arg in naming else str
             if isinstance(value, dict):
-                shown |= {f"{arg} {word(key)}": inner for key, inner in value.items()}
-            elif isinstance(value, list):
-                shown[arg] = listed(map(word, value)) if value else None
+                shown |= {f"{arg} {word(k)}": _worded(v, name_of) for k, v in value.items()}
             else:
-                shown[arg] = name_of(value) if value and arg in naming else value
+                shown[arg] = _worded(value, word)
         return shown
+
+
+def _worded(value: object, word: Callable[[object], str]) -> object:
+    if isinstance(value, dict):
+        parts = (f"{spoken(key)} {_worded(inner, word)}" for key, inner in value.items())
+        return f"({', '.join(parts)})"
+    if isinstance(value, list):
+        return listed(str(_worded(item, word)) for item in value) if value else None
+    return word(value) if isinstance(value, str) else value
 
 
 def _named(entry: Entry) -> str:

@@ -239,8 +239,9 @@ class Play(Generic[S, Opts, C]):
 
     # Chance
 
-    def new_id(self) -> str:
-        return self._new_id("")
+    def new_id(self, *, purpose: str = "") -> str:
+        """When an amend plays the action again, its ids are used again in order, by `purpose`."""
+        return self._new_id(purpose and f"for {purpose}")
 
     def _new_id(self, whose: str) -> str:
         made = (self.kept and self.kept.id(whose)) or self._chance.new_id()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import orjson
 
 from tablewire.protocol import Refusal, limits
-from tablewire.protocol.decoding import decode_some
+from tablewire.protocol.decoding import decode, decode_some
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.actions.rosters import ListedCharacter
 from tablewire.rules.kit.rulebook import AnyRulebook
@@ -160,7 +160,7 @@ class RowReader:
             figures["max"] = figures["value"]
         if "value" in figures and "max" in figures:
             (value, cell), (most, _) = figures["value"], figures["max"]
-            if value > most > 0 or value < 0:
+            if value < 0 or (value > most > 0 and not self._is_raised(sheet, value, most)):
                 self.fault(cell, f"must be from 0 to the maximum, {most}")
             elif "value" not in bar and "lost" in bar and most > value:
                 figures["lost"] = most - value, cell
@@ -169,6 +169,15 @@ class RowReader:
         for name, (number, cell) in figures.items():
             if name in bar:
                 sheet[bar[name]], self._sources[bar[name]] = number, cell
+
+    def _is_raised(self, sheet: JsonObject, value: int, most: int) -> bool:
+        """Tell whether another field of the sheet lifts the maximum enough for this health."""
+        game = self._game
+        try:
+            entry = decode(game.entry, sheet | {self._headings.bar["max"]: most})
+            return game.bar(game.new_sheet(entry, False)).max >= value
+        except Refusal:
+            return False
 
     def _health(self, value: Any) -> list[int]:
         """Give one number, or two for "31/59"."""

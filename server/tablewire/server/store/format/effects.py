@@ -14,7 +14,7 @@ class Playing(TypedDict, total=False):
     changes: JsonObject
     # Each die and card in order, as the fields of a `Draw`. Format 1 knew only the first three.
     draws: list[list[Any]]
-    # The ids that were made, in order. A prompt's has its character, and any other has "".
+    # The ids that were made, in order. A prompt's has its character, and any other its purpose.
     ids: dict[str, str]
 
 
