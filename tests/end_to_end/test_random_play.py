@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 from tablewire.protocol.asyncapi import asyncapi
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts import codec
-from tests.support.events import check_changes
+from tests.support.events import check_changes, check_schemas
 from tests.support.improviser import Improviser, game_variants, variant_id
 from tests.support.secrecy import allowed_view, check_secrecy
 from tests.support.tabletop import seeded
@@ -53,6 +53,7 @@ class Scene:
                 if seq % 5 == 0:
                     PATCH.validate(patch)
             events = [e for frame in frames if frame["type"] == "patch" for e in frame["events"]]
+            check_schemas(self.game, events)
             check_changes(events, views[client.token], client.state)
             await self.check_copy(client)
             if client is not self.gm:

@@ -15,7 +15,7 @@ from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.parts import codec
 from tablewire.rules.parts.tables import creation_of
 from tablewire.server.journal import entries as journal
-from tests.support.events import check_changes
+from tests.support.events import check_changes, check_schemas
 from tests.support.improviser import NEEDS_A_SERVER, game_variants, random_play, variant_id
 from tests.support.tabletop import ANN, BEN, GM, WATCHER, seeded
 
@@ -59,6 +59,12 @@ def test_accepted_args_and_the_sheets_they_leave_fit_the_published_schemas(play)
                 who = table[change.key]
                 sheet.validate(who.sheet)
                 assert 0 <= who.bar["value"] <= who.bar["max"]
+
+
+def test_every_event_fits_its_published_schema_for_every_viewer(play):
+    for table, _, _ in play.moments:
+        for viewer in (GM, ANN, BEN, WATCHER):
+            check_schemas(play.game, table.events(viewer))
 
 
 def test_the_changes_in_a_viewers_events_add_up_to_the_bars_that_they_see(play):

@@ -1,5 +1,26 @@
 """What the contract promises of the events that one viewer gets."""
 
+from functools import cache
+
+from jsonschema import Draft202012Validator
+
+from tablewire.rules.engine.catalog import describe
+
+
+@cache
+def _validators(game):
+    return {kind: Draft202012Validator(data) for kind, data in describe(game)["events"].items()}
+
+
+def check_schemas(game, events):
+    """The core's kinds are declared in engine/common_events.py, and a game's in its events.py."""
+    validators = _validators(game)
+    for event in events:
+        if event["kind"] in validators:
+            validators[event["kind"]].validate(event["data"])
+        else:
+            assert not game.events, f"the event {event['kind']} is not declared"
+
 
 def check_changes(events, before, after):
     """Each `change` starts where the last ended, from the bar in one view to that in the next."""

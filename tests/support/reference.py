@@ -1,16 +1,15 @@
 """Writes the generated parts of docs/ from the code: `python -m tests.support.reference`."""
 
-import ast
 import json
 import re
-import sys
 from pathlib import Path
 
 from attrs import evolve
 
-from tablewire.protocol.schema import schema_of
+from tablewire.protocol.schema import schema_of, summary_of
 from tablewire.rules.engine.catalog import describe
 from tablewire.rules.engine.common_actions import COMMON_ACTIONS
+from tablewire.rules.engine.common_events import COMMON_EVENTS
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.kit.action import name_of
 
@@ -25,7 +24,7 @@ WHO = {
     ("actor", False): "The GM, or the actor's owner.",
     ("actor", True): "The GM, or the actor's owner on characters within `players_may_target`.",
 }
-KIND_IS_ARG = {"tell": 1, "announce": 0, "Event": 0, "Reversal": 0, "lose": 4, "_tell_the_gm": 1}
+ON_ANY_EVENT = "Any event may also have `change`, `rolls` and `cards` in its `data`."
 GIVEN_BY = {"gm": "GM only.", "owner": "Only from the target's owner or the GM."}
 
 
@@ -37,9 +36,7 @@ def pages():
     plain = describe(evolve(games[0], actions=()))["actions"]
     plain["edit_character"]["args"]["properties"]["status"].pop("enum")
     parts = {DOCS / "actions.md": actions({name: plain[name] for name in common})}
-    core = DOCS.parent / "rules" / "tablewire" / "rules"
-    files = [file for file in core.glob("*/**/*.py") if "games" not in file.relative_to(core).parts]
-    parts[DOCS / "actions.md"] += "\n\n" + events(files)
+    parts[DOCS / "actions.md"] += f"\n\n## Events\n\n{ON_ANY_EVENT}\n\n{events(COMMON_EVENTS)}"
     for game in games:
         system = describe(game)
         parts[DOCS / "games" / f"{game.id}.md"] = "\n\n".join(
@@ -52,7 +49,9 @@ def pages():
                 "## Actions",
                 "The [actions of every game](../actions.md) work here too.",
                 actions({name: system["actions"][name] for name in map(name_of, game.actions)}),
-                events((core / "games" / game.id).glob("*.py")),
+                "## Events",
+                "The [events of every game](../actions.md#events) occur here too.",
+                events(game.events),
             ]
         )
     return {
@@ -61,21 +60,16 @@ def pages():
     }
 
 
-def events(files):
-    """List the kinds that these files tell of, by reading their calls."""
-    kinds = set()
-    for file in files:
-        tree = ast.parse(file.read_text(encoding="utf-8"))
-        module = ".".join(file.relative_to(DOCS.parent / "rules").with_suffix("").parts)
-        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-            place = KIND_IS_ARG.get(ast.unparse(call.func).rpartition(".")[2])
-            match None if place is None else call.args[place]:
-                case ast.Constant(value):
-                    kinds.add(value)
-                case ast.Name(name) if name.isupper():
-                    kinds.add(getattr(sys.modules[module], name))
-    listed = ", ".join(f"`{kind}`" for kind in sorted(kinds))
-    return f"## Events\n\nThese actions tell of events whose `kind` is one of: {listed}."
+def events(declared):
+    rows = ["| Kind | When | In `data` |", "|---|---|---|"]
+    for event in declared:
+        data = [
+            f"`{name}` ({kind(field)}){': ' if 'description' in field else '.'}"
+            + field.get("description", "")
+            for name, field in schema_of(event)["properties"].items()
+        ]
+        rows.append(f"| `{name_of(event)}` | {summary_of(event)} | {' '.join(data)} |")
+    return "\n".join(rows)
 
 
 def actions(described):
@@ -117,7 +111,8 @@ def kind(field, name=""):
         return ", ".join(choices if len(choices) < 10 else [*choices[:2], "…", choices[-1]])
     if json_type in ("integer", "number"):
         bounded = field.get("maximum", 2**53) < 2**52
-        return f"{field['minimum']:,} to {field['maximum']:,}" if bounded else "whole number"
+        unbounded = "whole number" if json_type == "integer" else "number"
+        return f"{field['minimum']:,} to {field['maximum']:,}" if bounded else unbounded
     if json_type == "array":
         return f"list of {kind(field['items'])}"
     if name in ("sheet", "options"):

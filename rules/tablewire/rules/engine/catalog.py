@@ -6,6 +6,7 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.schema import all_optional, schema_of, summary_of
 from tablewire.rules.actions.extensions.lasting_conditions import not_for_ongoing
 from tablewire.rules.actions.library import SaveTemplate
+from tablewire.rules.engine.event_schemas import event_schemas
 from tablewire.rules.engine.game import Game
 
 
@@ -41,6 +42,7 @@ def describe(game: Game[Any]) -> JsonObject:
         "sheet": _sheet(entry, schema_of(game.view)),
         "statuses": list(game.statuses),
         "actions": actions,
+        "events": event_schemas(game),
         "drawing": drawing_path(game) if game.drawing else None,
     }
 

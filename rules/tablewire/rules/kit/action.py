@@ -38,7 +38,7 @@ class Action:
 
 
 @per_class
-def name_of(action: type[Action]) -> str:
+def name_of(action: type) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", action.__name__).lower()
 
 

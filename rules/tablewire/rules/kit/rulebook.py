@@ -27,6 +27,8 @@ class Rulebook(Generic[S]):
     rank: int = 100
     # Each replaces the common action of the same name. A game must have `damage` and `heal`.
     actions: tuple[type["Action"], ...]
+    # An attrs class for each kind of event that the game tells of. Its fields are the `data`.
+    events: tuple[type, ...] = ()
     # Lines for `tablewire demo`, each "seat: command". Seats other than GM join as players.
     demo: str
     # An ES module that draws a sheet on the table page. Without one, it shows the common bar.

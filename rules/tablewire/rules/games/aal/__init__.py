@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from tablewire.rules import Game
 from tablewire.rules.games.aal import draws, healing, periods, rounds, sheet, wounds
+from tablewire.rules.games.aal.events import EVENTS
 from tablewire.rules.games.aal.sheet import Person, Play
 
 DEMO = """
@@ -55,6 +56,7 @@ GAME = Game(
         periods.DowntimeCare,
         wounds.ConfirmDeath,
     ),
+    events=EVENTS,
     demo=DEMO,
     drawing=files(__name__) / "drawing.js",
     options=sheet.Options,

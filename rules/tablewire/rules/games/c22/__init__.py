@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from tablewire.rules import Game
 from tablewire.rules.games.c22 import draws, initiative, recovery, rest, sheet, soaking
+from tablewire.rules.games.c22.events import EVENTS
 from tablewire.rules.games.c22.sheet import Hero, Play
 
 DEMO = """
@@ -66,6 +67,7 @@ GAME = Game(
         rest.InterruptRest,
         rest.Rest,
     ),
+    events=EVENTS,
     demo=DEMO,
     drawing=files(__name__) / "drawing.js",
     options=sheet.Options,

@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from tablewire.rules import Game
 from tablewire.rules.games.covenant import bids, discipline, medicine, sheet, story
+from tablewire.rules.games.covenant.events import EVENTS
 
 DEMO = """
 Ada: add character Ada
@@ -35,6 +36,7 @@ GAME = Game(
         story.EndChapter,
         story.StartScene,
     ),
+    events=EVENTS,
     demo=DEMO,
     drawing=files(__name__) / "drawing.js",
     options=sheet.Options,

@@ -14,6 +14,7 @@ from tablewire.rules.games.soc import (
     temporary,
     training,
 )
+from tablewire.rules.games.soc.events import EVENTS
 from tablewire.rules.games.soc.sheet import Creature, Play
 
 DEMO = """
@@ -62,6 +63,7 @@ GAME = Game(
         gear.SetGear,
         gear.Repair,
     ),
+    events=EVENTS,
     demo=DEMO,
     drawing=files(__name__) / "drawing.js",
     options=sheet.Options,

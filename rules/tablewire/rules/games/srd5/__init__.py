@@ -14,6 +14,7 @@ from tablewire.rules.games.srd5 import (
     settling,
     sheet,
 )
+from tablewire.rules.games.srd5.events import EVENTS
 
 DEMO = """
 Ada: add character Ada max_hp=12 temp_hp=3 constitution=2 hit_dice.d10=1
@@ -54,6 +55,7 @@ GAME = Game(
         d20.RollInitiative,
         dying.EndRound,
     ),
+    events=EVENTS,
     demo=DEMO,
     drawing=files(__name__) / "drawing.js",
     options=sheet.Options,
