@@ -9,6 +9,7 @@ from playwright.async_api import expect
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 SERVER_IS_DOWN = "^WebSocket connection to|^Failed to load resource|when fetching the script"
+IN_THE_MENU = {"Options", "Add character", "Seats", "Seats and links", "Advance time", "End round"}
 
 expect.set_options(timeout=20_000)
 
@@ -50,7 +51,7 @@ class Visitor:
         #: The names of the actions that the page has sent, previews aside.
         self.actions = []
         self.dialog = page.get_by_role("dialog")
-        self.log = page.get_by_role("region", name="Log").get_by_role("list")
+        self.log = page.locator(".log ol")
         self.amount = page.get_by_role("textbox", name="Amount", exact=True)
         self.banner = page.locator(".banner")
 
@@ -82,7 +83,39 @@ class Visitor:
         await expect(self.page.get_by_text(f"you are {name}")).to_be_visible()
 
     def card(self, name):
+        """A character's row, or on a phone's first screen a player's own card."""
         return self.page.get_by_role("article", name=name, exact=True)
+
+    async def tab(self, name):
+        """Go to one of a phone's screens. A laptop shows them all at once."""
+        await self.page.locator(".panel").wait_for()
+        tab = self.page.get_by_role("navigation").get_by_role("button", name=name)
+        if await tab.count() and not await tab.get_attribute("aria-current"):
+            await tab.press("Enter")
+
+    async def find(self, name):
+        """Bring a character's row into the list, from another screen or from among the dead."""
+        await self.page.locator(".panel").wait_for()
+        if not await self.card(name).get_by_role("checkbox").count():
+            await self.tab("Party")
+        folded = self.page.locator(".heading [aria-expanded=false]")
+        await self.card(name).or_(folded).first.wait_for()
+        if not await self.card(name).count():
+            await folded.last.press("Enter")
+        return self.card(name)
+
+    async def details(self, name):
+        """Show a character in full: beside the list, or on a phone in a dialog."""
+        row = await self.find(name)
+        if await self.page.locator(".narrow").count():
+            await self.button(f"Details: {name}", row).press("Enter")
+            return self.dialog
+        await row.locator(".name").press("Enter")
+        await self.page.keyboard.press("Escape")
+        return self.page.get_by_role("region", name="Details")
+
+    async def edit(self, name):
+        await self.click(f"Edit: {name}", await self.details(name))
 
     def prompt(self, text):
         return self.page.get_by_role("group", name=text)
@@ -91,11 +124,15 @@ class Visitor:
         return (within or self.page).get_by_role("button", name=name, exact=True)
 
     async def click(self, name, within=None):
+        if name in IN_THE_MENU and not within:
+            await self.page.locator(".panel").wait_for()
+            if not await self.button(name).count():
+                await self.button("Menu").click()
         await self.button(name, within).click()
 
     async def pick(self, *names):
         for name in names:
-            await self.card(name).get_by_role("checkbox").check()
+            await (await self.find(name)).get_by_role("checkbox").check()
 
     async def damage(self, names, amount, kind=None):
         if kind:
@@ -106,12 +143,15 @@ class Visitor:
     async def fill(self, **fields):
         """Fill in the open form, by its labels."""
         for key, value in fields.items():
-            field = self.dialog.get_by_label(key.replace("_", " ").capitalize(), exact=True)
+            label = re.compile(f"^{key.replace('_', ' ')}$", re.I)
+            field = self.dialog.get_by_label(label).first
             await field.wait_for(state="attached")
             if not await field.is_visible():
                 await self.dialog.get_by_text("More of the").click()
             if await field.evaluate("field => field.tagName") == "SELECT":
                 await field.select_option(label=value)
+            elif isinstance(value, bool):
+                await field.set_checked(value)
             else:
                 await field.fill(str(value))
 
@@ -130,17 +170,29 @@ class Visitor:
         await self.submit(**fields)
 
     async def sees(self, name, *texts):
+        """Check what a character's row says."""
+        await self.page.locator(".panel").wait_for()
+        if not await self.card(name).count():
+            await self.find(name)
         for text in texts:
             await expect(self.card(name)).to_contain_text(text)
 
+    async def reads(self, name, *texts):
+        """Check what a character's full drawing says."""
+        details = await self.details(name)
+        for text in texts:
+            await expect(details).to_contain_text(text)
+        if details is self.dialog:
+            await self.page.keyboard.press("Escape")
+
     async def check_accessible(self):
+        await expect(self.page.locator(".prompt").last.or_(self.page.locator("html")).last).to_have_css("opacity", "1")
         await self.page.evaluate(self._axe.read_text("utf-8"))
         found = await self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
         assert found["passes"]
-        grave = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in grave] == []
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == []
         overflowing = "e => e.scrollWidth > e.clientWidth"
-        for part in await self.page.locator("html, .body, dialog[open]").all():
+        for part in await self.page.locator("html, .panel, .roster, .content, .fields").all():
             assert not await part.evaluate(overflowing)
 
 

@@ -22,7 +22,7 @@ async def test_an_edit_sends_what_was_typed_and_keeps_what_others_changed(room, 
     skills = {"Lore": 1, "Swim": 1, "Ride": 1, "Hide": 1}
     await other.act("edit_character", target="ada", sheet={"skills": skills})
     gm = await visit(room.links.gm)
-    await gm.click("Edit: Ada")
+    await gm.edit("Ada")
     rows = list(sheet(other, "ada")["skills"])
     await fill_skill(gm, rows.index("Swim") + 1, "", "")
     await fill_skill(gm, 5, "Will", "2")
@@ -51,14 +51,14 @@ async def test_choosing_whom_to_edit_keeps_what_was_typed(room, other, visit):
     await gm.fill(target="Bram")
     await expect(gm.dialog.get_by_label("Max health")).to_have_value("60")
     await gm.submit()
-    await gm.sees("Brom", "Rations 4")
+    await gm.reads("Brom", "Rations 4")
     await other.wait_for(lambda state: state["characters"]["bram"]["name"] == "Brom")
     assert sheet(other, "bram")["skills"] == {"Ride": 2, "Will": 3}
 
 
 async def test_a_value_with_no_name_is_refused(room, other, visit):
     gm = await visit(room.links.gm)
-    await gm.click("Edit: Ada")
+    await gm.edit("Ada")
     await fill_skill(gm, 2, "", "2")
     await gm.page.keyboard.press("Enter")
     await expect(gm.dialog.get_by_role("alert")).to_contain_text("Skills needs a name")

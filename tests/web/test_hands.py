@@ -50,7 +50,7 @@ async def test_a_double_tap_answers_one_prompt(two_prompts, visit):
 
     room, _ = two_prompts
     gm = await visit(room.links.gm, has_touch=True, before=before)
-    spot = await centre(gm.button("No", gm.prompt("Ada")))
+    spot = await centre(gm.button("Go under", gm.prompt("Ada")))
     await gm.page.touchscreen.tap(*spot)
     await expect(gm.prompt("Ada")).to_have_count(0)
     await gm.page.touchscreen.tap(*spot)
@@ -82,12 +82,12 @@ async def test_a_pick_that_has_gone_never_falls_back_to_ones_own(room, other, vi
 async def test_picks_clear_after_any_action_that_takes_them(room, other, visit):
     await other.act("damage", targets=["ada", "bram"], amount=9)
     gm = await visit(room.links.gm)
-    picked = gm.page.locator(".picked")
+    picked = gm.page.locator(".line.picked")
     await gm.pick("Bram")
     await gm.click("End round")
-    await gm.form("Edit: Ada", rations=2)
-    await gm.click("Add condition")
-    await gm.click("Add condition", gm.dialog)
+    await gm.form("Edit: Bram", rations=2)
+    await gm.click("Condition")
+    await gm.click("Condition", gm.dialog)
     await expect(gm.dialog).to_contain_text("Name is needed")
     await expect(picked).to_have_count(1)
     await gm.submit(name="Prone")
@@ -113,7 +113,7 @@ async def test_digits_reach_the_amount_whatever_had_the_focus(two_prompts, visit
     await a_digit_arrives()
 
     for button in (
-        gm.button("No", gm.prompt("Ada")),
+        gm.button("Go under", gm.prompt("Ada")),
         gm.page.get_by_role("button", name="Undo: Ada").first,
         gm.button("Clear"),
     ):
@@ -126,7 +126,7 @@ async def test_digits_reach_the_amount_whatever_had_the_focus(two_prompts, visit
     await gm.page.get_by_role("combobox", name="Kind").focus()
     await a_digit_arrives()
 
-    await gm.click("Sheet: Bram")
+    await gm.click("Sheet: Bram", await gm.details("Bram"))
     await other.act("remove_character", target="bram")
     await expect(gm.card("Bram")).to_have_count(0)
     await gm.page.keyboard.press("Escape")
@@ -134,11 +134,10 @@ async def test_digits_reach_the_amount_whatever_had_the_focus(two_prompts, visit
     await a_digit_arrives()
 
 
-async def test_a_card_that_changes_place_keeps_the_focus(room, other, visit):
+async def test_a_row_that_changes_place_keeps_the_focus(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await ann.pick("Bram")
-    (seat,) = (key for key, seat in other.state["seats"].items() if seat["name"] == "Ann")
-    for owner, order in ((seat, ["Bram", "Ada"]), (None, ["Ada", "Bram"])):
-        await other.act("edit_character", target="bram", owner=owner)
-        await expect(ann.page.get_by_role("article").get_by_role("heading")).to_have_text(order)
+    for value, order in ((3, ["Bram", "Ada"]), (None, ["Ada", "Bram"])):
+        await other.act("set_initiative", target="bram", value=value)
+        await expect(ann.page.locator(".name b")).to_have_text(order)
         await expect(ann.card("Bram").get_by_role("checkbox")).to_be_focused()

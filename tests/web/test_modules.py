@@ -63,11 +63,11 @@ async def test_the_panel_mounts_anywhere_and_no_style_passes_in_or_out(
     await guest.page.evaluate("import('./module.js').then(() => {})")
     await guest.form("Add character", name="Ada")
     await guest.damage(["Ada"], 2)
-    await guest.sees("Ada", "Health 3 / 5", "Energy")
+    await guest.reads("Ada", "Health 3 / 5", "Energy")
     await expect(guest.button("End combat").or_(guest.button("Start combat"))).to_have_css(
         "font-size", "14px"
     )
-    await expect(guest.card("Ada").get_by_role("heading")).not_to_have_css(
+    await expect(guest.card("Ada").get_by_text("Ada")).not_to_have_css(
         "color", "rgb(255, 0, 0)"
     )
     assert (await theirs.bounding_box())["height"] == before["height"]

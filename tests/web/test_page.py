@@ -85,7 +85,7 @@ async def test_a_diff_never_wipes_what_is_typed_or_moves_the_focus(room, other, 
     await gm.page.keyboard.type("2\n")
     await gm.sees("Bram", "Health 37 / 50")
 
-    await gm.click("Edit: Ada")
+    await gm.edit("Ada")
     await gm.dialog.get_by_label("Max health").fill("6")
     await much_happens("bram")
     await gm.page.keyboard.type("0\n")
@@ -97,15 +97,15 @@ async def test_it_works_by_keyboard_and_a_screen_reader_hears_only_new_events(ro
     gm = await visit(room.links.gm)
     await expect(gm.log).to_contain_text("Ada joins the table.")
     box = gm.card("Ada").get_by_role("checkbox")
-    for _ in range(20):
+    for _ in range(30):
         await gm.page.keyboard.press("Tab")
         if await box.evaluate("box => box.matches(':focus')"):
             break
     await gm.page.keyboard.type(" 4\n\n")
     await expect(gm.page.get_by_role("log")).to_have_text("Ada takes 4: Health 50 → 46.")
-    await gm.button("Options").press("Enter")
+    await gm.button("Menu").press("Enter")
     await gm.page.keyboard.press("Escape")
-    await expect(gm.button("Options")).to_be_focused()
+    await expect(gm.button("Menu")).to_be_focused()
 
 
 @pytest.mark.slow
@@ -119,7 +119,7 @@ async def test_a_refusal_is_shown_and_what_was_typed_comes_back(room, other, vis
     await ann.page.keyboard.press("Enter")
     await expect(ann.dialog).to_contain_text("Max health must be a whole number")
     await ann.submit(max_health=2)
-    await expect(ann.log.get_by_role("button")).to_have_count(1)
+    await expect(ann.log.locator("button")).to_have_count(1)
 
 
 @pytest.mark.slow
@@ -140,8 +140,9 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
     gm, ann = await visit(room.links.gm), await visit.player(room.links.invite, "Ann")
     watcher = await visit(room.links.watch)
     await gm.form("Options", typed_rolls="GM")
+    await gm.details("Bram")
     await gm.page.get_by_label("Visibility of Bram").select_option(label="Hidden")
-    await gm.click("Edit: Ada")
+    await gm.edit("Ada")
     await gm.fill(owner="Ann", rations=3)
     skills = gm.dialog.get_by_role("group", name="Skills")
     await skills.get_by_label("Name 2").fill("Will")
@@ -154,7 +155,7 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
     await expect(watcher.page.locator("button, input, select")).to_have_count(0)
     await watcher.check_accessible()
     await ann.click("Skill check")
-    await expect(ann.dialog.get_by_label("Dc")).to_be_visible()
+    await expect(ann.dialog.get_by_label("DC")).to_be_visible()
     await expect(ann.dialog.get_by_text("Physical dice")).to_have_count(0)
 
     await gm.click("Seats and links")
@@ -172,7 +173,7 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
 async def test_every_action_has_a_form_that_asks_for_no_id_or_json(tablewire_new_room, visit, game):
     gm = await visit((await tablewire_new_room(game)).links.gm)
     for name in installed_games()[game].all_actions.keys() - {"undo", "amend"}:
-        title = name.replace("_", " ").capitalize()
+        title = re.compile(f"^{name.replace('_', ' ')}$", re.I)
         await gm.button("All actions").dispatch_event("click")
         await gm.button(title, gm.dialog).dispatch_event("click")
         await expect(gm.dialog.get_by_role("heading", level=2)).to_have_text(title)
@@ -192,7 +193,7 @@ async def test_a_game_with_no_drawing_has_the_common_bar(room, other, visit):
     gm = await visit(room.links.gm, before=forget_the_drawing)
     await gm.damage(["Ada"], 3)
     await gm.sees("Ada", "Health 47 / 50")
-    await expect(gm.card("Ada")).not_to_contain_text("Energy")
+    await expect(await gm.details("Ada")).not_to_contain_text("Energy")
 
 
 @pytest.mark.parametrize(

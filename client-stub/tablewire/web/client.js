@@ -10,6 +10,10 @@
  * @property {"full" | "summary" | "hidden"} visibility
  * @property {string} status
  * @property {"unhurt" | "hurt" | "badly_hurt" | "down" | "dead"} health_word
+ * @property {number | null} [initiative]
+ * @property {number} [position]
+ * @property {string | null} [group]
+ * @property {boolean} [benched]
  * @property {({name: string} & Json)[]} conditions
  * @property {{value: number, max: number, temp: number}} [bar]
  * @property {Json} [sheet]

@@ -6,6 +6,7 @@
  */
 
 import { formatLink, parseLink } from "../client.js";
+import { titlePrefix } from "../panel/alerts.js";
 import { h, render } from "../panel/dom.js";
 import { noteLastLive, unansweredText } from "../panel/outbox.js";
 import { mountPanel } from "../panel/panel.js";
@@ -54,8 +55,8 @@ export async function showTable(page, arrival) {
 }
 
 /** @param {Table} table */
-function showTitle({ prompts, state }) {
-  document.title = `${prompts.length ? `(${prompts.length}) ` : ""}${state.room.name} · Tablewire`;
+function showTitle(table) {
+  document.title = `${titlePrefix(table)}${table.state.room.name} · Tablewire`;
 }
 
 /** @param {Arrival} arrival */

@@ -1,17 +1,32 @@
 /** Pick one or several, type a number, Enter. */
 
-import { startAction } from "./actions.js";
+import { openForm, startAction } from "./actions.js";
+import { readAmount } from "./amounts.js";
+import { allActions, quickButtons } from "./buttons.js";
 import { h } from "./dom.js";
-import { PICK_IS_GONE, titled } from "./words.js";
+import { answer, numberAsked } from "./prompts.js";
+import { messageOf, named, PICK_IS_GONE, titled } from "./words.js";
 
-/** @import { Session } from "./session.js" */
+/**
+ * @import { Json, Prompt } from "../client.js"
+ * @import { Child } from "./dom.js"
+ * @import { Session } from "./session.js"
+ */
 
 export class ActionBar {
   #session;
   #frame;
-  #amount = "";
-  /** @type {Record<string, string>} The choices that the game's damage needs, such as its kind. */
+  #text = "";
+  /** How often the picks had changed when the text was typed; null if a refusal gave it back. */
+  #typedAt = /** @type {number | null} */ (null);
+  /** @type {Prompt | undefined} What was waiting for a number when the typing began. */
+  #answering;
+  /** @type {string[]} */
+  #lastHit = [];
+  /** @type {Record<string, string>} The choices that the game's damage takes, such as its kind. */
   #choices = {};
+  /** Whether a phone should show its whole keyboard, for dice. */
+  #letters = false;
 
   /**
    * @param {Session} session
@@ -20,84 +35,184 @@ export class ActionBar {
   constructor(session, frame) {
     this.#session = session;
     this.#frame = frame;
-    for (const [name, values] of this.#needed("damage")) this.#choices[name] = values[0];
+    this.#resetChoices();
   }
 
-  /**
-   * A digit typed just after picking goes to the amount.
-   * @param {KeyboardEvent & {target: HTMLElement}} event
-   */
-  onKey = ({ key, target, ctrlKey, metaKey, altKey }) => {
-    const isDigit = /^\d$/.test(key) && !ctrlKey && !metaKey && !altKey;
-    if (isDigit && !target.closest("dialog, input:not([type=checkbox])")) {
-      /** @type {HTMLElement} */ (this.#frame.querySelector(".amount")).focus();
-    }
-  };
+  get #input() {
+    return /** @type {HTMLInputElement | null} */ (this.#frame.querySelector(".amount"));
+  }
 
-  view() {
+  /** What is typed, for another action to use. */
+  get typed() {
+    return { text: this.#text.trim(), clear: () => this.clear() };
+  }
+
+  /** What is typed next takes the place of what is there. */
+  focus() {
+    this.#input?.focus();
+    this.#input?.select();
+  }
+
+  clear() {
+    this.#text = "";
+    // Typing may go on before the next redraw.
+    if (this.#input) this.#input.value = "";
+    this.#session.redraw();
+  }
+
+  /** Enter: answer the prompt that waits for a number, or else harm or heal as the sign says. */
+  submit() {
     const session = this.#session;
-    const names = session.chosen.map((id) => session.nameOf(id)).join(", ");
-    const clear = () => {
-      session.picked.clear();
-      session.redraw();
-    };
-    const hint = session.lostPicks
-      ? "Your pick has gone."
-      : "Pick one or several, type a number, Enter.";
-    const buttons = [...(session.drawing.characterButtons ?? []), "add_condition"]
-      .filter((action) => session.may(action))
-      .map((action) =>
-        h("button", { key: action, onclick: () => startAction(session, action) }, titled(action)),
-      );
+    const prompt = this.#prompt();
+    const name = prompt && numberAsked(session, prompt);
+    if (!prompt || !name || !/^\d+$/.test(this.typed.text)) return this.#send(null);
+    answer(session, prompt, { [name]: Number(this.#text) });
+    return this.clear();
+  }
+
+  /** @param {Child} notices */
+  view(notices) {
+    const session = this.#session;
+    const buttons = quickButtons(session).map((button) => {
+      const label = button.label ?? titled(button.action);
+      const onclick = () => startAction(session, button, this.typed);
+      return h("button", { key: label, onclick }, label);
+    });
+    const hit = h("button", { key: "hit", onclick: () => this.openDamageForm() }, "Detailed hit");
+    const more = () => allActions(session, this.typed);
     return h(
       "section",
       { class: "bar", tabindex: -1, "aria-label": "Act" },
-      h(
-        "p",
-        { class: "chosen" },
-        h("span", {}, names ? h("b", {}, names) : hint),
-        session.picked.size > 0 && h("button", { class: "quiet", onclick: clear }, "Clear"),
-      ),
+      notices,
+      this.#whom(),
       this.#form(),
-      h("div", { class: "quick" }, buttons),
+      h(
+        "div",
+        { class: "quick" },
+        h("div", {}, buttons, session.picked.length ? hit : this.#rollButton()),
+        h(
+          "button",
+          { onclick: more, "aria-label": "All actions", title: "All actions (M)" },
+          session.narrow ? "All…" : "All actions",
+        ),
+      ),
     );
   }
 
+  #rollButton() {
+    const session = this.#session;
+    const onclick = () => startAction(session, { action: "roll" }, this.typed);
+    return session.argsOf("roll").dice?.["x-dice"] && h("button", { onclick }, "Roll dice");
+  }
+
+  #whom() {
+    const session = this.#session;
+    const { shares, ids } = session.picks;
+    const marks = { halved: " (½)", doubled: " (×2)", whole: "" };
+    const names = session.chosen.map((id) => session.nameOf(id) + marks[shares.get(id) ?? "whole"]);
+    const prompt = this.#prompt();
+    /** @type {Child} */
+    let text = names.length ? h("b", {}, named(names)) : "Pick a name, type an amount, Enter.";
+    if (session.lostPicks) text = "Your pick has gone.";
+    if (prompt) {
+      const { character } =
+        session.table.prompts.find((open) => open.prompt.id === prompt.id) ?? {};
+      const who = character ? session.nameOf(character) : "a choice that has passed";
+      text = h("b", {}, `Enter answers for ${who}: ${titled(prompt.action)}`);
+    }
+    const clear = h("button", { class: "quiet", onclick: () => session.picks.clear() }, "Clear");
+    return h("p", { class: "chosen" }, h("span", {}, text), ids.size > 0 && clear);
+  }
+
+  /** With nobody picked, a number is for a waiting prompt: a GM's only if it follows their hit. */
+  #prompt() {
+    const session = this.#session;
+    if (session.picks.ids.size) return undefined;
+    if (this.#text) return this.#answering;
+    return session.table.prompts.find(
+      ({ character, prompt }) =>
+        numberAsked(session, prompt) && (!session.isGm || this.#lastHit.includes(character)),
+    )?.prompt;
+  }
+
   #form() {
+    const session = this.#session;
     /** @param {SubmitEvent} event */
     const onsubmit = (event) => {
       event.preventDefault();
-      this.#send("damage");
+      this.submit();
     };
+    const prompt = this.#prompt();
     const amount = h("input", {
       class: "amount",
       "aria-label": "Amount",
-      placeholder: "Amount",
-      inputmode: "numeric",
+      placeholder: prompt ? titled(prompt.action) : this.#example(),
+      inputmode: this.#letters ? "text" : "numeric",
       enterkeyhint: "go",
       autocomplete: "off",
-      value: this.#amount,
-      oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => this.#type(target.value),
+      autocapitalize: "off",
+      value: this.#text,
+      oninput: this.#onInput,
     });
-    const mayHeal = this.#session.may("heal");
-    const ofHeal = mayHeal ? this.#needed("heal").map(([name]) => name) : [];
-    const choices = this.#needed("damage");
-    const shared = choices.filter(([name]) => ofHeal.includes(name));
-    const damageOnly = choices.filter(([name]) => !ofHeal.includes(name));
+    const switchKeyboard = () => {
+      this.#letters = !this.#letters;
+      this.#input?.setAttribute("inputmode", this.#letters ? "text" : "numeric");
+      this.#input?.focus();
+      session.redraw();
+    };
+    const keyboard = h(
+      "button",
+      {
+        type: "button",
+        class: "keyboard",
+        "aria-label": "d6: letters, for dice",
+        "aria-pressed": String(this.#letters),
+        onclick: switchKeyboard,
+      },
+      "d6",
+    );
+    const mayHeal = session.may("heal");
+    const ofHeal = mayHeal ? this.#choicesOf("heal").map(([name]) => name) : [];
+    /** @param {boolean} damageOnly */
+    const selects = (damageOnly) =>
+      this.#choicesOf("damage")
+        .filter(([name]) => ofHeal.includes(name) !== damageOnly)
+        .map(([name, values]) => this.#select(name, values, damageOnly));
+    /** @type {(action: "damage" | "heal", look: string) => Child} */
+    const button = (action, look) =>
+      h(
+        "button",
+        { type: "button", class: look, onclick: () => this.#send(action) },
+        titled(action),
+      );
     return h(
       "form",
       { onsubmit },
-      amount,
-      shared.map(([name, values]) => this.#select(name, values, false)),
-      h(
-        "div",
-        { class: "joined" },
-        damageOnly.map(([name, values]) => this.#select(name, values, true)),
-        h("button", { class: "harm" }, "Damage"),
-      ),
-      mayHeal && h("button", { type: "button", onclick: () => this.#send("heal") }, "Heal"),
+      h("div", { class: "typing" }, amount, session.narrow && keyboard),
+      selects(false),
+      h("div", { class: "joined" }, selects(true), button("damage", "harm")),
+      mayHeal && button("heal", "mend"),
     );
   }
+
+  #example() {
+    if (!this.#session.narrow) return "7, +7 or 2d6+3";
+    return this.#choicesOf("damage").length ? "0" : "Amount";
+  }
+
+  /** @param {InputEvent & {target: HTMLInputElement}} event */
+  #onInput = ({ target, inputType, data }) => {
+    const { changes } = this.#session.picks;
+    // A figure left from a refusal or another pick must not become the start of the next one.
+    const isAppended = inputType === "insertText" && data && target.value === this.#text + data;
+    if (isAppended && this.#typedAt !== changes) {
+      target.value = data;
+      this.#text = "";
+    }
+    this.#answering = this.#prompt();
+    [this.#text, this.#typedAt] = [target.value, changes];
+    this.#session.redraw();
+  };
 
   /**
    * @param {string} name
@@ -110,7 +225,7 @@ export class ActionBar {
       this.#choices[name] = target.value;
     };
     const label = damageOnly ? `${titled(name)}, for Damage only` : titled(name);
-    const options = values.map((value) => h("option", { value }, titled(value)));
+    const options = values.map((value) => h("option", { value }, titled(value || `no ${name}`)));
     return h(
       "select",
       { "aria-label": label, title: label, value: this.#choices[name], onchange },
@@ -118,37 +233,92 @@ export class ActionBar {
     );
   }
 
-  /** @param {string} text */
-  #type(text) {
-    this.#amount = text;
-    this.#session.redraw();
-  }
-
   /**
    * @param {string} action
-   * @returns {[string, string[]][]}
+   * @returns {[string, string[]][]} An optional choice starts with "", for none.
    */
-  #needed(action) {
-    const { properties, required } = this.#session.system.actions[action].args;
-    const choices = required.filter((/** @type {string} */ name) => properties[name].enum);
-    return choices.map((/** @type {string} */ name) => [name, properties[name].enum]);
+  #choicesOf(action) {
+    const { properties = {}, required = [] } = this.#session.system.actions[action]?.args ?? {};
+    return Object.entries(properties).flatMap(([name, schema]) => {
+      const values = schema.enum?.filter((/** @type {unknown} */ one) => typeof one === "string");
+      if (required.includes(name)) return values ? [[name, values]] : [];
+      return values && ["type", "kind"].includes(name) ? [[name, ["", ...values]]] : [];
+    });
   }
 
-  /** @param {string} action */
-  async #send(action) {
+  /** A required choice stays as it was left, but one hit's fire must not make the next one fire. */
+  #resetChoices() {
+    for (const [name, [first]] of this.#choicesOf("damage")) {
+      if (!first || !this.#choices[name]) this.#choices[name] = first;
+    }
+  }
+
+  /** The whole form of damage, for physical dice and a game's other args. */
+  openDamageForm() {
     const session = this.#session;
-    const [targets, typed] = [session.chosen, this.#amount.trim()];
-    session.problems = [];
-    if (session.lostPicks) return session.report(PICK_IS_GONE);
-    if (!targets.length) return session.report("Pick a character first.");
-    if (!/^\d+$/.test(typed)) return session.report("Type the amount as a whole number.");
-    const choices = this.#needed(action).map(([name]) => [name, this.#choices[name]]);
-    const restorePicks = session.clearPicks();
-    this.#type("");
-    const args = { targets, amount: Number(typed), ...Object.fromEntries(choices) };
-    if (!(await session.send(action, args)) && !this.#amount && !session.picked.size) {
-      restorePicks();
-      this.#type(typed);
+    const figure = /^[-+]?$/.test(this.typed.text) ? {} : { amount: this.typed.text };
+    const setup = { clearsPicks: true, onSent: () => this.clear() };
+    openForm(session, "damage", { ...this.#aim("damage"), ...figure }, setup);
+  }
+
+  /** @type {(action: string) => Json} All of the args but the figure. */
+  #aim = (action) => {
+    const { chosen, picks } = this.#session;
+    const choices = this.#choicesOf(action).map(([name, [first]]) => [
+      name,
+      this.#choices[name] ?? first,
+    ]);
+    const shares = ["halved", "doubled"].map((share) => [
+      share,
+      chosen.filter((id) => picks.shares.get(id) === share),
+    ]);
+    const given = [...choices, ...shares].filter(([, value]) => value.length);
+    return { targets: chosen, ...Object.fromEntries(given) };
+  };
+
+  /** @param {"damage" | "heal" | null} pressed */
+  #request(pressed) {
+    const session = this.#session;
+    if (session.lostPicks) throw new Error(PICK_IS_GONE);
+    if (!session.chosen.length) throw new Error("Pick a character first.");
+    const { means, args } = readAmount(this.#text);
+    const action = pressed ?? means ?? "damage";
+    if (means && means !== action) {
+      throw new Error(`${this.typed.text} would ${means}. Press Enter, or take the sign away.`);
+    }
+    if (!session.may(action)) throw new Error(`Only the GM may ${action} in this game.`);
+    if ("dice" in args && !session.argsOf(action).amount?.["x-unless"]?.includes("dice")) {
+      throw new Error("This game takes a whole number here.");
+    }
+    if (action === "heal" && session.picks.shares.size) {
+      throw new Error("Only damage can be halved or doubled.");
+    }
+    return { action, args: /** @type {Json} */ ({ ...this.#aim(action), ...args }) };
+  }
+
+  /** @param {"damage" | "heal" | null} pressed */
+  async #send(pressed) {
+    const session = this.#session;
+    let request;
+    try {
+      request = this.#request(pressed);
+    } catch (error) {
+      this.#typedAt = null;
+      session.refuse(messageOf(error));
+      return;
+    }
+    const [text, choices] = [this.#text, { ...this.#choices }];
+    this.#lastHit = request.args.targets;
+    const restorePicks = session.picks.take();
+    this.clear();
+    this.#resetChoices();
+    if (!(await session.send(request.action, request.args)) && !this.#text && restorePicks()) {
+      [this.#text, this.#typedAt, this.#choices, this.#answering] = [
+        text,
+        null,
+        choices,
+        undefined,
+      ];
     }
   }
 }

@@ -1,79 +1,125 @@
-/** A card for each character. */
+/** One character in full: the game's drawing, conditions, and what can be done about them. */
 
 import { openForm } from "./actions.js";
+import { inTableOrder } from "./arrangement.js";
 import { h } from "./dom.js";
-import { kit } from "./kit.js";
-import { formatValue, titled, withSpaces } from "./words.js";
+import { barStrip, kit } from "./kit.js";
+import { clockTime, formatValue, statusOf, titled, withSpaces } from "./words.js";
 
 /**
- * @import { Character } from "../client.js"
- * @import { Child, VNode } from "./dom.js"
+ * @import { Character, Json } from "../client.js"
+ * @import { Child } from "./dom.js"
  * @import { Session } from "./session.js"
  */
 
 const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
 
-/** @type {WeakMap<Character, {dependencies: unknown[], card: VNode}>} */
-const cardCache = new WeakMap();
+/** @type {(session: Session, id: string) => string} */
+export function classesOf({ state, picks, turns }, id) {
+  const who = state.characters[id];
+  const marks = [picks.ids.has(id) && "picked", turns.current === id && "current"];
+  return [who.health_word, `seen-${who.visibility}`, ...marks].filter(Boolean).join(" ");
+}
+
+/** @type {(session: Session, id: string) => Child} */
+export function characterCard(session, id) {
+  const { name } = session.state.characters[id];
+  const props = { key: id, class: `character ${classesOf(session, id)}`, tabindex: -1 };
+  return h("article", { ...props, "aria-label": name }, top(session, id), body(session, id));
+}
+
+/** @type {(session: Session, ids: string[]) => Child} Just a name and a bar, or a status, for each. */
+export function glance(session, ids) {
+  const tiles = ids.map((id) => {
+    const who = session.state.characters[id];
+    const status = [statusOf(who), ...who.conditions.map(({ name }) => name)].join(" · ");
+    const props = { key: id, class: classesOf(session, id) };
+    return h(
+      "li",
+      props,
+      h("b", {}, who.name),
+      " ",
+      h("span", {}, status),
+      who.bar && barStrip(who.bar),
+    );
+  });
+  return tiles.length > 0 && h("ul", { class: "glance", "aria-label": "Others" }, tiles);
+}
+
+/** @param {Session} session The one last picked; or else a player's own, or whoever has the turn. */
+export function shownCharacter(session) {
+  const { picks, own, turns, state, isGm } = session;
+  const picked = isGm || picks.ids.size ? picks.last : null;
+  const candidates = [picked, ...(isGm ? [] : own), turns.current];
+  return candidates.find((id) => id && id in state.characters) ?? inTableOrder(session)[0];
+}
 
 /** @param {Session} session */
-export function characterCards(session) {
-  const everyone = Object.entries(session.state.characters);
-  const mineFirst = [true, false].flatMap((mine) =>
-    everyone.filter(([, who]) => session.owns(who) === mine),
+export function details(session) {
+  const id = shownCharacter(session);
+  const lacksOwn = !session.isGm && !session.own.length && !session.picked.length;
+  const add = h(
+    "button",
+    { class: "primary", onclick: () => openForm(session, "add_character") },
+    "Add your character",
   );
-  const isEmpty = session.isWatcher || session.isGm ? !everyone.length : !session.own.length;
-  const add = () => openForm(session, "add_character");
-  const emptyNotice = session.isWatcher
-    ? h("p", {}, "Nobody is at the table yet.")
-    : h(
-        "button",
-        { onclick: add },
-        session.isGm ? "Add the first character" : "Add your character",
-      );
+  const vacant = h(
+    "div",
+    { class: "vacant" },
+    lacksOwn && id ? add : h("p", {}, "A picked character is shown here."),
+  );
   return h(
     "section",
-    { class: "characters", "aria-label": "Characters" },
-    isEmpty && h("div", { class: "vacant" }, emptyNotice),
-    mineFirst.map(([id, who]) => cachedCard(session, id, who)),
+    { class: "details", "aria-label": "Details", tabindex: 0 },
+    id && !lacksOwn
+      ? h(
+          "div",
+          { key: id, class: `character ${classesOf(session, id)}` },
+          top(session, id),
+          body(session, id),
+        )
+      : vacant,
   );
 }
 
-/** @type {(session: Session, id: string, who: Character) => VNode} */
-function cachedCard(session, id, who) {
-  const dependencies = [session, session.picked.has(id), session.state.clock, session.state.seats];
-  const last = cardCache.get(who);
-  if (last?.dependencies.every((value, index) => value === dependencies[index])) return last.card;
-  const fresh = card(session, id, who);
-  cardCache.set(who, { dependencies, card: fresh });
-  return fresh;
+/** @type {(session: Session, id: string) => void} Where there is no room beside the list. */
+export function showCard(session, id) {
+  const card = () => {
+    const who = session.state.characters[id];
+    if (!who) return h("p", {}, "They are no longer at the table.");
+    const status = h("p", {}, h("span", { class: "status" }, statusOf(who)));
+    return h("div", { class: `character ${who.health_word}` }, status, body(session, id));
+  };
+  session.show({ title: session.nameOf(id), view: card });
 }
 
-/** @type {(session: Session, id: string, who: Character) => VNode} */
-function card(session, id, who) {
-  const picked = session.picked.has(id);
-  const toggle = () => {
-    if (!session.picked.delete(id)) session.picked.add(id);
-    session.redraw();
-  };
+/** @type {(session: Session, id: string) => Child} */
+function top(session, id) {
+  const who = session.state.characters[id];
   const name = h("h2", {}, who.name);
-  const box = h("input", { type: "checkbox", checked: picked, onchange: toggle });
-  const owner = who.owner ? session.state.seats[who.owner]?.name : null;
-  const classes = ["character", who.health_word, `seen-${who.visibility}`, picked ? "picked" : ""];
+  const needsPicking = session.narrow && !session.isWatcher && session.own.length > 1;
+  const checked = session.picks.ids.has(id);
+  const box = h("input", { type: "checkbox", checked, onchange: () => session.picks.toggle(id) });
   return h(
-    "article",
-    { key: id, class: classes.join(" "), tabindex: -1, "aria-label": who.name },
-    h(
-      "div",
-      { class: "row spread top" },
-      session.isWatcher ? name : h("label", { class: "pick" }, box, name),
-      h("span", { class: "status" }, titled(who.status === "up" ? who.health_word : who.status)),
-    ),
-    owner && owner !== who.name && h("p", { class: "hint" }, `Played by ${owner}`),
+    "div",
+    { class: "row spread top" },
+    needsPicking ? h("label", { class: "pick" }, box, name) : name,
+    h("span", { class: "status" }, statusOf(who)),
+  );
+}
+
+/** @type {(session: Session, id: string) => Child} */
+function body(session, id) {
+  const who = session.state.characters[id];
+  const owner = session.state.seats[who.owner ?? ""]?.name;
+  const isPlayed = owner && owner !== who.name && !session.owns(who);
+  const about = [isPlayed && `Played by ${owner}`, who.group].filter(Boolean).join(" · ");
+  return [
+    about && h("p", { class: "hint" }, about),
     health(session, who),
     conditions(session, id, who),
     !session.isWatcher && who.sheet && footer(session, id, who),
-  );
+  ];
 }
 
 /** @type {(session: Session, who: Character) => Child} */
@@ -87,20 +133,49 @@ function health({ drawing, state }, who) {
   }
 }
 
+/** @type {(session: Session, condition: Json) => string} */
+export function conditionText(session, { name, last_round, until, ongoing, ...more }) {
+  const terms = Object.entries(more)
+    .filter(([, value]) => value)
+    .map(([key, value]) =>
+      value === true ? withSpaces(key) : `${withSpaces(key)} ${formatValue(value)}`,
+    );
+  const left = last_round - session.state.clock.round + 1;
+  const rounds = last_round && (left > 1 ? `${left} rounds` : "this round");
+  const harm = ongoing && `${Object.values(ongoing).map(formatValue).join(" ")} a round`;
+  return [name, ...terms, harm, rounds, until && untilText(session, until)]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @type {(session: Session, until: Json) => string} */
+function untilText(session, until) {
+  if (until.minute !== undefined) return `until ${clockTime(until.minute)}`;
+  if (!until.at) return `until ${formatValue(until)}`;
+  const whose = until.turn_of ? `${session.nameOf(until.turn_of)}'s` : "someone's";
+  return `to the ${until.at} of ${whose} turn`;
+}
+
 /** @type {(session: Session, id: string, who: Character) => Child} */
 function conditions(session, id, who) {
-  const chips = who.conditions.map(({ name, last_round, ...more }) => {
-    const terms = Object.entries(more)
-      .filter(([, value]) => value)
-      .map(([key, value]) => (value === true ? withSpaces(key) : `${withSpaces(key)} ${value}`));
-    const text = [name, ...terms, last_round && `to round ${last_round}`]
-      .filter(Boolean)
-      .join(" · ");
+  const chips = who.conditions.map((held) => {
+    const { name } = held;
     const onclick = () => session.send("remove_condition", { targets: [id], name });
     const remove = h("button", { onclick, "aria-label": `Remove ${name} from ${who.name}` }, "×");
-    return h("li", { key: name }, text, (session.isGm || session.owns(who)) && remove);
+    return h(
+      "li",
+      { key: name },
+      conditionText(session, held),
+      (session.isGm || session.owns(who)) && remove,
+    );
   });
   return chips.length > 0 && h("ul", { class: "conditions", "aria-label": "Conditions" }, chips);
+}
+
+/** @type {(session: Session, id: string) => boolean} */
+export function mayGiveTurn({ isGm, turns, state }, id) {
+  const isWaiting = turns.order.includes(id) && turns.current !== id;
+  return isGm && state.clock.combat && isWaiting && state.characters[id].health_word !== "dead";
 }
 
 /** @type {(session: Session, id: string, who: Character) => Child} */
@@ -120,18 +195,33 @@ function footer(session, id, who) {
     "div",
     { class: "row foot" },
     button("Sheet", () => showSheet(session, id)),
-    session.isGm && [
-      button("Edit", () => openForm(session, "edit_character", { target: id })),
-      seenAs,
-    ],
+    session.isGm && button("Edit", () => editCharacter(session, id)),
+    mayGiveTurn(session, id) && button("Give turn", () => session.send("set_turn", { target: id })),
+    session.isGm && seenAs,
   );
+}
+
+/** @type {(session: Session, target: string) => void} */
+export function editCharacter(session, target) {
+  const title = `Edit ${session.nameOf(target)}`;
+  openForm(session, "edit_character", {}, { fixed: { target }, title, verb: "Save" });
 }
 
 /** @type {(session: Session, id: string) => void} */
 function showSheet(session, id) {
+  /** @type {(name: string, value: any) => string} */
+  const text = (name, value) => {
+    const { describeItem } = session.drawing;
+    if (typeof value === "number" && /_(at|since|until)$/.test(name)) return clockTime(value);
+    if (describeItem && value?.[0]?.id !== undefined) return value.map(describeItem).join("; ");
+    return formatValue(value);
+  };
   const rows = () =>
     Object.entries(session.state.characters[id]?.sheet ?? {}).map(([name, value]) =>
-      h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, formatValue(value))),
+      h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, text(name, value))),
     );
-  session.show({ title: session.nameOf(id), view: () => h("dl", { class: "sheet" }, rows()) });
+  session.show({
+    title: session.nameOf(id),
+    view: () => h("dl", { class: "sheet", tabindex: 0 }, rows()),
+  });
 }

@@ -59,7 +59,7 @@ export async function openCorrection(table, what, entry) {
  */
 export async function undo(session, { seq, at }) {
   try {
-    await session.table.act("undo", { seq, at });
+    await session.act("undo", { seq, at });
   } catch (error) {
     if (!session.isGm || !isError(error, "undo_conflict")) throw error;
     session.queueDialog(takingBack(session, { seq, at }, await consequences(session, { seq, at })));
@@ -136,7 +136,7 @@ function takingBack(session, entry, sentences) {
     if (busy) return;
     busy = true;
     try {
-      await session.table.act("amend", entry);
+      await session.act("amend", entry);
       session.close(dialog);
     } catch (error) {
       [problem, busy] = [messageOf(error), false];

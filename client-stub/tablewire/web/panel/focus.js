@@ -24,10 +24,22 @@ export function keepingFocus(root, change) {
 export const hasFocus = ({ activeElement }) =>
   activeElement !== null && !activeElement.closest("dialog:not([open])");
 
-/** @param {HTMLDialogElement} dialog */
+/**
+ * Put the focus where typing, or else Enter, will do what is wanted.
+ * @param {HTMLDialogElement} dialog
+ */
 export function focusFirstBlank(dialog) {
   const controls = /** @type {HTMLInputElement[]} */ ([
-    ...dialog.querySelectorAll("input, select, button:not(.close)"),
-  ]);
-  (controls.find((control) => control.required && !control.value) ?? controls[0])?.focus();
+    ...dialog.querySelectorAll("input, select, textarea, button:not(.close)"),
+  ]).filter((control) => !control.closest("details:not([open])"));
+  /** @param {string} selector */
+  const first = (selector) => controls.find((control) => control.matches(selector));
+  const control =
+    first("[data-first]") ??
+    controls.find(({ required, value }) => required && !value) ??
+    first("form input:not([type]), form textarea") ??
+    first(".outcome button") ??
+    controls[0];
+  control?.focus();
+  if (control?.matches("form input:not([type])")) control.select();
 }

@@ -2,45 +2,60 @@
 
 import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
-import { makeField, readAll, readValid } from "./fields.js";
+import { makeFields, readAll, readValid } from "./fields.js";
+import { recall, remember } from "./memory.js";
 import { showSeatLink } from "./share.js";
 import { messageOf, plainDescription, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
+ * @import { Child } from "./dom.js"
  * @import { Field, FormContext } from "./fields.js"
- * @import { Session } from "./session.js"
- * @typedef {{action: string, args: Json}} Request
+ * @import { Request, Session } from "./session.js"
+ * @typedef {{label: string, args: Json}} Offer More args that go well with those typed. It starts
+ *   ticked, and what is typed wins.
  * @typedef {object} FormSetup
  * @property {Json} [initial] What the fields start with.
  * @property {Json} [fixed] Args that are sent, and not shown.
+ * @property {string[]} [hides] Args that are neither.
+ * @property {Json} [schemas] For some args, keywords in place of those in `/systems`.
+ * @property {(peek: (name: string) => any) => Json} [suggests] What the fields hold until typed in.
+ * @property {(peek: (name: string) => any) => Json | undefined} [edits] What it edits, as it is now.
+ * @property {(args: Json) => Offer[]} [offers]
+ * @property {() => Child} [notice] Shown first.
  * @property {boolean} [clearsPicks] Whether sending it clears the picks.
  * @property {boolean} [correcting] Whether it shows a past action, and not the table as it is now.
  * @property {string} [title]
  * @property {string} [verb] On its button.
  * @property {string} [hint]
  * @property {(now: Json, atFirst: Json) => Request[]} [requests] What to send in place of the action.
+ * @property {() => void} [onSent]
  */
 
 const PREVIEW_AFTER_MS = 250;
+const MOST_PREVIEWS = 8;
 // These are for programs: a person never types an id.
 const NEVER_SHOWN = ["id", "external_id", "prompt"];
+// Another value in one of these changes what the other fields should start with.
+const LEADING = ["actor", "target", "owner", "claimable"];
 
-/** @type {(schema: Json) => boolean} */
-const isPhysicalRoll = (schema) => JSON.stringify(schema).includes('"x-typed"');
+/** @type {(schema: Json, keyword: string) => boolean} */
+const mentions = (schema, keyword) => JSON.stringify(schema).includes(`"${keyword}"`);
+/** @param {Json} schema */
+export const isPhysicalRoll = (schema) => !schema.items?.properties && mentions(schema, "x-typed");
 
 export class ActionForm {
   #session;
   #action;
-  #fixed;
   #setup;
+  #fixed;
   #atFirst;
   /** @type {[string, Field][]} */
   #fields = [];
+  /** @type {Set<string>} The labels of the offers that were unticked. */
+  #declined = new Set();
   /** @type {string[]} */
   #preview = [];
-  /** @type {string | undefined} The character of an edit. */
-  #editing;
   #problem = "";
   #busy = false;
   #edits = 0;
@@ -56,7 +71,7 @@ export class ActionForm {
     this.#setup = setup;
     this.#fixed = { ...session.guards(action), ...setup.fixed };
     this.title = setup.title ?? titled(action);
-    this.#build(setup.initial ?? {});
+    this.#build();
     this.#atFirst = setup.correcting ? readValid(this.#fields) : {};
     this.#previewSoon();
   }
@@ -65,93 +80,142 @@ export class ActionForm {
     return this.#session.system.actions[this.#action];
   }
 
+  /** A player's pick must not outlive its form, and take the next hit that they mark. */
+  onClose = () => {
+    const session = this.#session;
+    if (this.#setup.clearsPicks && !session.isGm && !this.#busy) session.picks.clear();
+  };
+
   view = () => {
     const { properties } = this.#info.args;
     /** @param {boolean} typed */
     const views = (typed) =>
       this.#fields
         .filter(([name]) => isPhysicalRoll(properties[name]) === typed)
-        .map(([, f]) => f.view());
+        .map(([, field]) => field.view());
     const physical = views(true);
-    const preview = this.#preview.map((text) => h("p", {}, text));
+    const isBrief = this.#fields.length < 2;
     return h(
       "form",
-      { class: "stack", novalidate: true, onsubmit: this.#submit },
-      h("p", { class: "hint" }, this.#setup.hint ?? plainDescription(this.#info.description)),
-      h("div", { class: "pairs wide" }, views(false)),
-      physical.length > 0 &&
-        h(
-          "fieldset",
-          { class: "physical stack" },
-          h("legend", {}, "Physical dice and cards"),
-          h("p", { class: "hint" }, "Leave these blank and the server rolls."),
-          h("div", { class: "pairs wide" }, physical),
-        ),
+      { class: "action", novalidate: true, onsubmit: this.#submit, onkeydown: submitOnEnter },
+      h(
+        "div",
+        { class: "stack fields", tabindex: this.#fields.length ? null : 0 },
+        h("p", { class: "hint" }, this.#setup.hint ?? plainDescription(this.#info.description)),
+        this.#setup.notice?.(),
+        this.#fields.length > physical.length && h("div", { class: "pairs" }, views(false)),
+        physical.length > 0 &&
+          h(
+            "fieldset",
+            { class: "physical" },
+            h("legend", {}, "Physical dice and cards"),
+            h("p", { class: "hint" }, "Leave these blank and the server rolls."),
+            h("div", { class: "pairs" }, physical),
+          ),
+      ),
       h(
         "div",
         { class: "outcome" },
-        preview.length > 0 &&
-          h("div", { class: "preview", tabindex: 0 }, h("h3", {}, "Preview"), preview),
-        h("p", { class: "problem", role: "alert" }, this.#problem),
+        h(
+          "div",
+          {
+            class: isBrief ? "preview tall" : "preview",
+            tabindex: 0,
+            role: "group",
+            "aria-label": "Preview",
+          },
+          h("p", { class: "problem", role: "alert" }, this.#problem),
+          this.#offers().map((offer) => this.#offerView(offer)),
+          !this.#problem && this.#preview.map((text) => h("p", {}, text)),
+        ),
         h("button", { class: "primary" }, this.#setup.verb ?? this.title),
       ),
     );
   };
 
-  /** @param {Json} initial */
-  #build(initial) {
+  /** @param {Offer} offer */
+  #offerView({ label }) {
+    const onchange = () => {
+      if (!this.#declined.delete(label)) this.#declined.add(label);
+      this.#changed("");
+    };
+    const box = h("input", { type: "checkbox", checked: !this.#declined.has(label), onchange });
+    return h("label", { class: "offer", key: label }, box, label);
+  }
+
+  #offers() {
+    return this.#setup.offers?.({ ...readValid(this.#fields), ...this.#fixed }) ?? [];
+  }
+
+  #build() {
     const session = this.#session;
-    const { properties, required } = this.#info.args;
+    const { initial, schemas, suggests, edits, correcting } = this.#setup;
     /** @type {FormContext} */
     const context = {
       get state() {
         return session.state;
       },
-      sheet: () => session.state.characters[this.#target()]?.sheet,
+      drawing: session.drawing,
+      peek: this.#peek,
       changed: (name) => this.#changed(name),
     };
-    this.#editing = initial.target;
-    this.#fields = Object.entries(properties)
-      .filter(([name, schema]) => this.#shows(name, schema))
-      .map(([name, schema]) => {
-        const needed = required.includes(name) || (name === "actor" && !session.isGm);
-        const current = () => this.#edited()?.[name];
-        const setup = { required: needed, initial: initial[name], current };
-        return [name, makeField(name, schema, context, { ...setup, unfolded: name === "options" })];
-      });
-  }
-
-  /** @returns {Json | undefined} What this form edits, as it is now. */
-  #edited() {
-    const { room, characters } = this.#session.state;
-    if (this.#setup.correcting) return undefined;
-    if (this.#action === "set_options") return room;
-    return this.#action === "edit_character" ? characters[this.#editing ?? ""] : undefined;
+    const { properties, required } = this.#info.args;
+    const isOwnActor = "actor" in properties && !session.isGm;
+    /** @type {Json} */
+    const changes = {
+      ...(isOwnActor && { actor: { type: "string", "x-only": session.own } }),
+      ...schemas,
+    };
+    const parts = Object.entries(properties).map(([name, part]) => [
+      name,
+      { ...part, ...changes[name] },
+    ]);
+    const schema = {
+      properties: Object.fromEntries(parts),
+      required: isOwnActor ? [...required, "actor"] : required,
+    };
+    const suggested = () =>
+      correcting ? {} : { ...recall(this.#memoryKey()), ...suggests?.(this.#peek) };
+    const current = () => edits?.(this.#peek);
+    this.#fields = makeFields(schema, context, { initial, suggested, current }, this.#shows);
   }
 
   /** @type {(name: string, schema: Json) => boolean} */
   #shows = (name, schema) => {
     const { isGm, state } = this.#session;
     if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
+    if (this.#setup.hides?.includes(name)) return false;
     const mayType = state.room.options.typed_rolls !== "gm" || !isPhysicalRoll(schema);
     return isGm || (schema["x-given-by"] !== "gm" && mayType);
   };
 
-  /** @returns {string} */
-  #target() {
-    try {
-      return this.#fixed.target ?? this.#fields.find(([name]) => name === "target")?.[1].read();
-    } catch {
-      return "";
-    }
+  /** @type {(name: string) => any} */
+  #peek = (name) => {
+    const field = this.#fields.filter(([own]) => own === name);
+    return field.length
+      ? readValid(field)[name]
+      : (this.#fixed[name] ?? this.#setup.initial?.[name]);
+  };
+
+  #memoryKey() {
+    return [this.#session.state.room.id, this.#peek("actor"), this.#action].join(" ");
+  }
+
+  /** Keep an actor's own figures, such as a weapon's dice, but no roll and nobody's id. */
+  #remember() {
+    const { properties } = this.#info.args;
+    const lasting = Object.entries(readValid(this.#fields)).filter(
+      ([name]) =>
+        !["x-typed", "x-names", "x-from", "x-given-by"].some((key) =>
+          mentions(properties[name], key),
+        ),
+    );
+    if (this.#peek("actor")) remember(this.#memoryKey(), Object.fromEntries(lasting));
   }
 
   /** @param {string} name */
   #changed(name) {
-    if (name === "target" && this.#action === "edit_character") {
-      this.#editing = this.#target();
-      for (const [, field] of this.#fields) field.restart();
-    }
+    if (LEADING.includes(name)) for (const [, field] of this.#fields) field.restart();
     this.#problem = "";
     this.#previewSoon();
     this.#session.redraw();
@@ -159,9 +223,13 @@ export class ActionForm {
 
   /** @returns {Request[]} */
   #requests() {
-    const args = readAll(this.#fields);
-    const plain = [{ action: this.#action, args: { ...args, ...this.#fixed } }];
-    return this.#setup.requests?.(args, this.#atFirst) ?? plain;
+    let args = readAll(this.#fields);
+    for (const offer of this.#offers().filter(({ label }) => !this.#declined.has(label))) {
+      const sheet = offer.args.sheet && { sheet: { ...offer.args.sheet, ...args.sheet } };
+      args = { ...offer.args, ...args, ...sheet };
+    }
+    if (!this.#setup.correcting) args = { ...args, ...this.#fixed };
+    return this.#setup.requests?.(args, this.#atFirst) ?? [{ action: this.#action, args }];
   }
 
   #previewSoon() {
@@ -177,13 +245,18 @@ export class ActionForm {
 
   /** There is no preview for a half-filled form, a roll, or a character seen as a summary. */
   async #fetchPreview() {
-    if (!this.#session.table.online) return [];
+    const { table } = this.#session;
+    if (!table.online) return [];
     try {
-      const [{ action, args }] = this.#requests();
-      const { events } = await this.#session.table.preview(action, args);
-      return events.map(({ text }) => text);
+      const requests = this.#requests().slice(0, MOST_PREVIEWS);
+      const previews = await Promise.all(
+        requests.map((one) => table.preview(one.action, one.args)),
+      );
+      return previews.flatMap(({ events }) => events.map(({ text }) => text));
     } catch (error) {
-      return error instanceof TablewireError && error.code === "rule" ? [error.message] : [];
+      if (!(error instanceof TablewireError)) return [];
+      if (error.code === "needs_chance") return ["What happens depends on the dice or cards."];
+      return ["rule", "undo_conflict", "stale"].includes(error.code) ? [error.message] : [];
     }
   }
 
@@ -194,21 +267,47 @@ export class ActionForm {
     const session = this.#session;
     this.#busy = true;
     this.#edits += 1;
-    const restorePicks = this.#setup.clearsPicks ? session.clearPicks() : null;
     try {
-      const [{ action, args }] = this.#requests();
-      const answer = session.table.act(action, args);
-      // Offline, the banner lists it as unsent, and play goes on.
-      if (!session.table.online) session.show(null);
-      const { result } = await answer;
-      if (session.dialog === this) session.show(null);
-      if (result.token) showSeatLink(session, result);
+      await this.#send(this.#requests());
     } catch (error) {
-      restorePicks?.();
       if (session.dialog !== this && !session.table.closed) session.queueDialog(this);
-      [this.#problem, this.#preview] = [messageOf(error), []];
+      const isGone = error instanceof TablewireError && error.code === "unknown_character";
+      this.#problem = isGone ? "Someone it names is no longer at the table." : messageOf(error);
+      this.#preview = [];
     }
     this.#busy = false;
     session.redraw();
   };
+
+  /** @param {Request[]} requests */
+  async #send(requests) {
+    const session = this.#session;
+    const restorePicks = this.#setup.clearsPicks ? session.picks.take() : null;
+    if (!this.#setup.correcting) this.#remember();
+    this.#setup.onSent?.();
+    if (requests.length !== 1) {
+      // Sending the form again would repeat those that landed, so each refusal is shown by itself.
+      for (const { action, args } of requests) session.send(action, args);
+      return session.close(this);
+    }
+    const answer = session.act(requests[0].action, requests[0].args);
+    // Offline, it is listed as unsent, and play goes on.
+    if (!session.table.online) session.show(null);
+    try {
+      const { result } = await answer;
+      session.close(this);
+      if (result.token) showSeatLink(session, result);
+    } catch (error) {
+      restorePicks?.();
+      throw error;
+    }
+  }
+}
+
+/** @param {KeyboardEvent & {target: HTMLElement, currentTarget: HTMLFormElement}} event */
+function submitOnEnter(event) {
+  // On a closed menu, a browser's own Enter would open it.
+  if (event.key !== "Enter" || event.repeat || !event.target.matches("select")) return;
+  event.preventDefault();
+  event.currentTarget.requestSubmit();
 }

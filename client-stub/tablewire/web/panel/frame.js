@@ -12,7 +12,14 @@ import { Session } from "./session.js";
  * @import { Dialog, Drawing, System } from "./session.js"
  */
 
-const STYLESHEETS = ["base.css", "panel.css", "short.css", "characters.css"];
+const STYLESHEETS = [
+  "base.css",
+  "panel.css",
+  "roster.css",
+  "characters.css",
+  "dialogs.css",
+  "narrow.css",
+];
 
 /**
  * @param {Table} table
@@ -113,14 +120,14 @@ export function dialogFrame(session) {
     dialog &&
       h(
         "div",
-        { class: "stack", key: dialog.title },
+        { class: "dialog", key: dialog.title },
         h(
           "div",
           { class: "row spread" },
           h("h2", { id: "dialog-title" }, dialog.title),
           h("button", { class: "quiet close", onclick: close }, "Close"),
         ),
-        dialog.view(),
+        h("div", { class: "stack content" }, dialog.view()),
       ),
   );
 }

@@ -1,123 +1,168 @@
-/** The room's name and clock, the GM's toolbar, and the state of the connection. */
+/** The room's name and clock, and the tools that are not for any one character. */
 
-import { TablewireError } from "../client.js";
-import { allActions, openForm, startAction } from "./actions.js";
+import { openForm, startAction } from "./actions.js";
+import { isOn, toggleAlert } from "./alerts.js";
 import { h } from "./dom.js";
+import { inDanger } from "./form-setups.js";
+import { showKeys } from "./keys.js";
 import { showSeats } from "./seats.js";
+import { turnTools } from "./turns.js";
 import { clockTime, titled } from "./words.js";
 
-/** @import { Session } from "./session.js" */
+/**
+ * @import { Child } from "./dom.js"
+ * @import { Session } from "./session.js"
+ * @typedef {{label: string, run: () => unknown}} Tool
+ */
+
+const CORE_CLOCK = ["round", "combat", "combat_round", "minutes", "running", "rate"];
+// These count only so that two taps can be told from one.
+const IS_GUARD = /_number$|_rounds$/;
 
 /** @param {Session} session */
 export function header(session) {
-  const { room, clock } = session.state;
-  const { combat, minutes, running, rate, ...counters } = clock;
-  // Beside "Scene 3", a phase called "scene" says nothing.
-  const shownCounters = Object.entries(counters).filter(
-    ([name, value]) => !name.endsWith("_number") && !Object.hasOwn(counters, value),
+  const { table, system, isWatcher, narrow } = session;
+  const you = table.seat.name && `you are ${table.seat.name}`;
+  const subtitle = narrow && you ? you : [system.title, you].filter(Boolean).join(" · ");
+  /** @type {(tool: Tool, index: number) => Child} */
+  const button = ({ label, run }, index) => h("button", { key: index, onclick: run }, label);
+  const menu = { label: "Menu", run: () => showMenu(session) };
+  const keys = h(
+    "button",
+    { onclick: () => showKeys(session), "aria-label": "Keys", title: "Keys (?)" },
+    "?",
   );
-  const chips = shownCounters.map(([name, value]) =>
-    h("li", { key: name }, typeof value === "number" ? `${titled(name)} ${value}` : titled(value)),
-  );
-  const pace = rate > 1 ? `, running ×${rate}` : ", running";
   return h(
     "header",
     {},
-    h("div", {}, h("h1", {}, room.name), h("p", { class: "hint" }, subtitle(session))),
-    h(
-      "ul",
-      { class: "clock", "aria-label": "Clock" },
-      combat && h("li", { class: "combat" }, "Combat"),
-      chips,
-      h("li", {}, `Time ${clockTime(minutes)}${running ? pace : ""}`),
-    ),
-    !session.isWatcher && toolbar(session),
-  );
-}
-
-/** @param {Session} session */
-function subtitle({ system, table }) {
-  return table.seat.name ? `${system.title} · you are ${table.seat.name}` : system.title;
-}
-
-/** @param {Session} session */
-function toolbar(session) {
-  const { clock } = session.state;
-  /** @type {(key: string, label: string, onclick: () => unknown) => import("./dom.js").Child} */
-  const button = (key, label, onclick) =>
-    h("button", { key, onclick, class: key === "end_round" ? "primary" : null }, label);
-  /** @param {string} action */
-  const actionButton = (action, key = action) =>
-    button(key, titled(action), () => startAction(session, action));
-  const toggleClock = () =>
-    session.send("run_clock", { running: !clock.running, rate: clock.rate });
-  return h(
-    "div",
-    { class: "toolbar" },
-    session.isGm && [
-      button("end_round", "End round", () => endRound(session)),
-      actionButton(clock.combat ? "end_combat" : "start_combat", "combat"),
-      session.drawing
-        .tableButtons?.(clock)
-        .map((action, index) => actionButton(action, `game ${index}`)),
-      actionButton("advance_time"),
-      button("clock", clock.running ? "Stop clock" : "Run clock", toggleClock),
-    ],
-    button("add", "Add character", () => openForm(session, "add_character")),
-    session.isGm && button("options", "Options", () => openForm(session, "set_options")),
-    button("seats", session.isGm ? "Seats and links" : "Seats", () => showSeats(session)),
-    button("all", "All actions", () => allActions(session)),
-  );
-}
-
-/** @param {Session} session */
-function endRound(session) {
-  const args = session.guards("end_round");
-  const end = () => {
-    session.show(null);
-    session.send("end_round", args);
-  };
-  if (!session.table.prompts.length) return end();
-  const waiting = () =>
-    session.table.prompts.map(({ character, prompt }) =>
-      h("li", { key: prompt.id }, h("b", {}, session.nameOf(character)), `: ${prompt.text}`),
-    );
-  session.show({
-    title: "Some choices are still open",
-    view: () => [
-      h("ul", { class: "stack" }, waiting()),
+    h("div", { class: "title" }, h("h1", {}, session.state.room.name), h("p", {}, subtitle)),
+    clockChips(session),
+    session.showsTools && h("div", { class: "toolbar" }, timeTools(session).map(button)),
+    !isWatcher &&
       h(
         "div",
-        { class: "row" },
-        h("button", { onclick: () => session.show(null) }, "Wait for them"),
-        h("button", { class: "primary", onclick: end }, "End the round anyway"),
+        { class: "toolbar" },
+        [...(narrow ? [] : [seatsTool(session)]), menu].map(button),
+        !narrow && keys,
+      ),
+  );
+}
+
+/** @param {Session} session */
+function clockChips(session) {
+  const { clock } = session.state;
+  const own = Object.entries(clock).filter(
+    ([name]) => !CORE_CLOCK.includes(name) && !IS_GUARD.test(name),
+  );
+  // Beside "Scene 3", a phase called "scene" says nothing.
+  const chips = own
+    .filter(([, value]) => !own.some(([name]) => name === value))
+    .map(([name, value]) =>
+      h(
+        "li",
+        { key: name },
+        typeof value === "string" ? titled(value) : `${titled(name)} ${value}`,
+      ),
+    );
+  const pace = clock.rate > 1 ? `, running ×${clock.rate}` : ", running";
+  const isStalled = !clock.running && session.drawing.needsClock?.(clock);
+  const time = `Time ${clockTime(clock.minutes)}${clock.running ? pace : ""}`;
+  const run = h("button", { onclick: () => toggleClock(session) }, "Run clock");
+  return h(
+    "ul",
+    { class: "clock", "aria-label": "Clock" },
+    !(isStalled && session.narrow) && [chips, h("li", { key: "time" }, time)],
+    isStalled &&
+      h(
+        "li",
+        { key: "stalled", class: "stalled" },
+        "Clock stopped",
+        session.isGm && !session.showsTools && run,
+      ),
+  );
+}
+
+/** @param {Session} session */
+function toggleClock(session) {
+  const { running, rate } = session.state.clock;
+  if (running || !inDanger(session).length) session.send("run_clock", { running: !running, rate });
+  else openForm(session, "run_clock", { rate }, { fixed: { running: true } });
+}
+
+/** @type {(session: Session) => Tool[]} */
+function timeTools(session) {
+  const { clock } = session.state;
+  /** @param {string} action Whatever ends something says first whom that will affect. */
+  const gameTool = (action) => ({
+    label: titled(action),
+    run: () => startAction(session, { action, asks: true }),
+  });
+  return [
+    { label: clock.running ? "Stop clock" : "Run clock", run: () => toggleClock(session) },
+    { label: "Advance time", run: () => openForm(session, "advance_time") },
+    ...(session.drawing.tableButtons?.(clock) ?? []).map(gameTool),
+  ];
+}
+
+/** @type {(session: Session) => Tool} */
+const seatsTool = (session) => ({
+  label: session.isGm ? "Seats and links" : "Seats",
+  run: () => showSeats(session),
+});
+
+/** @param {Session} session */
+function showMenu(session) {
+  const { isGm, narrow } = session;
+  /** @type {(heading: string, tools: (Tool | false)[]) => Child} */
+  const section = (heading, tools) => {
+    const buttons = tools.flatMap((tool) => {
+      if (!tool) return [];
+      const onclick = () => {
+        session.show(null);
+        tool.run();
+      };
+      return h("button", { key: tool.label, onclick }, tool.label);
+    });
+    return h("div", {}, h("h3", {}, heading), h("div", { class: "tiles" }, buttons));
+  };
+  /** @type {(kind: "sound" | "vibration", label: string) => Child} */
+  const alert = (kind, label) => {
+    const onchange = () => {
+      toggleAlert(kind);
+      session.redraw();
+    };
+    return h(
+      "label",
+      { class: "choice" },
+      h("input", { type: "checkbox", checked: isOn(kind), onchange }),
+      label,
+    );
+  };
+  session.show({
+    title: "Menu",
+    view: () => [
+      isGm &&
+        !session.showsTools && [
+          section("The fight", turnTools(session)),
+          section("Time", timeTools(session)),
+        ],
+      section("The room", [
+        narrow && { label: "Add character", run: () => openForm(session, "add_character") },
+        narrow && seatsTool(session),
+        isGm && { label: "Options", run: () => openForm(session, "set_options") },
+        { label: "Keys", run: () => showKeys(session) },
+      ]),
+      h(
+        "div",
+        {},
+        h("h3", {}, isGm ? "When a choice waits" : "When it is your turn, or a choice waits"),
+        h(
+          "div",
+          { class: "tiles" },
+          alert("sound", "Play a sound"),
+          "vibrate" in navigator && alert("vibration", "Vibrate"),
+        ),
       ),
     ],
   });
-}
-
-/**
- * The server sends one code for a link that is reset and a seat that is removed.
- * @param {Error} why
- */
-function closeMessage(why) {
-  if (!(why instanceof TablewireError && why.code === "revoked")) return why.message;
-  return "This link has been reset, or its seat removed; ask the GM or the host for a new one.";
-}
-
-/** @param {Session} session */
-export function connectionBanner(session) {
-  const { online, closed, unsent } = session.table;
-  const waiting = unsent.map(({ action, args }) => {
-    const names = [args.actor, args.target, args.targets].flat().filter(Boolean);
-    const who = names.map((id) => session.nameOf(id)).join(", ");
-    return h("li", {}, [titled(action), args.amount, who && `(${who})`].join(" ").trim());
-  });
-  const offline = [
-    h("b", {}, "Offline. "),
-    waiting.length ? "Reconnecting. These are unsent, and will go then:" : "Reconnecting…",
-    h("ul", {}, waiting),
-  ];
-  const text = closed ? [h("b", {}, "Disconnected. "), closeMessage(closed)] : offline;
-  return h("div", { role: "status" }, !online && h("div", { class: "banner" }, text));
 }

@@ -7,41 +7,69 @@
  * @typedef {object} Input
  * @property {(props: Json) => Child} control
  * @property {(current?: any) => any} read A mapping merges its typed rows into `current`.
+ * @property {"group" | "tick"} [shape] Several controls, or a checkbox; otherwise one control.
  * @property {(start: any) => void} [restart] A mapping reloads the rows that were not typed in.
  * @typedef {(schema: Json, start: any, changed: () => void, context: FormContext) => Input} InputMaker
  */
 
 import { h } from "./dom.js";
+import { byCharacterInput, mappingInput } from "./mappings.js";
 import { formatValue, titled } from "./words.js";
+
+// A longer list of words, such as a deck's cards, is quicker typed than ticked.
+const MOST_TICKS = 20;
+const LONG_TEXT = 1000;
 
 /** @type {(schema: Json) => string} */
 export const typeOf = (schema) => [schema.type].flat()[0];
 
-/** @type {(schema: Json) => InputMaker} */
-export function inputFor(schema) {
+/** @type {(schema: Json, start?: unknown) => InputMaker} */
+export function inputFor(schema, start) {
   const type = typeOf(schema);
-  if (type === "object") return mappingInput;
-  if (type === "array" && schema.items["x-names"]) return charactersInput;
+  if (type === "object") {
+    return schema.propertyNames?.["x-names"] === "character" ? byCharacterInput : mappingInput;
+  }
+  if (type === "array") {
+    const isFew = schema.items.enum?.length <= MOST_TICKS && !schema.items["x-typed"];
+    return schema.items["x-names"] || isFew ? severalInput : textInput;
+  }
+  if (type === "boolean" && typeof start === "boolean") return tickInput;
   const isChoice = type === "boolean" || schema.enum || schema["x-names"] || schema["x-from"];
   return isChoice ? choiceInput : textInput;
 }
 
 /** @type {(schema: Json, context: FormContext) => [any, string][]} */
-function choicesOf(schema, { state, sheet }) {
+export function choicesOf(schema, { state, peek, drawing }) {
   if (schema["x-names"]) {
     const known = schema["x-names"] === "seat" ? state?.seats : state?.characters;
-    return Object.entries(known ?? {}).map(([id, { name }]) => [id, name]);
+    const ids = schema["x-only"] ?? Object.keys(known ?? {});
+    return ids.flatMap((/** @type {string} */ id) => (known?.[id] ? [[id, known[id].name]] : []));
   }
   if (schema["x-from"]) {
     /** @type {Json[]} */
-    const items = sheet?.()?.[schema["x-from"]] ?? [];
-    return items.map(({ id, ...rest }) => [id, formatValue(rest)]);
+    const items = state?.characters[peek?.("target")]?.sheet?.[schema["x-from"]] ?? [];
+    return items.map(({ id, ...rest }) => [id, (drawing?.describeItem ?? formatValue)(rest)]);
   }
   /** @type {any[]} */
   const values = schema.enum ?? [true, false];
   return values
     .filter((value) => value !== null)
-    .map((value) => [value, titled(formatValue(value))]);
+    .map((value) => [value, schema["x-verbatim"] ? value : titled(formatValue(value))]);
+}
+
+/** @type {InputMaker} */
+function tickInput(_schema, start, changed) {
+  let checked = start;
+  const onchange = () => {
+    checked = !checked;
+    changed();
+  };
+  return {
+    shape: "tick",
+    control: (props) =>
+      h("input", { ...props, required: false, type: "checkbox", checked, onchange }),
+    read: () => checked,
+  };
 }
 
 /** @type {InputMaker} */
@@ -58,7 +86,7 @@ function choiceInput(schema, start, changed, context) {
       h(
         "select",
         { ...props, value: find() ? chosen : "", onchange },
-        schema.default === undefined && h("option", { value: "" }, "—"),
+        schema.default == null && h("option", { value: "" }, "—"),
         choicesOf(schema, context).map(([value, label]) =>
           h("option", { key: value, value: String(value) }, label),
         ),
@@ -68,8 +96,15 @@ function choiceInput(schema, start, changed, context) {
 }
 
 /** @type {InputMaker} */
-function charactersInput(schema, start, changed, context) {
+function severalInput(schema, start, changed, context) {
   const picked = new Set(start ?? []);
+  const atFirst = new Set(picked);
+  function choices() {
+    const among = schema["x-among"] && (context.peek?.(schema["x-among"]) ?? []);
+    const all = choicesOf(schema.items, context).filter(([id]) => !among || among.includes(id));
+    // In a long list, those already picked must be in sight.
+    return all.sort(([a], [b]) => Number(atFirst.has(b)) - Number(atFirst.has(a)));
+  }
   /** @param {[string, string]} choice */
   const box = ([id, name]) => {
     const onchange = () => {
@@ -80,9 +115,11 @@ function charactersInput(schema, start, changed, context) {
     return h("label", { class: "choice", key: id }, input, name);
   };
   return {
-    control: () => h("div", { class: "choices" }, choicesOf(schema.items, context).map(box)),
+    shape: "group",
+    control: () => choices().length > 0 && h("div", { class: "choices" }, choices().map(box)),
     read() {
-      const present = [...picked].filter((id) => context.state?.characters[id]);
+      const offered = new Set(choices().map(([id]) => id));
+      const present = [...picked].filter((id) => offered.has(id));
       return present.length ? present : undefined;
     },
   };
@@ -92,141 +129,77 @@ function charactersInput(schema, start, changed, context) {
 function textInput(schema, start, changed, context) {
   let text = [start ?? []].flat().join(" ");
   const type = typeOf(schema);
-  /** @param {{target: HTMLInputElement}} event */
-  const oninput = ({ target }) => {
-    text = target.value;
+  /** @param {string} typed */
+  const set = (typed) => {
+    text = typed;
     changed();
   };
-  const numeric = type === "integer" && schema.minimum >= 0;
-  const example = schema.items?.enum
-    ? `${schema.items.enum[0]} ${schema.items.enum.at(-1)}`
-    : "3 5";
+  const isNumber = type === "integer" || type === "number";
+  // A phone's number pad may have no minus.
+  const flip = () => set(/^\s*[-−]/.test(text) ? text.trim().slice(1) : `-${text.trim()}`);
+  const sign = h(
+    "button",
+    { type: "button", class: "sign", "aria-label": "Plus or minus", onclick: flip },
+    "±",
+  );
   return {
     control(props) {
-      const words = schema["x-suggests"] ? suggestions(schema["x-suggests"], context) : [];
+      const words = schema["x-words"] ?? suggestions(schema["x-suggests"], context);
       const list = words.length ? `${props.id}-words` : null;
-      return [
-        h("input", {
-          ...props,
-          value: text,
-          oninput,
-          list,
-          autocomplete: "off",
-          inputmode: numeric ? "numeric" : null,
-          placeholder: type === "array" ? `such as ${example}` : null,
-        }),
-        list &&
-          h(
-            "datalist",
-            { id: list },
-            words.map((value) => h("option", { value })),
-          ),
-      ];
+      const input = h(schema.maxLength > LONG_TEXT ? "textarea" : "input", {
+        ...props,
+        value: text,
+        oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => set(target.value),
+        list,
+        autocomplete: "off",
+        inputmode: { integer: "numeric", number: "decimal" }[type],
+        placeholder: type === "array" ? example(schema.items) : null,
+      });
+      const options = words.map((/** @type {string} */ value) => h("option", { value }));
+      if (isNumber && schema.minimum < 0) return h("div", { class: "signed" }, input, sign);
+      return [input, list && h("datalist", { id: list }, options)];
     },
     read() {
       const typed = text.trim();
       if (!typed) return undefined;
-      if (type !== "array") return parsed(schema, typed);
-      return typed
+      if (type !== "array") return parsed(schema, typed, context);
+      return (schema.items.enum ? (context.drawing?.readCards?.(typed) ?? typed) : typed)
         .split(/[\s,]+/)
         .filter(Boolean)
-        .map((word) => parsed(schema.items, word));
+        .map((word) => parsed(schema.items, word, context));
     },
   };
 }
 
-/** @type {(what: string, context: FormContext) => string[]} Such names that are in play. */
-function suggestions(what, { state }) {
+/** @param {Json} item One value, since how many are needed depends on the roll. */
+const example = (item) => `such as ${item.enum?.[0] ?? Math.min(item.maximum ?? 4, 4)}`;
+
+/** @type {(what: string | undefined, context: FormContext) => string[]} Such names in play. */
+function suggestions(what, { state, drawing }) {
+  if (!what) return [];
   const names = Object.values(state?.characters ?? {}).flatMap((who) =>
     what === "conditions"
       ? who.conditions.map(({ name }) => name)
       : Object.keys(who.sheet?.[what] ?? {}),
   );
-  return [...new Set(names)].sort();
+  const standard = what === "conditions" ? (drawing?.conditions ?? []) : [];
+  return [...new Set([...names, ...standard])].sort();
 }
 
-/** @type {(schema: Json, word: string) => any} */
-function parsed(schema, word) {
+/** @type {(schema: Json, word: string, context: FormContext) => any} */
+function parsed(schema, word, { drawing }) {
   if (schema.enum) {
-    const found = schema.enum.find(
-      (/** @type {any} */ value) => `${value}`.toLowerCase() === word.toLowerCase(),
-    );
+    const meant = (drawing?.readCards?.(word) ?? word).toLowerCase();
+    const found = schema.enum.find((/** @type {any} */ one) => `${one}`.toLowerCase() === meant);
     if (found === undefined) throw new Error(`cannot have “${word}”`);
     return found;
   }
-  if (typeOf(schema) !== "integer") return word;
+  if (schema["x-amount"]) return /^\d+$/.test(word) ? Number(word) : word;
+  const type = typeOf(schema);
+  if (type !== "integer" && type !== "number") return word;
   if (word.toLowerCase() === "none" && schema.type.includes("null")) return null;
-  if (!/^[+\-−]?\d+$/.test(word)) throw new Error(`must be a whole number, not “${word}”`);
-  return Number(word.replace("−", "-"));
-}
-
-/** @type {InputMaker} */
-function mappingInput(schema, start, changed, context) {
-  const [keys, values] = [schema.propertyNames, schema.additionalProperties];
-  let lastRow = 0;
-  /** @typedef {{id: number, was?: string, typed: boolean, key: Input, value: Input}} Row */
-  /** @type {(key?: string, value?: unknown) => Row} */
-  const makeRow = (key, value) => {
-    const typeIn = () => {
-      row.typed = true;
-      changed();
-    };
-    const row = {
-      id: ++lastRow,
-      was: key,
-      typed: false,
-      key: inputFor(keys)(keys, key, typeIn, context),
-      value: inputFor(values)(values, value, typeIn, context),
-    };
-    return row;
-  };
-  let rows = Object.entries(start ?? {}).map(([key, value]) => makeRow(key, value));
-  const isNamed = (/** @type {Row} */ { key }) => key.read() !== undefined;
-
-  function check() {
-    for (const row of rows) {
-      const hasValue = row.value.read() !== undefined;
-      if (isNamed(row) && !hasValue) throw new Error("needs a value for each name");
-      if (!isNamed(row) && hasValue) {
-        throw new Error("needs a name for each value; to remove a row, clear both");
-      }
-    }
-    const names = rows.filter(isNamed).map(({ key }) => key.read());
-    if (new Set(names).size < names.length) throw new Error("has a name twice");
-  }
-
-  return {
-    control() {
-      // There is always a blank row at the end, to add another with.
-      if (!rows.length || isNamed(rows[rows.length - 1])) rows.push(makeRow());
-      return rows.map(({ id, key, value }, index) =>
-        h(
-          "div",
-          { class: "pair", key: id },
-          key.control({ "aria-label": `Name ${index + 1}` }),
-          value.control({ "aria-label": `Value ${index + 1}` }),
-        ),
-      );
-    },
-    // The server replaces a mapping whole, and others may have changed it since the form opened.
-    read(current = start) {
-      check();
-      const merged = new Map(Object.entries(current ?? {}));
-      const typed = rows.filter((row) => row.typed);
-      for (const { was, key } of typed) {
-        if (was !== undefined && was !== key.read()) merged.delete(was);
-      }
-      for (const { key, value } of typed.filter(isNamed)) merged.set(key.read(), value.read());
-      return merged.size ? Object.fromEntries(merged) : undefined;
-    },
-    restart(fresh) {
-      const kept = rows.filter((row) => row.typed);
-      for (const row of kept) row.was = row.key.read();
-      const others = Object.entries(fresh ?? {}).filter(
-        ([key]) => !kept.some((r) => r.was === key),
-      );
-      rows = [...others.map(([key, value]) => makeRow(key, value)), ...kept];
-      start = fresh;
-    },
-  };
+  const plain = word.replace("−", "-");
+  if (/^[+-]?\d+$/.test(plain)) return Number(plain);
+  if (type === "number" && /^[+-]?\d*[.,]\d+$/.test(plain)) return Number(plain.replace(",", "."));
+  throw new Error(`must be a ${type === "integer" ? "whole " : ""}number, not “${word}”`);
 }

@@ -46,6 +46,18 @@ function pieces(shape) {
   };
 }
 
+/** @typedef {{value: number, max: number, temp: number}} Bar */
+
+/** @type {(bar: Bar) => Run[]} */
+const barRuns = ({ value, max, temp }) => [
+  { count: value, tone: "health" },
+  { count: temp, tone: "temp" },
+  { count: max - value, tone: "spent" },
+];
+
+/** @param {Bar} bar With no label or figure. */
+export const barStrip = (bar) => strip(barRuns(bar));
+
 export const kit = {
   /** A row of small cards. The figure must say all that the picture does. */
   cards: pieces("cards"),
@@ -56,13 +68,9 @@ export const kit = {
   /** A bar split into parts. */
   pools,
 
-  /** @type {(label: string, bar: {value: number, max: number, temp: number}) => Child} */
-  bar: (label, { value, max, temp }) =>
-    pools(label, `${value} / ${max}${temp ? ` +${temp}` : ""}`, [
-      { count: value, tone: "health" },
-      { count: temp, tone: "temp" },
-      { count: max - value, tone: "spent" },
-    ]),
+  /** @type {(label: string, bar: Bar) => Child} */
+  bar: (label, bar) =>
+    pools(label, `${bar.value} / ${bar.max}${bar.temp ? ` +${bar.temp}` : ""}`, barRuns(bar)),
 
   /** @type {(label: string, faces: {face: string, tone: string}[]) => Child} Cards, face up. */
   pile: (label, faces) => {

@@ -1,17 +1,29 @@
 /** The whole table as one panel, which can be mounted in any element. */
 
 import { ActionBar } from "./action-bar.js";
-import { characterCards } from "./characters.js";
+import { openForm } from "./actions.js";
+import { watchForCalls } from "./alerts.js";
+import { inTableOrder } from "./arrangement.js";
+import { characterCard, details, glance } from "./characters.js";
 import { h } from "./dom.js";
 import { dialogFrame, Frame, loadGame } from "./frame.js";
-import { connectionBanner, header } from "./header.js";
+import { header } from "./header.js";
+import { keyHandler } from "./keys.js";
 import { Log } from "./log.js";
+import { notices } from "./notices.js";
 import { promptCards } from "./prompts.js";
+import { Roster } from "./roster.js";
+import { turnStrip } from "./turns.js";
 
 /**
  * @import { Table } from "../client.js"
+ * @import { Child } from "./dom.js"
  * @import { Session } from "./session.js"
+ * @typedef {{session: Session, bar: ActionBar, roster: Roster, log: Log}} Parts
  */
+
+// Beyond a small party, a glance tells nothing.
+const MOST_ALLIES = 8;
 
 /**
  * Draw a table inside `element`, in a shadow root: no style leaks in or out. The panel fills the
@@ -24,19 +36,40 @@ import { promptCards } from "./prompts.js";
 export async function mountPanel(element, table) {
   const frame = new Frame(element, table, await loadGame(table));
   const { session } = frame;
-  const bar = new ActionBar(session, frame.element);
-  let log = new Log(session);
-  frame.view = () => view(session, log, bar);
+  const [bar, roster] = [new ActionBar(session, frame.element), new Roster(session, frame.element)];
+  const parts = { session, bar, roster, log: new Log(session) };
+  const onkeydown = session.isWatcher ? null : keyHandler(parts);
+  frame.view = () => {
+    const shape = session.narrow ? "narrow" : "roomy";
+    const props = { class: `panel ${shape} ${table.seat.role}`, tabindex: -1, onkeydown };
+    return h(
+      "div",
+      props,
+      header(session),
+      screen(parts),
+      parts.log.announcer(),
+      dialogFrame(session),
+    );
+  };
 
   function restartLog() {
-    log = new Log(session);
+    parts.log = new Log(session);
     session.report("The host has restored this room. The table and the log now show that copy.");
   }
 
+  const sizes = new ResizeObserver(([{ contentRect }]) => {
+    if (!contentRect.width) return;
+    session.width = contentRect.width;
+    session.redraw();
+  });
+  sizes.observe(frame.element);
+  session.width = element.clientWidth || innerWidth;
   const stops = [
     table.on("change", session.redraw),
-    table.on("event", (event) => log.add(event)),
+    table.on("event", (event) => parts.log.add(event)),
     table.on("historyReplaced", restartLog),
+    watchForCalls(table),
+    () => sizes.disconnect(),
   ];
   frame.draw();
   return {
@@ -48,47 +81,97 @@ export async function mountPanel(element, table) {
   };
 }
 
-/**
- * @param {Session} session
- * @param {Log} log
- * @param {ActionBar} bar
- */
-function view(session, log, bar) {
-  const { isWatcher } = session;
-  return h(
-    "div",
-    {
-      class: isWatcher ? "panel watching" : "panel",
-      tabindex: -1,
-      onkeydown: isWatcher ? null : bar.onKey,
-    },
-    connectionBanner(session),
-    h(
-      "div",
-      { class: "body" },
-      h(
-        "div",
-        { class: "play", tabindex: -1 },
-        header(session),
-        promptCards(session),
-        characterCards(session),
-      ),
-      log.view(),
+/** @type {(parts: Parts) => Child} */
+function screen(parts) {
+  if (parts.session.isWatcher) return watching(parts);
+  return parts.session.narrow ? phone(parts) : laptop(parts);
+}
+
+/** @type {(...content: Child[]) => Child} */
+const play = (...content) => h("div", { class: "play", tabindex: -1 }, content);
+
+/** @type {(parts: Parts) => Child} */
+function laptop({ session, bar, roster, log }) {
+  const side = h("div", { class: "side" }, details(session), log.view(), promptCards(session));
+  return [
+    h("div", { class: "body" }, play(turnStrip(session), roster.view()), side),
+    bar.view(notices(session)),
+  ];
+}
+
+/** @type {(parts: Parts) => Child} */
+function phone({ session, bar, roster, log }) {
+  const { pane } = session;
+  const content = [
+    pane === "own" && ownCharacters(session),
+    pane === "table" && roster.view(),
+    log.view({ hidden: pane !== "log" }),
+  ];
+  return [
+    h("div", { class: "body" }, play(turnStrip(session), content, promptCards(session))),
+    bar.view(notices(session, log.latest())),
+    tabs(session, log),
+  ];
+}
+
+/** @type {(parts: Parts) => Child} */
+function watching({ session, log }) {
+  const { characters } = session.state;
+  const ids = inTableOrder(session).filter((id) => !characters[id].benched);
+  const cards = h(
+    "section",
+    { class: "characters", "aria-label": "Characters", tabindex: 0 },
+    !ids.length && h("p", { class: "vacant" }, "Nobody is at the table yet."),
+    glance(
+      session,
+      ids.filter((id) => !characters[id].sheet),
     ),
-    h("div", { class: "problems", role: "alert" }, problems(session)),
-    !isWatcher && log.latest(),
-    !isWatcher && bar.view(),
-    dialogFrame(session),
+    ids.filter((id) => characters[id].sheet).map((id) => characterCard(session, id)),
   );
+  return [
+    h("div", { class: "body" }, play(turnStrip(session), cards), log.view()),
+    notices(session),
+  ];
 }
 
 /** @param {Session} session */
-function problems(session) {
-  const dismiss = () => {
-    session.problems = [];
-    session.redraw();
+function ownCharacters(session) {
+  const allies = inTableOrder(session).filter((id) => {
+    const who = session.state.characters[id];
+    return who.owner && !session.owns(who) && !who.benched;
+  });
+  const add = () => openForm(session, "add_character");
+  return h(
+    "section",
+    { class: "characters own", "aria-label": "Your characters", key: "own", tabindex: 0 },
+    !session.own.length &&
+      h(
+        "div",
+        { class: "vacant" },
+        h("p", {}, "You have no character here yet."),
+        h("button", { class: "primary", onclick: add }, "Add your character"),
+      ),
+    session.own.map((id) => characterCard(session, id)),
+    glance(session, allies.length <= MOST_ALLIES ? allies : []),
+  );
+}
+
+/** @type {(session: Session, log: Log) => Child} */
+function tabs(session, log) {
+  /** @type {(pane: Session["pane"], label: string, mark?: Child) => Child} */
+  const tab = (pane, label, mark) => {
+    const props = {
+      "aria-current": session.pane === pane && "true",
+      onclick: () => session.open(pane),
+    };
+    return h("button", props, label, mark);
   };
-  const texts = session.problems.map(({ text }) => h("p", {}, text));
-  const button = h("button", { class: "quiet", onclick: dismiss }, "Dismiss");
-  return texts.length > 0 && h("div", { class: "row spread" }, h("div", {}, texts), button);
+  const fresh = log.hasUnseen && h("i", { class: "dot", role: "img", "aria-label": "new" });
+  return h(
+    "nav",
+    { class: "tabs", "aria-label": "Screens" },
+    !session.isGm && tab("own", "Me"),
+    tab("table", session.isGm ? "Table" : "Party"),
+    tab("log", "Log", fresh),
+  );
 }

@@ -20,40 +20,77 @@ export function promptCards(session) {
       session.may(prompt.action) ? answers(session, prompt) : h("p", {}, "The GM decides."),
     ),
   );
-  return h("div", { class: "prompts", tabindex: -1, "aria-live": "polite" }, cards);
+  const count = cards.length > 1 && h("p", { class: "count" }, `${cards.length} choices wait`);
+  return h("div", { class: "prompts", tabindex: -1, "aria-live": "polite" }, count, cards);
+}
+
+/** @type {(session: Session, prompt: Prompt, choice: Json) => void} */
+export function answer(session, prompt, choice) {
+  // A second tap would be refused as stale, which is true but alarming.
+  if (session.table.unsent.some(({ args }) => args.prompt === prompt.id)) return;
+  session.send(prompt.action, { ...prompt.args, ...choice });
+}
+
+/** @type {(session: Session, prompt: Prompt) => string[]} */
+const neededArgs = (session, { action, args }) =>
+  session.system.actions[action].args.required.filter(
+    (/** @type {string} */ name) => !(name in args),
+  );
+
+/** @type {(session: Session, prompt: Prompt) => string | null} The arg, if a number is all it needs. */
+export function numberAsked(session, prompt) {
+  const [name, ...others] = neededArgs(session, prompt);
+  const isNumber = session.argsOf(prompt.action)[name]?.type === "integer";
+  return isNumber && !others.length && session.may(prompt.action) ? name : null;
+}
+
+/** @type {(session: Session, prompt: Prompt) => {label: string, args: Json}[]} */
+function plainAnswers(session, prompt) {
+  const [name, ...others] = neededArgs(session, prompt);
+  const label = titled(prompt.action);
+  if (!name) return [{ label, args: {} }];
+  const field = others.length ? {} : session.argsOf(prompt.action)[name];
+  if (field.type === "boolean") {
+    return [
+      { label, args: { [name]: true } },
+      { label: "No", args: { [name]: false } },
+    ];
+  }
+  /** @type {unknown[]} */
+  const values = field.enum ?? [];
+  return values.map((value) => ({ label: titled(String(value)), args: { [name]: value } }));
 }
 
 /** @type {(session: Session, prompt: Prompt) => Child} */
 function answers(session, prompt) {
-  const { properties, required } = session.system.actions[prompt.action].args;
-  const open = Object.keys(properties).filter((name) => !(name in prompt.args));
-  const needed = open.filter((name) => required.includes(name));
-  /** @param {Json} choice */
-  const answer = (choice) => {
-    // A second tap would be refused as stale, which is true but alarming.
-    if (session.table.unsent.some(({ args }) => args.prompt === prompt.id)) return;
-    session.send(prompt.action, { ...prompt.args, ...choice });
+  const choices = session.drawing.answers?.(prompt) ?? plainAnswers(session, prompt);
+  const buttons = choices.map(({ label, args }) =>
+    h(
+      "button",
+      { key: label, class: "primary", onclick: () => answer(session, prompt, args) },
+      label,
+    ),
+  );
+  const number = numberAsked(session, prompt);
+  /** @param {MouseEvent & {target: HTMLElement}} event */
+  const more = ({ target }) => {
+    const typed = target.parentElement?.querySelector("input")?.value.trim();
+    openForm(session, prompt.action, number && typed ? { [number]: typed } : {}, {
+      fixed: prompt.args,
+    });
   };
-  /** @type {(label: string, choice: Json) => Child} */
-  const button = (label, choice) =>
-    h("button", { class: "primary", onclick: () => answer(choice) }, label);
-
-  const [name] = needed;
-  const field = needed.length === 1 ? properties[name] : {};
-  /** @type {Child} */
-  let quick = !needed.length && button(titled(prompt.action), {});
-  if (field.enum) {
-    quick = field.enum.map((/** @type {string} */ value) =>
-      button(titled(value), { [name]: value }),
-    );
-  } else if (field.type === "boolean") {
-    quick = [button(titled(prompt.action), { [name]: true }), button("No", { [name]: false })];
-  } else if (field.type === "integer") {
-    quick = numberForm(titled(name), titled(prompt.action), (value) => answer({ [name]: value }));
-  }
-  const more = () => openForm(session, prompt.action, prompt.args, { fixed: true });
-  const hasMore = !quick || open.length > needed.length;
-  return h("div", { class: "row" }, quick, hasMore && h("button", { onclick: more }, "More…"));
+  const open = Object.keys(session.argsOf(prompt.action)).filter((name) => !(name in prompt.args));
+  const hasMore = (!number && !buttons.length) || open.length > neededArgs(session, prompt).length;
+  return h(
+    "div",
+    { class: "row" },
+    number &&
+      numberForm(titled(number), titled(prompt.action), (value) =>
+        answer(session, prompt, { [number]: value }),
+      ),
+    buttons,
+    hasMore && h("button", { onclick: more }, "More…"),
+  );
 }
 
 /** @type {(label: string, verb: string, answer: (value: number) => void) => Child} */
@@ -72,5 +109,5 @@ function numberForm(label, verb, answer) {
     required: true,
     autocomplete: "off",
   });
-  return h("form", { class: "row", onsubmit }, input, h("button", { class: "primary" }, verb));
+  return h("form", { class: "link", onsubmit }, input, h("button", { class: "primary" }, verb));
 }

@@ -1,27 +1,53 @@
 /**
  * What the parts of one panel share: the table, its game, and what the person has picked.
  *
- * @import { Ack, Character, Json, Table, View } from "../client.js"
+ * @import { Ack, Character, Json, Prompt, Table, View } from "../client.js"
  * @import { Child } from "./dom.js"
  * @import { Kit } from "./kit.js"
  * @typedef {{description: string, permission: string, targeting: boolean, args: Json}} ActionInfo
  * @typedef {object} System A game's entry in `/systems`.
  * @property {string} title
  * @property {Json} options
+ * @property {Json} sheet
  * @property {Record<string, ActionInfo>} actions
  * @property {string | null} drawing
- * @typedef {object} Drawing What a game's own module may export.
+ * @typedef {object} Button An action that deserves a button.
+ * @property {string} action
+ * @property {string} [label]
+ * @property {Json} [args] What this button means, such as sleeping and not training.
+ * @property {(who: Character, state: View) => unknown} [when] Whether it can work for this target,
+ *   or for this actor if it has no target. `who` may be a summary, with no sheet.
+ * @property {boolean} [asks] Open its form, though nothing more is required.
+ * @typedef {object} Drawing What a game's own module may export. docs/adding-a-game.md explains each.
  * @property {(sheet: Json, kit: Kit, who: Character, clock: View["clock"]) => Child} [draw]
- * @property {string[]} [characterButtons] The actions that deserve a button.
- * @property {(clock: View["clock"]) => string[]} [tableButtons] The same, for the GM's toolbar.
- * @typedef {{title: string, view: () => Child}} Dialog
+ * @property {(string | Button)[]} [characterButtons]
+ * @property {(clock: View["clock"]) => string[]} [tableButtons]
+ * @property {(sheet: Json, who: Character, clock: View["clock"]) => Need | null} [attention]
+ * @property {(prompt: Prompt) => {label: string, args: Json}[] | undefined} [answers]
+ * @property {(clock: View["clock"]) => boolean} [needsClock]
+ * @property {(owned: boolean) => Json} [newSheet]
+ * @property {Json} [revival]
+ * @property {string[]} [conditions]
+ * @property {(item: Json) => string} [describeItem]
+ * @property {(text: string) => string} [readCards]
+ * @property {(value: number) => string} [showInitiative]
+ * @typedef {{text: string, minutes: number}} Need Why someone needs attention, and how soon.
+ * @typedef {{title: string, view: () => Child, onClose?: () => void}} Dialog
+ * @typedef {{action: string, args: Json}} Request
  */
 
-import { messageOf } from "./words.js";
+import { TablewireError } from "../client.js";
+import { Picks } from "./picks.js";
+import { messageOf, named, titled } from "./words.js";
+
+const WIDTHS = { twoColumns: 832, allTools: 1200 };
+const NO_TURNS = { order: [], current: null, acted: {} };
 
 export class Session {
-  /** @type {Set<string>} In the order of picking. */
-  picked = new Set();
+  /** The panel's own, in pixels. */
+  width = 0;
+  /** @type {"own" | "table" | "log" | "prepare"} */
+  pane = "table";
   /** @type {Dialog | null} */
   dialog = null;
   /** @type {{text: string}[]} Refusals, until they are dismissed or the next action is sent. */
@@ -42,10 +68,22 @@ export class Session {
     this.system = system;
     this.drawing = drawing;
     this.redraw = redraw;
+    this.picks = new Picks(redraw);
+    if (!this.isGm && !this.isWatcher) this.pane = "own";
   }
 
   get state() {
     return this.table.state;
+  }
+
+  /** Whether there is no room for the details and the log beside the list. */
+  get narrow() {
+    return this.width < WIDTHS.twoColumns;
+  }
+
+  /** Whether there is room for the GM's tools, which are otherwise in the menu. */
+  get showsTools() {
+    return this.isGm && this.width >= WIDTHS.allTools;
   }
 
   get isGm() {
@@ -62,29 +100,54 @@ export class Session {
     return Object.keys(characters).filter((id) => this.owns(characters[id]));
   }
 
-  /** The picked characters that remain. A player with one character need not pick it. */
+  /** The picked characters that remain. */
+  get picked() {
+    return [...this.picks.ids].filter((id) => id in this.state.characters);
+  }
+
+  /** Whom an action is for. A player with one living character need not pick it. */
   get chosen() {
-    if (!this.picked.size && !this.isGm && this.own.length === 1) return this.own;
-    return [...this.picked].filter((id) => id in this.state.characters);
+    if (this.picks.ids.size || this.isGm) return this.picked;
+    const living = this.own.filter((id) => this.state.characters[id].health_word !== "dead");
+    const own = living.length ? living : this.own;
+    return own.length === 1 ? own : [];
   }
 
   /** Whether all the picked characters have since been removed or hidden. */
   get lostPicks() {
-    return this.picked.size > 0 && !this.chosen.length;
+    return this.picks.ids.size > 0 && !this.picked.length;
+  }
+
+  /** A plug-in's own `next_turn` is not the core's, and then nobody takes turns. */
+  get hasTurns() {
+    return Boolean(this.argsOf("next_turn").current?.["x-guards-turn"]);
+  }
+
+  /** @returns {{order: string[], current: string | null, acted: Record<string, number>}} */
+  get turns() {
+    return (this.hasTurns && /** @type {Json} */ (this.state).turns) || NO_TURNS;
+  }
+
+  /** The round as people count it. */
+  get round() {
+    const { clock } = this.state;
+    return clock.combat_round || clock.round;
   }
 
   /**
-   * Clear the picks as an action is sent, so that the next one cannot hit the same ones again.
-   * @returns {() => void} Restores the picks after a refusal, unless there are new ones.
+   * @param {string} action
+   * @returns {Json} The schema of each of its args; none if the game lacks it.
    */
-  clearPicks() {
-    const cleared = this.picked;
-    this.picked = new Set();
+  argsOf(action) {
+    return this.system.actions[action]?.args.properties ?? {};
+  }
+
+  /** @param {Session["pane"]} pane */
+  open(pane) {
+    // A pick that is out of sight must not take what a player means for their own character.
+    if (pane === "own") this.picks.clear();
+    this.pane = pane;
     this.redraw();
-    return () => {
-      if (!this.picked.size) this.picked = cleared;
-      this.redraw();
-    };
   }
 
   /** @param {Character} who */
@@ -109,9 +172,33 @@ export class Session {
    * @returns {Json}
    */
   guards(action) {
-    const fields = Object.entries(this.system.actions[action].args.properties);
-    const guarding = fields.filter(([, field]) => field["x-guards"]);
-    return Object.fromEntries(guarding.map(([name, f]) => [name, this.state.clock[f["x-guards"]]]));
+    const guards = Object.entries(this.argsOf(action)).flatMap(([name, field]) => {
+      if (field["x-guards-turn"]) return [[name, this.turns.current]];
+      return field["x-guards"] ? [[name, this.state.clock[field["x-guards"]]]] : [];
+    });
+    return Object.fromEntries(guards);
+  }
+
+  /**
+   * An action in a few words, such as "Damage 3 (Ada)".
+   * @param {Request} request
+   */
+  describe({ action, args }) {
+    const ids = [args.actor, args.target, args.targets].flat().filter(Boolean);
+    const who = ids.length ? `(${named(ids.map((id) => this.nameOf(id)))})` : "";
+    const what = args.amount ?? args.dice ?? args.name ?? "";
+    return [titled(action), what, who].filter((part) => part !== "").join(" ");
+  }
+
+  /**
+   * Send an action. Every part of the panel does so through here.
+   * @param {string} action
+   * @param {Json} args
+   * @returns {Promise<Ack>}
+   */
+  act(action, args) {
+    this.problems = [];
+    return this.table.act(action, args);
   }
 
   /**
@@ -121,19 +208,36 @@ export class Session {
    * @returns {Promise<Ack | null>}
    */
   send(action, args) {
-    this.problems = [];
-    return this.table.act(action, args).catch((error) => this.report(error));
+    // By the time of the answer, its characters may have gone.
+    const what = this.describe({ action, args });
+    return this.act(action, args).catch((error) => this.report(error, what));
   }
 
-  /** @param {unknown} error */
-  report(error) {
-    if (error !== this.table.closed) this.problems.push({ text: messageOf(error) });
+  /**
+   * @param {unknown} error
+   * @param {string} [what] The action that was refused, in words.
+   */
+  report(error, what) {
+    const isGone = error instanceof TablewireError && error.code === "unknown_character";
+    const why = isGone ? "Someone it names is no longer at the table." : messageOf(error);
+    const text = what ? `${what} did not land: ${why}` : why;
+    if (error !== this.table.closed) this.problems.push({ text });
     this.redraw();
     return null;
   }
 
+  /**
+   * Say why something cannot be sent, in place of earlier refusals.
+   * @param {string} text
+   */
+  refuse(text) {
+    this.problems = [];
+    return this.report(text);
+  }
+
   /** @param {Dialog | null} dialog */
   show(dialog) {
+    this.dialog?.onClose?.();
     this.dialog = dialog ?? this.#waiting.shift() ?? null;
     if (!this.dialog) for (const resolve of this.#onDialogsClosed.splice(0)) resolve();
     this.redraw();

@@ -2,11 +2,26 @@
 
 export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, or Clear.";
 
-/** @param {string} name */
-export const withSpaces = (name) => name.replaceAll("_", " ");
+const MOST_NAMES = 4;
 
 /** @param {string} name */
-export const titled = (name) => withSpaces(name).replace(/^gm$|^./, (start) => start.toUpperCase());
+export const withSpaces = (name) =>
+  name.replaceAll("_", " ").replace(/\b(gm|dc|hp)\b/g, (letters) => letters.toUpperCase());
+
+/** @param {string} name */
+export const titled = (name) => withSpaces(name).replace(/^./, (start) => start.toUpperCase());
+
+/** @param {string[]} names A few, and a count of the rest. */
+export function named(names) {
+  if (names.length <= MOST_NAMES) return names.join(", ");
+  return `${names.slice(0, MOST_NAMES - 1).join(", ")} and ${names.length - MOST_NAMES + 1} more`;
+}
+
+/** @param {import("../client.js").Character} who */
+export const statusOf = (who) => titled(who.status === "up" ? who.health_word : who.status);
+
+/** @param {string} text For searching, where "zoe" should find Zoë. */
+export const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 /** @param {string} description Written for the API, with `code` names and null. */
 export const plainDescription = (description) =>
@@ -34,5 +49,10 @@ export function formatValue(value) {
   }
   if (typeof value !== "object") return String(value);
   const parts = Object.entries(value).filter(([, part]) => part !== null);
-  return formatValue(parts.map(([name, part]) => `${withSpaces(name)} ${formatValue(part)}`));
+  const words = parts.map(([name, part]) =>
+    name.endsWith("_minute")
+      ? `${withSpaces(name.slice(0, -7))} ${clockTime(part)}`
+      : `${withSpaces(name)} ${formatValue(part)}`,
+  );
+  return formatValue(words);
 }

@@ -37,7 +37,7 @@ def check_args(
     for arg, _ in given_with(action, TARGETS_CHOICE) if others else ():
         raise Forbidden(f"Only the owner of {others[0][1].name} or the GM gives {arg}.", field=arg)
     for arg, _ in given_with(action, TYPED) if options.typed_rolls == "gm" else ():
-        raise Forbidden(f"Only the GM types in rolls here; leave out {arg}.", field=arg)
+        raise Forbidden(f"Only the GM types in rolls here; leave them out.", field=arg)
     return all(who.visibility == "full" for _, who in others)
 
 
@@ -55,6 +55,6 @@ def _check_reach(action: Action, arg: str, who: Character[Any], options: Options
         raise Forbidden(f"{who.name} is not yours; ask the owner or the GM.", field=arg)
     if action.targeting and options.players_may_target != "visible":
         raise Forbidden(
-            f"{who.name} is not yours; the GM can allow this with the option players_may_target.",
+            f"{who.name} is not yours; the GM can let players target others, in the options.",
             field=arg,
         )

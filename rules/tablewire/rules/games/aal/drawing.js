@@ -1,28 +1,105 @@
 /**
  * How the table page draws this game.
+ * @import { Character, Json } from "../../../../../client-stub/tablewire/web/client.js"
  * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
-/** @type {Record<string, string>} */
-const CHANGES = { heals: "Heals", bleeds: "Bleeds", dies: "Dies" };
+const STEP_MINUTES = 15;
 
-export const characterButtons = ["draw", "medicine", "set_resting"];
+/** @type {Drawing["characterButtons"]} */
+export const characterButtons = [
+  { action: "draw", when: ({ sheet, status }) => status !== "dead" && sheet?.conscious },
+  { action: "medicine", when: ({ health_word }) => !["unhurt", "dead"].includes(health_word) },
+  {
+    action: "stay_conscious",
+    label: "Go under",
+    args: { conscious: false },
+    when: ({ sheet, status, prompts }) =>
+      status === "wounded" && sheet?.conscious && !prompts?.length,
+  },
+  {
+    action: "set_resting",
+    label: "Rest",
+    args: { resting: true },
+    when: ({ sheet, status }) => status === "up" && !sheet?.resting,
+  },
+  {
+    action: "set_resting",
+    label: "Stop resting",
+    args: { resting: false },
+    when: ({ sheet }) => sheet?.resting,
+  },
+  { action: "end_round", label: "End their round", when: ({ status }) => status !== "dead" },
+  {
+    action: "downtime_care",
+    when: ({ sheet }, { clock }) => clock.period === "downtime" && sheet?.lethal > 0,
+  },
+];
 
 /** @type {Drawing["tableButtons"]} */
 export const tableButtons = ({ period }) => [period === "game" ? "end_game" : "start_game"];
 
+/** @type {Drawing["needsClock"]} */
+export const needsClock = ({ period }) => period === "game";
+
+/** @type {NonNullable<Drawing["answers"]>} */
+export function answers({ action }) {
+  if (action !== "stay_conscious") return undefined;
+  return [
+    { label: "Stay conscious", args: { conscious: true } },
+    { label: "Go under", args: { conscious: false } },
+  ];
+}
+
+/** @type {NonNullable<Drawing["describeItem"]>} */
+export function describeItem({ bruising, lethal, treated }) {
+  const marks = [lethal && `${lethal} Lethal`, bruising && `${bruising} Bruising`].filter(Boolean);
+  return `${marks.join(" and ")}${treated ? ", treated" : ""}`;
+}
+
+/** @param {Character} who */
+const awaitsGm = ({ prompts }) => prompts?.some(({ action }) => action === "confirm_death");
+
+/** @type {(sheet: Json, clock: Json) => number | null} */
+const minutesLeft = ({ next_change_at }, { minutes }) =>
+  next_change_at === null ? null : Math.max(next_change_at - minutes, 0);
+
+/** @type {NonNullable<Drawing["attention"]>} */
+export function attention(sheet, who, clock) {
+  const left = minutesLeft(sheet, clock);
+  if (who.status === "unconscious") {
+    const text = left === null ? "Needs Medicine" : `Wakes in ${left} min`;
+    return { text, minutes: Number.POSITIVE_INFINITY };
+  }
+  if (who.status !== "wounded") return null;
+  if (awaitsGm(who)) return { text: "Death is due", minutes: 0 };
+  if (!sheet.conscious) {
+    const minutes = (left ?? STEP_MINUTES) + STEP_MINUTES * sheet.bruising;
+    return { text: `Dies in ${minutes} min`, minutes };
+  }
+  // A round can end at any moment, so it is sooner than any number of minutes.
+  const { rounds_left: rounds } = sheet;
+  const byRound = rounds === 1 ? "as the round ends" : `in ${rounds} rounds`;
+  const byClock = left !== null && !sheet.bruising ? `, or in ${left} min` : "";
+  return { text: `Dies ${byRound}${byClock}`, minutes: rounds / 1000 };
+}
+
+/** @type {(sheet: Json, clock: Json) => string | null} What comes next, short of death. */
+function nextChange(sheet, clock) {
+  const left = minutesLeft(sheet, clock);
+  const byClock = `in ${left} min${clock.running ? "" : " (clock stopped)"}`;
+  if (sheet.next_change === "heals") return `Heals ${sheet.next_heals} Bruising ${byClock}`;
+  if (sheet.next_change !== "bleeds") return null;
+  if (!sheet.conscious) return `Bleeds ${byClock}`;
+  return `Bleeds as the round ends${left === null ? "" : `, or ${byClock}`}`;
+}
+
 /** @type {Drawing["draw"]} */
 export const draw = (sheet, kit, who, clock) => {
-  const { bruising, lethal, penalty, next_change, next_change_at } = sheet;
+  const { bruising, lethal, penalty } = sheet;
   const empty = sheet.health_boxes - bruising - lethal;
-  const stopped = clock.running ? "" : " (clock stopped)";
-  const awaitsGm = who.prompts?.some(({ action }) => action === "confirm_death");
-  const byRound = next_change === "dies" ? "after one whole round" : "as the round ends";
-  const soon = awaitsGm ? "when the Storyteller says" : byRound;
-  const when =
-    next_change_at === null
-      ? soon
-      : `in ${Math.max(next_change_at - clock.minutes, 0)} min${stopped}`;
+  const change = nextChange(sheet, clock);
+  const death = who.status === "wounded" && attention(sheet, who, clock);
   return [
     kit.boxes(`${sheet.health_boxes} boxes`, `${lethal} Lethal, ${bruising} Bruising`, [
       { count: lethal, tone: "danger", face: "X" },
@@ -31,10 +108,11 @@ export const draw = (sheet, kit, who, clock) => {
     ]),
     kit.facts(
       penalty < 0 && { text: `Penalty −${-penalty}`, tone: "warning" },
-      next_change !== null && {
-        text: `${CHANGES[next_change]} ${when}`,
-        tone: next_change === "heals" ? "health" : "danger",
+      change !== null && {
+        text: change,
+        tone: sheet.next_change === "heals" ? "health" : "danger",
       },
+      death ? { text: death.text, tone: "danger" } : false,
       who.status === "wounded" && { text: sheet.conscious ? "Conscious" : "Unconscious" },
       sheet.resting && { text: "Resting", tone: "energy" },
     ),

@@ -21,7 +21,7 @@ from tablewire.rules import (
     picks_from,
 )
 from tablewire.rules.games.aal.draws import Pool, TypedCards, about_to_draw, draw
-from tablewire.rules.games.aal.sheet import STEP_MINUTES, Person, Play, boxes_of
+from tablewire.rules.games.aal.sheet import STEP_MINUTES, Person, Play, boxes_of, has_rested
 from tablewire.rules.games.aal.track import Injury, Track, clear, mend
 
 
@@ -121,9 +121,7 @@ class SetResting(Action):
 
 
 def heal_naturally(play: Play, who: Person) -> None:
-    sheet, now = who.sheet, play.clock.minutes
-    rested = sheet.resting_since is not None and sheet.resting_since <= now - STEP_MINUTES
-    double = rested and who.status == "up"
+    sheet, double = who.sheet, has_rested(who, play.clock.minutes)
     play.write(who, heals_at=None)
     track = without_bruising(play, who, 2 if double else 1)
     # A stored room's timer may be running for Bruising that is kept.

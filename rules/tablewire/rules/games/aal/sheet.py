@@ -119,6 +119,10 @@ class View:
     next_change_at: Annotated[
         int | None, "Its clock minute, or null if it waits for a round's end or the Storyteller."
     ]
+    next_heals: Annotated[int, "How much Bruising that change heals, if nothing ends a rest."]
+    rounds_left: Annotated[
+        int | None, "For the conscious Wounded, the ends of a round until death falls due."
+    ]
 
 
 Person = rules.Character[Sheet]
@@ -171,6 +175,7 @@ def view_of(who: Person) -> View:
     change: Literal["heals", "bleeds", "dies"] | None = "heals" if sheet.heals_at else None
     if who.status == "wounded":
         change = "bleeds" if sheet.bruising else "dies"
+    counts_rounds = who.status == "wounded" and sheet.conscious
     return View(
         health_boxes=sheet.health_boxes,
         stamina=sheet.stamina,
@@ -184,7 +189,22 @@ def view_of(who: Person) -> View:
         injuries=sheet.injuries,
         next_change=change,
         next_change_at=sheet.heals_at or sheet.worsens_at,
+        next_heals=_next_heals(who),
+        rounds_left=sheet.bruising + 1 + sheet.filled_this_round if counts_rounds else None,
     )
+
+
+def has_rested(who: Person, by_minute: int) -> bool:
+    """Tell whether all of the 15 minutes that end then are rest."""
+    since = who.sheet.resting_since
+    return who.status == "up" and since is not None and since <= by_minute - STEP_MINUTES
+
+
+def _next_heals(who: Person) -> int:
+    sheet = who.sheet
+    if sheet.heals_at is None:
+        return 0
+    return min(2 if has_rested(who, sheet.heals_at) else 1, sheet.bruising - sheet.kept_bruising)
 
 
 def bar(sheet: Sheet) -> Bar:

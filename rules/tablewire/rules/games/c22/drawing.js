@@ -1,6 +1,6 @@
 /**
  * How the table page draws this game.
- * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
+ * @import { Button, Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
 /** @type {Record<string, string>} */
@@ -8,7 +8,49 @@ const SUITS = { H: "♥", D: "♦", C: "♣", S: "♠" };
 /** @type {Record<string, string>} */
 const JOKERS = { RJ: "Red Joker", BJ: "Black Joker" };
 
-export const characterButtons = ["draw", "adrenaline_rush", "recuperate", "comfort", "start_rest"];
+const SUITS_BY_INITIATIVE = "♥♦♣♠";
+
+/** @type {Button["when"]} */
+const mayRecover = ({ sheet, status }) => status === "up" && sheet?.recovery_points > 0;
+
+/** @type {Drawing["characterButtons"]} */
+export const characterButtons = [
+  { action: "draw", when: ({ sheet, status }) => status === "up" && sheet?.soaks },
+  { action: "adrenaline_rush", when: mayRecover },
+  { action: "recuperate", when: mayRecover },
+  "comfort",
+  { action: "first_aid", when: ({ status }, { clock }) => !clock.combat && status !== "dead" },
+  {
+    action: "start_rest",
+    when: ({ sheet, status }, { clock }) =>
+      !clock.combat && status !== "dead" && sheet?.resting_since === null,
+  },
+  { action: "end_rest", when: ({ sheet }) => typeof sheet?.resting_since === "number" },
+];
+
+/** @type {Drawing["newSheet"]} */
+export const newSheet = (owned) => ({ soaks: owned });
+
+/** @type {NonNullable<Drawing["answers"]>} */
+export function answers({ action, least }) {
+  if (action !== "soak") return undefined;
+  return [{ label: least ? `Soak only ${least}` : "Take it all", args: { amount: least } }];
+}
+
+/** @type {NonNullable<Drawing["readCards"]>} Cards may be typed as they are drawn. */
+export function readCards(text) {
+  const letters = Object.fromEntries(Object.entries(SUITS).map(([letter, suit]) => [suit, letter]));
+  return text
+    .replace(/\b(r|b)(?:ed|lack)\s*joker\b/gi, "$1J")
+    .replace(/\s*([♥♦♣♠])\uFE0F?/g, (_, suit) => `${letters[suit]} `)
+    .trim();
+}
+
+/** @type {NonNullable<Drawing["showInitiative"]>} The card that an initiative stands for. */
+export function showInitiative(value) {
+  const suit = SUITS_BY_INITIATIVE[Math.floor(value / 100) - 1];
+  return suit ? `${Math.floor(value % 100)}${suit}` : String(value);
+}
 
 export const tableButtons = () => ["rest"];
 

@@ -232,8 +232,8 @@ def _amount(play: Play, action: Action, given: int | None) -> int:
     """We found no published amounts for the skills, and invent none."""
     amount = play.options.skill_amounts.get(_skill(action)) if given is None else given
     if amount is None:
-        hint = f"or have the GM set skill_amounts.{_skill(action)}"
-        raise BadArgs(f"amount is required here; give it, {hint}", field="amount")
+        hint = "or have the GM set this skill's amount in the options"
+        raise BadArgs(f"An amount is needed here; give one, {hint}.", field="amount")
     return amount
 
 

@@ -3,7 +3,23 @@
  * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
-export const characterButtons = ["bid", "treat", "cure", "move"];
+/** @type {Drawing["characterButtons"]} */
+export const characterButtons = [
+  { action: "bid", when: ({ status }) => status === "up" },
+  { action: "treat", when: ({ health_word }) => !["unhurt", "dead"].includes(health_word) },
+  {
+    action: "cure",
+    when: ({ conditions, status }) => status !== "removed" && conditions.length > 0,
+  },
+  "move",
+];
+
+/** @type {NonNullable<Drawing["attention"]>} */
+export function attention(_sheet, { status }) {
+  if (status === "devastated") return { text: "Leaves play as the scene ends", minutes: 0 };
+  const text = "Back as the scene ends";
+  return status === "disabled" ? { text, minutes: Number.POSITIVE_INFINITY } : null;
+}
 
 /** @type {Drawing["tableButtons"]} */
 export const tableButtons = ({ phase }) => [

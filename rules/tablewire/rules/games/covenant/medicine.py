@@ -50,7 +50,7 @@ class Treat(Action):
         if self.kind == "long_term" and self.spend % 2:
             raise BadArgs("spend must be even: long-term damage costs 2 a point.", field="spend")
         if self.kind == "long_term" and play.clock.phase != "intermission":
-            message = "Long-term damage must wait for an intermission, after end_chapter."
+            message = "Long-term damage must wait for an intermission, after the chapter ends."
             raise RuleViolation(message, reason="not_intermission")
         healer = bidder(play, self.actor, self.spend)
         patients = _patients(play, healer, self.targets, self._check_hurt)

@@ -1,11 +1,64 @@
 /**
  * How the table page draws this game.
- * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
+ * @import { Button, Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
 const FATAL_MARKS = 3;
 
-export const characterButtons = ["attack", "stabilize", "skill_check", "short_rest", "night_rest"];
+/** @type {(day: string) => Button["when"]} */
+const mayRest =
+  (day) =>
+  ({ sheet, status }, { clock }) =>
+    !clock.combat && ["up", "stable"].includes(status) && sheet?.[day] !== clock.day;
+
+/** @type {Button["when"]} */
+const mayPractise = ({ sheet, status }) => status === "up" && sheet?.leaves.length > 0;
+
+/** @type {Drawing["characterButtons"]} */
+export const characterButtons = [
+  "attack",
+  {
+    action: "stabilize",
+    when: ({ status, conditions }) =>
+      status === "dying" ||
+      (status !== "dead" && conditions.some(({ name }) => /^bleeding$/i.test(name))),
+  },
+  { action: "skill_check", when: ({ status }) => status === "up" },
+  { action: "short_rest", when: mayRest("short_rest_day") },
+  {
+    action: "night_rest",
+    label: "Sleep",
+    args: { sleep_only: true },
+    when: mayRest("night_rest_day"),
+  },
+  {
+    action: "night_rest",
+    label: "Rest to train",
+    args: { sleep_only: false },
+    when: mayRest("night_rest_day"),
+  },
+  {
+    action: "eat",
+    when: ({ sheet, status }, { clock }) =>
+      !clock.combat && status !== "dead" && sheet?.rations > 0 && sheet?.meal_day !== clock.day,
+  },
+  { action: "meditate", when: mayPractise },
+  { action: "train", when: mayPractise },
+];
+
+export const conditions = ["Bleeding"];
+
+/** @type {Drawing["newSheet"]} */
+export const newSheet = (owned) => ({ rations: owned ? 7 : null });
+
+export const revival = { closer_to_death: 0 };
+
+/** @type {NonNullable<Drawing["attention"]>} */
+export function attention({ closer_to_death: marks }, { status }) {
+  const text = `${marks} of ${FATAL_MARKS} marks`;
+  if (status === "dying") return { text, minutes: (FATAL_MARKS - marks) / 10 };
+  return status === "stable" ? { text, minutes: Number.POSITIVE_INFINITY } : null;
+}
 
 export const tableButtons = () => ["end_day"];
 

@@ -35,7 +35,7 @@ class GrantTemporary(Action):
 def grant(play: Play, who: Creature, new: Grant) -> None:
     play.write(who, grants=with_grant(play[who.id].sheet.grants, new))
     if new.until_minute is not None:
-        end = f"until minute {new.until_minute}"
+        end = "until {}:{:02}".format(*divmod(new.until_minute, 60))
     else:
         end = "until used" if new.last_day is None else f"to the end of day {new.last_day}"
     full = f"gains {_cards(new)}, {end}"

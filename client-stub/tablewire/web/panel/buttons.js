@@ -1,0 +1,111 @@
+/** Which actions can work for the picked characters, and the list of all actions. */
+
+import { hasActorAndTarget, isForOwnOnly, startAction, takesPicks } from "./actions.js";
+import { h } from "./dom.js";
+import { folded, named, plainDescription, titled } from "./words.js";
+
+/**
+ * @import { Character } from "../client.js"
+ * @import { Button, Session } from "./session.js"
+ * @typedef {Parameters<typeof startAction>[2]} Typed
+ */
+
+// The log has these, with the entry filled in.
+const NOT_LISTED = ["undo", "amend"];
+
+/** @param {Character} who */
+const isAlive = (who) => who.health_word !== "dead";
+
+/** @type {(session: Session) => Button[]} */
+export function quickButtons(session) {
+  const own = (session.drawing.characterButtons ?? []).map((button) =>
+    typeof button === "string" ? { action: button } : button,
+  );
+  return [...own, ...commonButtons(session)].filter((button) => canWork(session, button));
+}
+
+/** @type {(session: Session) => Button[]} */
+function commonButtons(session) {
+  /** @type {Button[]} */
+  const buttons = [{ action: "add_condition", label: "Condition" }];
+  if (session.hasTurns && !session.isGm) {
+    const when = (/** @type {Character} */ who) => isAlive(who) && who.initiative === null;
+    const isStarting = session.state.clock.combat || session.turns.order.length > 0;
+    if (isStarting) buttons.unshift({ action: "roll_initiative", when, asks: true });
+  }
+  return buttons;
+}
+
+/** @type {(session: Session, button: Button) => boolean} */
+function canWork(session, { action, when = isAlive }) {
+  if (!session.may(action)) return false;
+  if (!takesPicks(session, action)) return true;
+  const { state, isGm, own, picked, chosen } = session;
+  /** @param {string[]} ids */
+  const suitsOne = (ids) => ids.some((id) => when(state.characters[id], state));
+  if (isGm) return suitsOne(picked);
+  if (isForOwnOnly(session, action) && picked.some((id) => !own.includes(id))) return false;
+  if (!hasActorAndTarget(session, action)) return suitsOne(chosen.length ? chosen : own);
+  const { targeting } = session.system.actions[action];
+  if (targeting && state.room.options.players_may_target !== "visible") return false;
+  const canAct = own.some((id) => state.characters[id].status === "up");
+  return canAct && suitsOne(picked.length ? picked : Object.keys(state.characters));
+}
+
+/** @type {(session: Session, typed?: Typed) => void} */
+export function allActions(session, typed) {
+  let search = "";
+  const actions = Object.keys(session.system.actions).filter(
+    (action) => !NOT_LISTED.includes(action) && session.may(action),
+  );
+  const found = () => actions.filter((action) => folded(titled(action)).includes(folded(search)));
+  /** @param {string} action */
+  const start = (action) => {
+    session.show(null);
+    startAction(
+      session,
+      { action, asks: true },
+      takesPicks(session, action) || action === "roll" ? typed : undefined,
+    );
+  };
+  /** @param {string} action */
+  const row = (action) => {
+    const [sentence] = plainDescription(session.system.actions[action].description).split(
+      /(?<=\.) /,
+    );
+    const button = h("button", { onclick: () => start(action) }, titled(action));
+    return h("li", { key: action }, button, h("p", { class: "hint" }, sentence));
+  };
+  /** @type {(heading: string, forPicks: boolean) => import("./dom.js").Child} */
+  const section = (heading, forPicks) => {
+    const rows = found()
+      .filter((action) => takesPicks(session, action) === forPicks)
+      .map(row);
+    return (
+      rows.length > 0 &&
+      h("div", { key: forPicks }, h("h3", {}, heading), h("ul", { class: "menu" }, rows))
+    );
+  };
+  const box = h("input", {
+    type: "search",
+    "aria-label": "Find an action",
+    placeholder: "Find an action",
+    // A phone's keyboard would cover the list.
+    "data-first": !session.narrow,
+    oninput(/** @type {{target: HTMLInputElement}} */ { target }) {
+      search = target.value;
+      session.redraw();
+    },
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      const [first] = found().sort((a, b) => a.length - b.length);
+      if (event.key !== "Enter" || !search || !first) return;
+      event.preventDefault();
+      start(first);
+    },
+  });
+  const names = () => named(session.chosen.map((id) => session.nameOf(id))) || "characters";
+  session.show({
+    title: "All actions",
+    view: () => [box, section(`For ${names()}`, true), section("For the table", false)],
+  });
+}

@@ -1,0 +1,96 @@
+/** What the forms of the common actions know, beyond their schemas. */
+
+import { needOf } from "./attention.js";
+import { h } from "./dom.js";
+import { formatValue, named, statusOf, withSpaces } from "./words.js";
+
+/**
+ * @import { Character, Json } from "../client.js"
+ * @import { Child } from "./dom.js"
+ * @import { FormSetup, Offer } from "./form.js"
+ * @import { Session } from "./session.js"
+ */
+
+/** @type {(session: Session, action: string) => FormSetup} */
+export function setupFor(session, action) {
+  if (action === "set_options") return { edits: () => session.state.room };
+  if (action === "add_character") return adding(session);
+  if (action === "edit_character") return editing(session);
+  return takesTime(session, action) ? { notice: () => whoIsInDanger(session) } : {};
+}
+
+/** @type {(session: Session, action: string) => boolean} */
+function takesTime(session, action) {
+  const ends = action.startsWith("end_") && !["end_round", "end_combat"].includes(action);
+  const lasts = "hours" in session.argsOf(action) || ["advance_time", "run_clock"].includes(action);
+  return session.system.actions[action].permission === "gm" && (ends || lasts);
+}
+
+/** @param {Session} session */
+export const inDanger = (session) =>
+  Object.values(session.state.characters).filter(
+    (who) => who.health_word === "down" && Number.isFinite(needOf(session, who)?.minutes),
+  );
+
+/** @type {(session: Session) => Child} */
+function whoIsInDanger(session) {
+  const lines = inDanger(session).map((who) =>
+    h("li", {}, h("b", {}, who.name), ` (${statusOf(who)}): ${needOf(session, who)?.text}`),
+  );
+  return (
+    lines.length > 0 &&
+    h("div", { class: "caution" }, h("p", {}, "In danger now:"), h("ul", {}, lines))
+  );
+}
+
+/** @type {(session: Session) => FormSetup} */
+function adding({ isGm, drawing }) {
+  return {
+    hint: isGm ? "Add one character, or several alike." : "You will play this character.",
+    suggests: (peek) => ({
+      sheet: drawing.newSheet?.(!isGm || Boolean(peek("owner") || peek("claimable"))),
+    }),
+  };
+}
+
+/** @type {(session: Session) => FormSetup} */
+function editing(session) {
+  return {
+    hint: "Only what you change here is sent.",
+    edits: (peek) => session.state.characters[peek("target")],
+    offers(args) {
+      const who = session.state.characters[args.target];
+      return who ? [...forNewOwner(session, who, args), ...reviving(session, who, args)] : [];
+    },
+  };
+}
+
+/**
+ * A character who was made with no owner lacks what a player's starts with.
+ * @type {(session: Session, who: Character, args: Json) => Offer[]}
+ */
+function forNewOwner({ drawing }, who, args) {
+  if (!args.owner || who.owner) return [];
+  const [played, unplayed] = [true, false].map((owned) => drawing.newSheet?.(owned) ?? {});
+  const lacking = Object.entries(played).filter(
+    ([name]) => who.sheet?.[name] === unplayed[name] && !(name in (args.sheet ?? {})),
+  );
+  const offers = lacking.map(([name, value]) => ({
+    label: `As for a player's character, ${withSpaces(name)}: ${formatValue(value)}`,
+    args: { sheet: { [name]: value } },
+  }));
+  const show = { label: "Let everyone see their figures", args: { visibility: "full" } };
+  return who.visibility === "full" || args.visibility ? offers : [...offers, show];
+}
+
+/** @type {(session: Session, who: Character, args: Json) => Offer[]} */
+function reviving({ drawing, system }, who, { sheet = {}, status }) {
+  const gains = Object.entries(sheet).some(([name, value]) => {
+    const part = system.sheet.properties[name]?.["x-bar"];
+    return (part === "value" && value > 0) || (part === "lost" && value < who.sheet?.[name]);
+  });
+  if (who.health_word !== "dead" || status || !gains) return [];
+  const cleared = Object.keys(drawing.revival ?? {}).map(withSpaces);
+  const label = `Revive ${who.name}${cleared.length ? `, clearing ${named(cleared)}` : ""}`;
+  return [{ label, args: { status: "up", sheet: drawing.revival ?? {} } }];
+}

@@ -1,0 +1,184 @@
+"""Slips that people make at a table, none of which may give a wrong figure."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.tables import ids_by_name
+
+pytestmark = pytest.mark.slow
+
+
+def sheet(table, name):
+    return table.state["characters"][ids_by_name(table)[name]]["sheet"]
+
+
+async def pick_alone(visitor, name):
+    await (await visitor.find(name)).locator(".name").click()
+
+
+async def seated(room, visit, name, **sheet):
+    """A player on a phone, with a character of that name."""
+    player = await room.player(f"{name}'s player")
+    await player.act("add_character", name=name, sheet=sheet)
+    return await visit(player.link, phone=True)
+
+
+@pytest.mark.parametrize("by", ["name", "checkbox", "touch"])
+async def test_a_refused_amount_is_not_the_start_of_the_next(room, other, visit, by):
+    await other.act("edit_character", target="ada", status="dead")
+    gm = await visit(room.links.gm, phone=by == "touch")
+    await gm.damage(["Ada"], 3)
+    await expect(gm.page.get_by_role("alert")).to_contain_text("Damage 3 (Ada) did not land")
+    await expect(gm.amount).to_have_value("3")
+    await (gm.pick("Bram") if by == "checkbox" else pick_alone(gm, "Bram"))
+    if by == "touch":
+        await gm.amount.click()
+    await gm.page.keyboard.type("3\n")
+    await gm.sees("Bram", "47 / 50")
+    await expect(gm.page.get_by_role("alert")).to_be_empty()
+
+
+async def test_signs_sums_and_dice_mean_what_they_say(room, other, visit):
+    gm = await visit(room.links.gm)
+    for typed, left in (("7", 43), ("-7", 36), ("+3", 39), ("4+3", 32), ("15/2", 25)):
+        await gm.damage(["Ada"], typed)
+        await gm.sees("Ada", f"{left} / 50")
+    await gm.damage(["Bram"], "d4")
+    await expect(gm.log.get_by_role("listitem").first).to_contain_text("d4 = ")
+    await gm.damage(["Ada"], ".5")
+    await expect(gm.page.get_by_role("alert")).to_contain_text("“.5” is not a whole number")
+    await gm.amount.fill("+3")
+    await gm.click("Damage")
+    await expect(gm.page.get_by_role("alert")).to_contain_text("+3 would heal")
+    assert gm.actions == ["damage", "damage", "heal", "damage", "damage", "damage"]
+
+
+async def test_a_number_typed_at_a_soak_prompt_soaks(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22")
+    ada = await seated(room, visit, "Ada", max_health=10, deck=["2H", "3H", "4H", "5H", "RJ", "BJ"])
+    await ada.amount.fill("5")
+    await ada.page.keyboard.press("Enter")
+    await expect(ada.prompt("Soak how much of 5")).to_be_visible()
+    await ada.page.keyboard.type("3\n")
+    await expect(ada.log).to_contain_text("Ada soaks")
+    assert ada.actions == ["damage", "soak"]
+
+
+@pytest.mark.parametrize(
+    ("game", "button"),
+    [("soc", "Attack"), ("c22", "Comfort"), ("aal", "Medicine"), ("covenant", "Treat")],
+)
+async def test_a_player_is_not_their_own_target_and_a_closed_form_drops_its_pick(
+    tablewire_new_room, visit, game, button
+):
+    room = await tablewire_new_room(game, players_may_target="visible")
+    gm = await room.gm()
+    healthy = {"max_health": 9, "soaks": False} if game == "c22" else {}
+    await gm.act("add_character", name="Ann", id="ann", visibility="full", sheet=healthy)
+    kind = {"aal": {"kind": "bruising"}, "covenant": {"kind": "scene"}}.get(game, {})
+    await gm.act("damage", targets=["ann"], amount=1, **kind)
+    ben = await seated(room, visit, "Ben", **healthy)
+    await ben.click(button)
+    if game == "covenant":
+        await expect(ben.dialog.get_by_role("checkbox", name="Ben")).not_to_be_checked()
+    else:
+        await expect(ben.dialog.get_by_label("Target", exact=True)).to_have_value("")
+    await ben.click("Close")
+
+    await ben.pick("Ann")
+    await ben.click(button)
+    await ben.page.keyboard.press("Escape")
+    await expect(ben.page.locator(".chosen")).to_have_text("Ben")
+    await ben.amount.fill("2")
+    await ben.click("Damage")
+    await expect(ben.log).to_contain_text("Ben takes 2")
+
+
+async def test_what_is_picked_and_typed_is_used_or_refused(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22", skill_amounts={"recuperate": 3})
+    await (await room.gm()).act("add_character", name="Ann", sheet={"max_health": 9})
+    ben = await seated(room, visit, "Ben", max_health=10, health=1)
+    await ben.pick("Ann")
+    await ben.amount.fill("5")
+    await expect(ben.button("Recuperate")).to_have_count(0)
+    await ben.click("All actions")
+    await ben.click("Recuperate")
+    await expect(ben.page.get_by_role("alert")).to_contain_text("your own character, and Ann is")
+    await ben.click("Clear")
+    await ben.click("Start rest")
+    await expect(ben.page.get_by_role("alert")).to_contain_text("no use for the 5")
+    await ben.click("Recuperate")
+    await ben.sees("Ben", "6 / 10")
+    await expect(ben.amount).to_have_value("")
+    assert ben.actions == ["recuperate"]
+
+
+async def test_everyone_who_is_picked_rests(room, other, visit):
+    player = await room.player("Cy")
+    for name in ("Cleo", "Dov"):
+        await player.act("add_character", name=name)
+    gm, cy = await visit(room.links.gm), await visit(player.link, phone=True)
+    for visitor, names in ((gm, ["Ada", "Bram"]), (cy, ["Cleo", "Dov"])):
+        await visitor.pick(*names)
+        await visitor.click("Short rest")
+        for name in names:
+            await expect(visitor.prompt(name)).to_be_attached()
+    await gm.pick("Ada", "Bram")
+    await gm.click("Rest to train")
+    await other.wait_for(lambda _: sheet(other, "Ada")["leaves"] and sheet(other, "Bram")["leaves"])
+
+
+async def test_a_new_owner_brings_rations_and_visibility(room, other, visit):
+    await room.player("Cy")
+    await other.act("add_character", name="Cleo", id="cleo")
+    gm = await visit(room.links.gm)
+    await gm.edit("Cleo")
+    await gm.fill(owner="Cy")
+    for offer in ("rations: 7", "Let everyone see"):
+        await expect(gm.dialog.get_by_role("checkbox", name=offer)).to_be_checked()
+    await gm.check_accessible()
+    await gm.submit()
+    await other.wait_for(lambda state: state["characters"]["cleo"]["visibility"] == "full")
+    assert sheet(other, "Cleo")["rations"] == 7
+
+
+async def test_wolves_do_not_soak_and_a_players_character_does(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22")
+    await room.player("Cy")
+    gm = await visit(room.links.gm)
+    await gm.click("Add character")
+    await expect(gm.dialog.get_by_label("Soaks")).not_to_be_checked()
+    await gm.submit(name="Wolf", max_health=5, count=6)
+    await gm.form("Add character", name="Cleo", max_health=5, owner="Cy")
+    await gm.click("Pick all")
+    await gm.page.keyboard.type("2\n")
+    await gm.sees("Wolf 6", "3 / 5")
+    await expect(gm.page.locator(".prompt")).to_have_count(1)
+    await expect(gm.prompt("Cleo")).to_be_visible()
+
+
+async def test_health_for_the_dead_offers_to_revive_them(room, other, visit):
+    await other.act("edit_character", target="ada", sheet={"health": 0, "closer_to_death": 3})
+    gm = await visit(room.links.gm)
+    await gm.edit("Ada")
+    await gm.fill(health=4)
+    await expect(gm.dialog.get_by_role("checkbox", name="Revive Ada")).to_be_checked()
+    await gm.submit()
+    await other.wait_for(lambda state: state["characters"]["ada"]["status"] == "up")
+    assert (sheet(other, "Ada")["health"], sheet(other, "Ada")["closer_to_death"]) == (4, 0)
+
+
+async def test_the_time_left_is_true_and_whole(tablewire_new_room, visit):
+    room = await tablewire_new_room("aal", minutes_per_round=2)
+    table = await room.gm()
+    for name, kind, amount in (("Ada", "lethal", 6), ("Bram", "bruising", 3)):
+        await table.act("add_character", name=name, id=name)
+        await table.act("damage", targets=[name], amount=amount, kind=kind)
+    await table.act("set_resting", targets=["Bram"], resting=True)
+    gm = await visit(room.links.gm)
+    await gm.reads("Bram", "Heals 2 Bruising in 15 min")
+    await gm.reads("Ada", "Dies in 2 rounds, or in 2 min")
+    await table.act("end_round")
+    await gm.sees("Ada", "Dies as the round ends, or in 2 min")
+    await gm.click("Advance time")
+    await expect(gm.dialog).to_contain_text("In danger now:Ada (Wounded)")
