@@ -58,7 +58,7 @@ def test_every_import_and_stylesheet_is_in_the_zip(files):
     needed = {
         posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
         for name, body in files.items()
-        if name.endswith(".js")
+        if name.endswith((".js", ".css"))
         for path in re.findall(r'"([\w./-]+\.(?:js|css))"', body.decode())
     }
     assert {"client.js", "panel/panel.js", "panel/base.css"} <= needed <= files.keys()
@@ -74,7 +74,8 @@ def test_every_language_key_that_is_used_exists_and_none_is_unused(files):
     used = {
         *re.findall(r'\bt\("([\w.]+)"', source),
         *re.findall(r'"TABLEWIRE\.([\w.]+)"', source),
-        *re.findall(r'[?:] "([A-Z][a-z]+\.[A-Z]\w+)"', source),
+        *re.findall(r'(?:[?:] |button\()"([A-Z][a-z]+\.[A-Z]\w+)"', source),
+        *(f"State.{state}" for state in ("amended", "undone", "dropped")),
     }
     assert used == set(keys(json.loads(files["foundry/en.json"])["TABLEWIRE"]))
 

@@ -50,14 +50,16 @@ async def test_a_double_tap_answers_one_prompt(two_prompts, visit):
 
     room, _ = two_prompts
     gm = await visit(room.links.gm, has_touch=True, before=before)
-    spot = await centre(gm.button("Go under", gm.prompt("Ada")))
+    last = gm.button("Go under", gm.prompt("Bram"))
+    await last.tap(trial=True)
+    spot = await centre(last)
     await gm.page.touchscreen.tap(*spot)
-    await expect(gm.prompt("Ada")).to_have_count(0)
+    await expect(gm.prompt("Bram")).to_have_count(0)
     await gm.page.touchscreen.tap(*spot)
     await gm.page.clock.run_for(500)
     assert len(gm.actions) == 1
     await gm.page.touchscreen.tap(*spot)
-    await expect(gm.prompt("Bram")).to_have_count(0)
+    await expect(gm.prompt("Ada")).to_have_count(0)
 
 
 @pytest.mark.slow

@@ -37,7 +37,9 @@ async def test_a_laptop_shows_a_whole_fight_of_sixteen(room, visit):
     await gm.page.set_viewport_size({"width": 860, "height": 650})
     await all_in_sight(gm.button("Next"), gm.button("Menu"), gm.button("All actions"))
     await gm.check_accessible()
-    await (await visit(room.links.watch)).check_accessible()
+    watcher = await visit(room.links.watch)
+    await expect(watcher.card("Ada")).to_be_visible()
+    await watcher.check_accessible()
 
 
 @pytest.mark.slow
@@ -154,6 +156,6 @@ async def test_the_front_page_puts_a_returning_players_tables_first(room, other,
     await expect(gm.amount).to_be_visible()
     await gm.page.goto(room.links.gm.server)
     await expect(gm.page.get_by_role("heading", level=2)).to_have_text(
-        ["Your tables", "Make a room"]
+        ["Your tables", "Rooms on this server", "Make a room"]
     )
     await gm.check_accessible()

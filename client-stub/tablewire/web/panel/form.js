@@ -54,6 +54,8 @@ export class ActionForm {
   #fields = [];
   /** @type {Set<string>} The labels of the offers that were unticked. */
   #declined = new Set();
+  /** @type {Set<string>} */
+  #peeking = new Set();
   /** @type {string[]} */
   #preview = [];
   #problem = "";
@@ -192,9 +194,13 @@ export class ActionForm {
   /** @type {(name: string) => any} */
   #peek = (name) => {
     const field = this.#fields.filter(([own]) => own === name);
-    return field.length
-      ? readValid(field)[name]
-      : (this.#fixed[name] ?? this.#setup.initial?.[name]);
+    if (!field.length) return this.#fixed[name] ?? this.#setup.initial?.[name];
+    // Reading the target asks what is being edited, which asks for the target.
+    if (this.#peeking.has(name)) return undefined;
+    this.#peeking.add(name);
+    const value = readValid(field)[name];
+    this.#peeking.delete(name);
+    return value;
   };
 
   #memoryKey() {

@@ -12,15 +12,6 @@ import { Session } from "./session.js";
  * @import { Dialog, Drawing, System } from "./session.js"
  */
 
-const STYLESHEETS = [
-  "base.css",
-  "panel.css",
-  "roster.css",
-  "characters.css",
-  "dialogs.css",
-  "narrow.css",
-];
-
 /**
  * @param {Table} table
  * @returns {Promise<{system: System, drawing: Drawing}>}
@@ -51,12 +42,13 @@ export class Frame {
    */
   constructor(host, table, { system, drawing }) {
     this.#root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-    const sheets = STYLESHEETS.map(stylesheet);
-    this.#root.replaceChildren(...sheets, this.element);
-    const loads = sheets.map(
-      (sheet) => new Promise((done) => sheet.addEventListener("load", done)),
-    );
-    this.styled = Promise.all(loads).then(() => {
+    const href = new URL("styles.css", import.meta.url).href;
+    const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+    this.#root.replaceChildren(styles, this.element);
+    this.styled = new Promise((resolve, reject) => {
+      styles.onload = resolve;
+      styles.onerror = () => reject(new Error("The table's styles could not be loaded."));
+    }).then(() => {
       this.element.hidden = false;
     });
     ignoreRepeatedPresses(this.element);
@@ -97,12 +89,6 @@ export class Frame {
       if (!hasFocus(this.#root)) this.focus();
     }
   }
-}
-
-/** @param {string} name */
-function stylesheet(name) {
-  const href = new URL(name, import.meta.url).href;
-  return Object.assign(document.createElement("link"), { rel: "stylesheet", href });
 }
 
 /** @param {Session} session */
