@@ -59,6 +59,22 @@ class Act:
 
 
 @frozen
+class Odds:
+    """Asks how likely each outcome of an action is, and changes nothing. It may be answered late."""
+
+    id: Id
+    action: str
+    args: JsonObject = Factory(dict)
+    repeat: Annotated[int, Between(1, limits.ODDS_REPEAT), "Play it this many times."] = 1
+    whole_round: Annotated[bool, "With `end_round`, all in the order take a turn too."] = False
+    only: Annotated[
+        tuple[str, ...] | None,
+        Size(1, limits.CHARACTERS),
+        "Leave all off the table but these characters and those that `args` name.",
+    ] = None
+
+
+@frozen
 class History:
     """Asks for past events, oldest first, between exclusive bounds."""
 
@@ -172,8 +188,11 @@ class ResetGm(HostRequest):
 
 RosterRequest = Upload | RosterImport | RosterExport
 
-ROOM_REQUESTS: Mapping[str, type[Act | History | PastAction | QrCode | RosterRequest | Ping]] = {
+ROOM_REQUESTS: Mapping[
+    str, type[Act | Odds | History | PastAction | QrCode | RosterRequest | Ping]
+] = {
     "action": Act,
+    "odds": Odds,
     "history": History,
     "past_action": PastAction,
     "qr_code": QrCode,

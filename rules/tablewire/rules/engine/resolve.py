@@ -49,7 +49,7 @@ def resolve(
     try:
         result = perform(play, action)
     except Refusal as refusal:
-        raise _refusal_for(by, refusal, play) from None
+        raise refusal_for(by, refusal, play) from None
     if not sees_all_in_full:
         result = {key: value for key, value in result.items() if isinstance(value, bool)}
     outcome = finish(play, table, result)
@@ -75,7 +75,7 @@ def _no_preview() -> Forbidden:
     return Forbidden("You may preview only what concerns characters whom you see in full.")
 
 
-def _refusal_for(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
+def refusal_for(by: Viewer, refusal: Refusal, play: AnyPlay) -> Exception:
     if play.rolled and not isinstance(refusal, TooMuchFallsDue):
         # Nothing is stored for a refusal, so the sender could try again until the roll suits.
         return RuleBug(f"An action was refused after a roll: {refusal}")

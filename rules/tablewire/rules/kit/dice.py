@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Annotated, Any, NoReturn
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from tablewire.protocol import BadArgs, limits
 from tablewire.protocol.constraints import Between, Constraint, Size, Tag
@@ -14,6 +14,17 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.quoting import quoted
 from tablewire.rules.kit.args import TYPED
 from tablewire.rules.kit.play import AnyPlay
+from tablewire.rules.kit.sums import (
+    Node,
+    Operation,
+    Roll,
+    each_total,
+    range_of,
+    sides_in,
+    value_of,
+    with_dice_doubled,
+    written,
+)
 from tablewire.rules.kit.wording import counted
 from tablewire.rules.state.table import Character
 
@@ -46,40 +57,24 @@ _TOKEN = re.compile(r"([0-9]*) *d *([0-9]+|%)|([0-9]+)|(\S)")
 
 
 @frozen
-class _Roll:
-    count: int
-    sides: int
-
-
-@frozen
-class _Operation:
-    left: "_Node"
-    sign: str
-    right: "_Node"
-
-
-_Node = int | _Roll | _Operation
-
-
-@frozen
 class Dice:
     """A sum of dice and numbers. Division rounds down."""
 
-    _root: _Node
+    _root: Node
 
     @classmethod
     def parse(cls, text: str, *, field: str = "dice") -> "Dice":
         """Read the text, or refuse it as `bad_args` of this field."""
-        return cls(_Parser(text, field).whole())
+        return cls(_parsed(text, field))
 
     @property
     def sides(self) -> tuple[int, ...]:
         """Each die, in the order written."""
-        return tuple(_sides(self._root))
+        return tuple(sides_in(self._root))
 
     def twice(self) -> "Dice":
         """Give twice as many of each die, and the same numbers."""
-        return Dice(_twice(self._root))
+        return Dice(with_dice_doubled(self._root))
 
     def check(self, typed: Sequence[int] | None, *, field: str = "rolls") -> None:
         """Refuse physical dice that do not fit. Call this before any roll."""
@@ -100,21 +95,31 @@ class Dice:
         who: Character[Any] | None = None,
         purpose: str = "",
     ) -> list[int]:
-        """Use the typed dice as far as they go, and roll the rest, as `play.roll` does."""
+        """Use the typed dice as far as they go, and roll the rest, as `play.roll` does.
+
+        The odds try one set of dice for each total. Dice that count singly need `play.roll`.
+        """
+        if play.every_way:
+            typed = play.every_way.choose(partial(each_total, self._root, tuple(typed or ())))
         given = iter(typed or ())
         return [play.roll(n, next(given, None), who=who, purpose=purpose) for n in self.sides]
 
     def total(self, values: Sequence[int]) -> int:
         """It may be below 0."""
-        return _value(self._root, iter(values))
+        return value_of(self._root, iter(values))
 
     def worked(self, values: Sequence[int]) -> str:
         """Give "5 + 4 + 1 = 10", or for a single figure just that."""
-        terms, total = _written(self._root, iter(values)), str(self.total(values))
+        terms, total = written(self._root, iter(values)), str(self.total(values))
         return terms if terms == total else f"{terms} = {total}"
 
     def __str__(self) -> str:
-        return _written(self._root, None).replace(" ", "")
+        return written(self._root, None).replace(" ", "")
+
+
+@lru_cache(256)
+def _parsed(text: str, field: str) -> Node:
+    return _Parser(text, field).whole()
 
 
 class _Parser:
@@ -131,34 +136,34 @@ class _Parser:
         self._tokens = _TOKEN.findall(" ".join(plain.split()))[::-1]
         self._dice = 0
 
-    def whole(self) -> _Node:
+    def whole(self) -> Node:
         root = self._sum()
         if self._tokens:
             self._refuse_the_form()
         return root
 
-    def _sum(self) -> _Node:
+    def _sum(self) -> Node:
         # A bonus is often written with its sign: "+3", "-1".
         leading = self._take("+-")
         node = self._product()
         if leading == "-":
-            node = _Operation(0, "-", node)
+            node = Operation(0, "-", node)
         while sign := self._take("+-"):
-            node = self._checked(_Operation(node, sign, self._product()))
+            node = self._checked(Operation(node, sign, self._product()))
         return node
 
-    def _product(self) -> _Node:
+    def _product(self) -> Node:
         node = self._term()
         while sign := self._take("*/"):
             other = self._term()
-            if sign == "/" and any(_sides(other)):
+            if sign == "/" and any(sides_in(other)):
                 self._refuse("cannot be divided by dice")
-            if sign == "/" and _value(other, iter(())) == 0:
+            if sign == "/" and value_of(other, iter(())) == 0:
                 self._refuse("divides by zero")
-            node = self._checked(_Operation(node, sign, other))
+            node = self._checked(Operation(node, sign, other))
         return node
 
-    def _term(self) -> _Node:
+    def _term(self) -> Node:
         if self._take("("):
             node = self._sum()
             if not self._take(")"):
@@ -169,7 +174,7 @@ class _Parser:
             return self._checked(int(number))
         if not sides:
             self._refuse_the_form()
-        roll = _Roll(int(count or 1), 100 if sides == "%" else int(sides))
+        roll = Roll(int(count or 1), 100 if sides == "%" else int(sides))
         self._dice += roll.count
         if not 1 <= roll.sides <= limits.DIE_SIDES:
             self._refuse(f"must have dice of 1 to {limits.DIE_SIDES:,} sides")
@@ -184,8 +189,8 @@ class _Parser:
         self._tokens.pop()
         return sign
 
-    def _checked(self, node: _Node) -> _Node:
-        if max(map(abs, _range(node))) > limits.AMOUNT:
+    def _checked(self, node: Node) -> Node:
+        if max(map(abs, range_of(node))) > limits.AMOUNT:
             self._refuse(f"could come to more than {limits.AMOUNT:,}")
         return node
 
@@ -194,58 +199,3 @@ class _Parser:
 
     def _refuse(self, problem: str) -> NoReturn:
         raise BadArgs(f"{self._field} {problem}", field=self._field)
-
-
-def _sides(node: _Node) -> Iterator[int]:
-    if isinstance(node, _Roll):
-        yield from [node.sides] * node.count
-    elif isinstance(node, _Operation):
-        yield from _sides(node.left)
-        yield from _sides(node.right)
-
-
-def _twice(node: _Node) -> _Node:
-    if isinstance(node, _Operation):
-        return evolve(node, left=_twice(node.left), right=_twice(node.right))
-    return evolve(node, count=2 * node.count) if isinstance(node, _Roll) else node
-
-
-def _apply(left: int, sign: str, right: int) -> int:
-    if sign in "+-":
-        return left + right if sign == "+" else left - right
-    return left * right if sign == "*" else left // right
-
-
-def _value(node: _Node, values: Iterator[int]) -> int:
-    if isinstance(node, _Operation):
-        return _apply(_value(node.left, values), node.sign, _value(node.right, values))
-    return sum(islice(values, node.count)) if isinstance(node, _Roll) else node
-
-
-def _range(node: _Node) -> tuple[int, int]:
-    if isinstance(node, _Operation):
-        lefts, rights = _range(node.left), _range(node.right)
-        ends = [_apply(left, node.sign, right) for left in lefts for right in rights]
-        return min(ends), max(ends)
-    return (node.count, node.count * node.sides) if isinstance(node, _Roll) else (node, node)
-
-
-def _written(node: _Node, values: Iterator[int] | None) -> str:
-    """Write a node out with these values for its dice, or else with the dice themselves."""
-    if isinstance(node, int):
-        return str(node)
-    if isinstance(node, _Roll):
-        if values is None:
-            return f"{node.count}d{node.sides}"
-        return " + ".join(map(str, islice(values, node.count)))
-    left, right = _written(node.left, values), _written(node.right, values)
-    if node.sign in "*/" and _is_sum(node.left, left):
-        left = f"({left})"
-    is_product = isinstance(node.right, _Operation) and node.sign in "*/"
-    if is_product or (node.sign != "+" and _is_sum(node.right, right)):
-        right = f"({right})"
-    return f"{left} {node.sign} {right}"
-
-
-def _is_sum(node: _Node, written: str) -> bool:
-    return node.sign in "+-" if isinstance(node, _Operation) else " + " in written

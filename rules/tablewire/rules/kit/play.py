@@ -1,6 +1,7 @@
 """One action in progress: the rules' whole interface to the table."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from math import inf
 from typing import Any, Generic, TypeVar, cast
 
@@ -8,8 +9,9 @@ from attrs import evolve
 
 from tablewire.protocol import LimitReached, NeedsChance, Refusal, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.kit.chance import Chance, NoRolls
 from tablewire.rules.kit.health_changes import change_for, reaches_the_right_viewers
+
+from tablewire.rules.kit.chance import Chance, EveryWay, NoRolls, kinds_among
 from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
@@ -87,6 +89,8 @@ class Play(Generic[S, Opts, C]):
         self.ids: dict[str, str] = {}
         # How many more characters may be written and events logged before `TooLong` is raised.
         self.steps_left = inf
+        # Set while the odds are worked out exactly.
+        self.every_way: EveryWay | None = None
         self._chance = chance
 
     def __getitem__(self, character_id: str) -> Character[S]:
@@ -272,11 +276,23 @@ class Play(Generic[S, Opts, C]):
         *,
         who: Character[S] | None = None,
         purpose: str = "",
+        kind: Callable[[Card], Hashable] | None = None,
     ) -> Card:
-        """Turn any one of a pile's cards, or take the one typed in. Otherwise as `roll`."""
-        card, was_typed = self._draw(0, pile, typed, who, purpose)
+        """Turn any one of a pile's cards, or take the one typed in. Otherwise as `roll`.
+
+        For the odds, one card stands for all those of which `kind` gives the same value.
+        """
+        card, was_typed = self._draw(0, pile, typed, who, purpose, kind)
         self.untold.setdefault("cards", []).append({"card": card, "typed": was_typed})
         return card
+
+    def forget_rolls(self, *what_matters: Hashable) -> None:
+        """Promise that what was rolled so far now matters only by the table and by these values.
+
+        It changes nothing in play. The odds then work out the rest once for all the ways here.
+        """
+        if self.every_way:
+            self.every_way.merge(what_matters)
 
     def _draw(
         self,
@@ -285,6 +301,7 @@ class Play(Generic[S, Opts, C]):
         typed: Card | None,
         who: Character[S] | None,
         purpose: str,
+        kind: Callable[[Card], Hashable] | None = None,
     ) -> tuple[Card, bool]:
         if self.rolling_for:
             who, purpose = who or self.rolling_for[0], f"{purpose} {self.rolling_for[1]}"
@@ -294,6 +311,8 @@ class Play(Generic[S, Opts, C]):
             value, was_typed = typed, True
         elif kept and kept.value in faces:
             value, was_typed = cast(Card, kept.value), kept.typed
+        elif self.every_way:
+            value, was_typed = self.every_way.choose(partial(kinds_among, faces, kind)), False
         else:
             value, was_typed = faces[self._below(len(faces))], False
         self.draws.append(Draw(sides, value, was_typed, whose, purpose))

@@ -52,6 +52,8 @@ class Rulebook(Generic[S]):
     # Gives the entry's fields for an unhurt copy. Without it, a template has each field of the view
     # that can be entered, except a bar's `value` and `lost`.
     template_of: Callable[[S], Mapping[str, Any]] | None = None
+    # Gives figures from a sheet before and after an action, of which the odds show the average.
+    expected: Callable[[S, S], Mapping[str, float]] = lambda before, after: {}
 
     # "up" comes first, and the status that means death comes last.
     statuses: tuple[str, ...]

@@ -37,7 +37,7 @@ def finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
     if play.revisions is None:
         if not play.undoing:
             place_newcomers(play, before)
-        _settle(play, before)
+        settle_draft(play, before)
     if play.untold:
         raise RuleBug("A roll was made that no event tells of.")
     for key, old in play.last_told.items():
@@ -54,7 +54,7 @@ def finish(play: AnyPlay, before: Table, result: JsonObject) -> Outcome:
     )
 
 
-def _settle(play: AnyPlay, before: Table) -> None:
+def settle_draft(play: AnyPlay, before: Table) -> None:
     everyone = (
         (play.options is not before.options and play.options != before.options)
         or play.clock.combat != before.clock.combat

@@ -31,6 +31,7 @@ class Options:
     typed_rolls: Annotated[
         Literal["all", "gm"], "Who may type in physical dice and cards in place of the server's."
     ] = "all"
+    show_odds: Annotated[bool, "Whether players may ask for the odds of an action."] = True
 
 
 @frozen(kw_only=True)
@@ -186,5 +187,5 @@ class Change:
 @per_class
 def has_core_field(cls: type, name: str) -> bool:
     """A game's own field of the same name wins, and turns the core's feature off."""
-    own = (base for base in cls.__mro__ if base not in (Clock, Condition))
+    own = (base for base in cls.__mro__ if base not in (Clock, Condition, Options))
     return not any(name in inspect.get_annotations(base) for base in own)

@@ -80,6 +80,7 @@ GAME = Game(
     view_of=sheet.view_of,
     bar=sheet.bar,
     template_of=sheet.template_of,
+    expected=sheet.expected,
     statuses=("up", "unconscious", "dead"),
     fitting=sheet.fitting,
     settle=_settle,

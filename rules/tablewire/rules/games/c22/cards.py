@@ -75,6 +75,11 @@ class Deck:
         return card in (self.draw_pile if card in JOKERS else self.in_play)
 
 
+def joker_or_not(card: str) -> str | None:
+    """Health never depends on a card's rank or suit."""
+    return card if card in JOKERS else None
+
+
 def _unordered(cards: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(cards))
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from tablewire.protocol import BadArgs
 from tablewire.rules import TYPED, Action, Actor, JsonObject, Objection, Positive, counted, listed
-from tablewire.rules.games.c22.cards import Cards
+from tablewire.rules.games.c22.cards import Cards, joker_or_not
 from tablewire.rules.games.c22.rest import interrupt
 from tablewire.rules.games.c22.sheet import Hero, Play
 
@@ -30,9 +30,8 @@ class Dealer:
         """Take the next card out of the deck; the caller says where it goes."""
         if not self.deck.draw_pile:
             self.deck = self.deck.refilled()
-        card = self._play.turn(
-            self.deck.draw_pile, self._next_typed(), who=self._who, purpose=self._purpose
-        )
+        pile, typed = self.deck.draw_pile, self._next_typed()
+        card = self._play.turn(pile, typed, who=self._who, purpose=self._purpose, kind=joker_or_not)
         self.deck = self.deck.without(card)
         self.turned.append(card)
         return card

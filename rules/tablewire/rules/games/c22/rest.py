@@ -14,6 +14,7 @@ from tablewire.rules import (
     limits,
     listed,
 )
+from tablewire.rules.games.c22.cards import joker_or_not
 from tablewire.rules.games.c22.sheet import Hero, Play
 
 HOUR = 60
@@ -146,7 +147,9 @@ def _return_cards(play: Play, who: Hero, rested: int) -> None:
     # There is nothing to pick when all come back.
     by_chance = count < len(deck.removed)
     for _ in range(min(count, len(deck.removed))):
-        card = play.turn(deck.removed, who=who, purpose="return") if by_chance else deck.removed[0]
+        card = deck.removed[0]
+        if by_chance:
+            card = play.turn(deck.removed, who=who, purpose="return", kind=joker_or_not)
         back.append(card)
         deck = deck.returning(card)
     full = f"regains {counted(len(back), 'card')} after {_duration(rested)} of rest: {listed(back)}"

@@ -173,3 +173,7 @@ def template_of(sheet: Sheet) -> dict[str, Any]:
     deck = sorted(sheet.deck.in_play + sheet.deck.removed)
     own_deck = {"deck": deck} if sheet.soaks and deck != sorted(STARTER) else {}
     return {name: getattr(sheet, name) for name in lasting} | own_deck
+
+
+def expected(before: Sheet, after: Sheet) -> dict[str, float]:
+    return {"cards_lost": len(after.deck.removed) - len(before.deck.removed)} if after.soaks else {}

@@ -111,9 +111,11 @@ class Attack(Action):
         hit, why = self._lands(play, roll, defender)
         verdict = f"{'hits' if hit else 'misses'} {target.name}"
         play.tell(attacker, "attack", verdict, f"{verdict}: {why}", on=target, hit=hit)
+        critical = roll == 20
+        play.forget_rolls(hit, critical)
         if hit:
-            self._wound(play, attacker, defender, dice.twice() if roll == 20 else dice)
-        return {"hit": hit, "critical": roll == 20}
+            self._wound(play, attacker, defender, dice.twice() if critical else dice)
+        return {"hit": hit, "critical": critical}
 
     def _lands(self, play: Play, roll: int, defender: Creature) -> tuple[bool, str]:
         if roll == 1:
@@ -186,11 +188,13 @@ class EndRound(rules.EndRound):
                 loss = play.roll(4, self.bleed_rolls.get(who.id), who=who, purpose="bleed")
                 play.tell(who, "bleed", "bleeds", f"bleeds: {loss} on 1d4")
                 hurt(play, who, loss, attack=False)
+                play.forget_rolls("bleeding", who.id)
         for who in play.living():
             if who.status != "dying":
                 continue
             if who.id in self.saves or play.options.death_saves == "auto":
                 death_save(play, who, self.saves.get(who.id))
+                play.forget_rolls("saves", who.id)
             else:
                 play.ask(who, SAVE, f"Roll the death save for round {round_shown(play.clock)}.")
                 play.tell(who, "prompt", "owes a death save")

@@ -7,7 +7,6 @@ from attrs import frozen
 from tablewire.rules import (
     Action,
     Actor,
-    Dice,
     Objection,
     PromptId,
     Size,
@@ -45,7 +44,8 @@ class ShortRest(Action):
             raise Objection(who, "rest_unfinished", "has yet to pick the last short rest's die")
         if _too_hungry(play, who):
             return
-        dice = sorted(Dice.parse("3d6").roll(play, self.rolls, who=who, purpose="rest"))
+        typed = self.rolls or (None, None, None)
+        dice = sorted(play.roll(6, die, who=who, purpose="rest") for die in typed)
         who = play.write(who, short_rest_day=play.clock.day)
         rolled = listed(map(str, dice))
         play.tell(who, "short_rest", "takes a short rest", f"takes a short rest and rolls {rolled}")
