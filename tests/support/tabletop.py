@@ -8,6 +8,9 @@ import pytest
 
 from tablewire.protocol import Refusal
 from tablewire.protocol.decoding import decode
+from tablewire.protocol.requests import Odds
+from tablewire.rules.odds.answer import answer
+from tablewire.rules.odds.question import read_question
 from tablewire.rules.access.views import Transition, table_view
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.engine.resolve import read_action, resolve
@@ -77,6 +80,11 @@ class Tabletop:
     def attempt(self, action, args, by=GM, **options):
         decoded = read_action(self.game, by, action, args)
         return resolve(self.game, self.table, by, decoded, self.chance, seq=self.seq + 1, **options)
+
+    def odds(self, action, /, *, by=GM, repeat=1, whole_round=False, only=None, **args):
+        request = Odds("q", action, args, repeat, whole_round, only)
+        question = read_question(self.game, self.table, by, request)
+        return answer(question, seeded(0)).result_or_refusal()
 
     def refusal(self, action, /, *, by=GM, **args):
         with pytest.raises(Refusal) as caught:

@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 from base64 import b64decode
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import Any, Self, TypeVar, cast
@@ -70,6 +70,21 @@ class Table:
     async def preview(self, action: str, /, **args: Any) -> JsonObject:
         """Give the `ops` and `events` that an action would cause, and change nothing."""
         ack = await self._request("action", action=action, args=args, preview=True)
+        return cast(JsonObject, ack["result"])
+
+    async def odds(
+        self,
+        action: str,
+        /,
+        *,
+        repeat: int = 1,
+        whole_round: bool = False,
+        only: Sequence[str] | None = None,
+        **args: Any,
+    ) -> JsonObject:
+        """Give how likely each status and health is after an action, and change nothing."""
+        how = {"repeat": repeat, "whole_round": whole_round, "only": only}
+        ack = await self._request("odds", None, action=action, args=args, **how)
         return cast(JsonObject, ack["result"])
 
     async def history(

@@ -39,6 +39,12 @@
  * @property {boolean} redo Whether undoing it is a redo.
  * @property {boolean} amend Whether the GM may amend it.
  * @typedef {{seq: number, result: Json, duplicate: boolean}} Ack
+ * @typedef {{exact: boolean, samples?: number, characters: Record<string, Chances>}} Odds
+ * @typedef {object} Chances How one character may end up.
+ * @property {Record<string, number>} status The probability of each status.
+ * @property {Record<string, number>} value The probability of each value of its bar.
+ * @property {Record<string, number>} [expected] The game's own averages, such as `cards_lost`.
+ * @property {number} [undecided] The probability that it still has a choice to make.
  * @typedef {{change: View, event: TableEvent, historyReplaced: View}} Notices What `on` gives.
  * @typedef {object} Options
  * @property {string} [name] The new player's name, for an invite.
@@ -333,6 +339,17 @@ export class Table {
    */
   async preview(action, args = {}) {
     return (await this.#request({ type: "action", action, args, preview: true })).result;
+  }
+
+  /**
+   * @param {string} action
+   * @param {Json} [args]
+   * @param {{repeat?: number, wholeRound?: boolean, only?: string[]}} [how]
+   * @returns {Promise<Odds>} How likely each outcome is; nothing happens.
+   */
+  async odds(action, args = {}, { repeat, wholeRound, only } = {}) {
+    const request = { type: "odds", action, args, repeat, whole_round: wholeRound, only };
+    return (await this.#request(request)).result;
   }
 
   /**

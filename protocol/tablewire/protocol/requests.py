@@ -60,7 +60,7 @@ class Act:
 
 @frozen
 class Odds:
-    """Asks how likely each outcome of an action is, and changes nothing. It may be answered late."""
+    """Asks how likely each outcome of an action is, and changes nothing."""
 
     id: Id
     action: str

@@ -120,7 +120,7 @@ class TableCompleter(Completer):
 
 
 def _command_line(document: Document) -> str:
-    return re.sub(r"^\s*((help|preview)\s+)?", "", document.text_before_cursor, flags=re.I)
+    return re.sub(r"^\s*((help|preview|odds)\s+)?", "", document.text_before_cursor, flags=re.I)
 
 
 def _completions(line: str, candidates: Iterable[str]) -> Iterator[Completion]:

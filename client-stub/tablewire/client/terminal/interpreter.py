@@ -7,7 +7,8 @@ from rich.console import Console
 
 from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
-from tablewire.client.terminal import display, library, roster
+from tablewire.client.terminal import display, library, odds, roster
+
 from tablewire.client.terminal.amend import as_typed, read_rewording
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.entries import ShownEntries, latest
@@ -133,6 +134,8 @@ class Interpreter:
             self._help(rest)
         elif name == "preview":
             await self._preview(rest)
+        elif name == "odds":
+            await self._odds(rest)
         elif name == "log":
             await self.show_log(**self._args(name, rest))
         elif name == "library":
@@ -177,6 +180,15 @@ class Interpreter:
         preview = await self.table.preview(action, **args)
         for event in preview["events"]:
             self.console.print(display.plain(f"   ?  {event['text']}", "italic"))
+
+    async def _odds(self, words: Sequence[Word]) -> None:
+        name, rest = find_command(words, list(self.commands)) if words else ("odds", ())
+        if self.commands[name]["permission"] == "local" or "corrects_by" in self.commands[name]:
+            raise ParseError("Put an action after odds, such as: odds damage ada 2d6.")
+        state, schema = self.table.state, odds.with_its_args(self.commands[name]["args"])
+        args = read_args(schema, rest, state, self.table.seat["id"])
+        for line in odds.described(await self.table.odds(name, **args), state):
+            self.console.print(display.plain(f"   ?  {line}", "italic"))
 
     def _show_links(self, tokens: JsonObject) -> None:
         for label, token in tokens.items():

@@ -22,6 +22,10 @@ LOCAL = {
     "options": _local("Show the room's options."),
     "links": _local("Show your own link, and to a GM the invite and watch links."),
     "preview": _local("Put this before a command to see what it would do."),
+    "odds": _local(
+        "Put this before a command to see how it may turn out. Add repeat=3 to play it three "
+        "times. After end round, whole_round=yes gives everybody a turn too."
+    ),
     "redo": _local("Undo the latest undo."),
     "help": _local("List the commands, or explain one: help damage."),
     "quit": _local("Leave the table."),

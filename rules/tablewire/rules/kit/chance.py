@@ -19,7 +19,7 @@ class Chance(Protocol):
 
 
 class EveryWay(Protocol):
-    """Stands in for chance while the odds are worked out, by playing an action once for each way."""
+    """Stands in for chance in the odds, which play an action once for each way."""
 
     def choose(self, ways: Callable[[], Sequence[tuple[T, float]]]) -> T:
         """Give one of the ways that something can fall, which come with their probabilities."""

@@ -68,7 +68,7 @@ def _allowed_action(game: Game[Any], table: Table, by: Viewer, request: Odds) ->
 
 
 def _characters_kept(table: Table, by: Viewer, action: Action, request: Odds) -> dict[str, None]:
-    """A player's end of a round is played without the secret sheets, so that none can show in it."""
+    """A player's end of a round is played without the secret sheets, so none shows in it."""
     for key in request.only or ():
         if key not in table.characters or by.sight(table.characters[key]) == "hidden":
             raise UnknownCharacter(f"There is no character {quoted(key)}.", field="only")
@@ -113,7 +113,7 @@ def _as_asked(play: AnyPlay, step: Move) -> None:
 
 
 def _if_still_possible(play: AnyPlay, step: Move) -> None:
-    """A repeat has no guard. If the rules refuse it, as when its target is dead, nothing happens."""
+    """A repeat has no guard. If it is refused, as when its target is dead, nothing happens."""
     play.kept = Kept(())
     tentatively(play, partial(step, play))
     _check_sight(play)

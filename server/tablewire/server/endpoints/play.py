@@ -11,6 +11,7 @@ from tablewire.protocol.requests import (
     ROOM_REQUESTS,
     Act,
     History,
+    Odds,
     PastAction,
     QrCode,
     RosterExport,
@@ -21,6 +22,7 @@ from tablewire.protocol.requests import (
 )
 from tablewire.server.farewells import BAD_LINK
 from tablewire.server.room.members import Member
+from tablewire.server.room.odds import OddsQueue
 from tablewire.server.room.room import Room
 from tablewire.server.room.rooms import Rooms
 from tablewire.server.rosters.service import Rosters
@@ -31,7 +33,7 @@ from tablewire.server.transport.rate import RateLimit
 
 
 async def serve_room(
-    peer: Peer, room_id: str, rooms: Rooms, rosters: Rosters, rate: RateLimit, settings: Settings
+    peer: Peer, room_id: str, rooms: Rooms, rosters: Rosters, odds: OddsQueue, rate: RateLimit, settings: Settings
 ) -> None:
     frame = await peer.receive()
     if frame is None:
@@ -45,17 +47,19 @@ async def serve_room(
         # A seat's connections share one rate limit, and each watcher has its own.
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
         await answer_each(
-            peer, partial(rate.spend, sender), partial(_handle, room, rosters, member)
+            peer, partial(rate.spend, sender), partial(_handle, room, rosters, odds, member)
         )
 
 
-async def _handle(room: Room, rosters: Rosters, member: Member, message: JsonObject) -> None:
+async def _handle(room: Room, rosters: Rosters, odds: OddsQueue, member: Member, message: JsonObject) -> None:
     match read_request(message, ROOM_REQUESTS):
         case Act() as request:
             if request.preview:
                 # A preview never waits for the store, so a run of them would block other rooms.
                 await asyncio.sleep(0)
             await room.act(member, request)
+        case Odds() as request:
+            odds.ask(room.state, member, request)
         case History() as request:
             await room.history(member, request)
         case PastAction() as request:

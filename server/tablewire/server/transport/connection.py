@@ -52,13 +52,14 @@ async def answer_each(
         except (Farewell, StoreError):
             # These carry no id, so the request stays unanswered and the client sends it again.
             raise
-        except Refusal as refusal:
-            _refuse(peer, refusal, message)
-        except Exception:
-            logger.exception("A request failed.")
-            _refuse(peer, InternalError(BUG), message)
+        except Exception as error:
+            refuse(peer, error, request_id(message))
 
 
-def _refuse(peer: Peer, refusal: Refusal, message: JsonObject) -> None:
-    peer.stats.refusals[refusal.code] += 1
-    peer.send(refusal.frame(request_id(message)))
+def refuse(peer: Peer, error: Exception, to: str | None) -> None:
+    """Answer a request with its refusal. Any other error is a bug."""
+    if not isinstance(error, Refusal):
+        logger.error("A request failed.", exc_info=error)
+        error = InternalError(BUG)
+    peer.stats.refusals[error.code] += 1
+    peer.send(error.frame(to))
