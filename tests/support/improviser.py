@@ -37,7 +37,7 @@ def game_variants():
     for key, game in installed_games().items():
         yield key, {}
         for name, field in describe(game)["options"]["properties"].items():
-            if name not in ("players_may_target", "typed_rolls"):
+            if name not in ("players_may_target", "typed_rolls", "show_odds"):
                 for value in _other_values(field):
                     yield key, {name: value}
 

@@ -9,11 +9,11 @@ import pytest
 from tablewire.protocol import Refusal
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.requests import Odds
-from tablewire.rules.odds.answer import answer
-from tablewire.rules.odds.question import read_question
 from tablewire.rules.access.views import Transition, table_view
 from tablewire.rules.engine.registry import installed_games
 from tablewire.rules.engine.resolve import read_action, resolve
+from tablewire.rules.odds.answer import answer
+from tablewire.rules.odds.question import read_question
 from tablewire.rules.parts.tables import new_table
 from tablewire.rules.state.sight import PUBLIC, Viewer
 from tablewire.rules.state.table import Seat

@@ -8,7 +8,9 @@ def test_a_player_asks_only_what_they_could_preview(table):
     table.set(players_may_target="visible")
     table.add("Ogre", owner=None, visibility="summary")
     table.add("Lurker", owner=None, visibility="hidden")
-    assert list(table.odds("damage", by=ANN, targets=["bram"], dice="1d6")["characters"]) == ["bram"]
+    assert list(table.odds("damage", by=ANN, targets=["bram"], dice="1d6")["characters"]) == [
+        "bram"
+    ]
     with pytest.raises(Forbidden):
         table.odds("damage", by=ANN, targets=["ogre"], dice="1d6")
     with pytest.raises(Forbidden):

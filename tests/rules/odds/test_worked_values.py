@@ -5,7 +5,6 @@ from itertools import product
 from math import comb
 
 import pytest
-from pytest import approx
 
 from tablewire.protocol import BadArgs, LimitReached, RuleViolation, Stale
 from tests.support.tabletop import Tabletop
@@ -29,14 +28,16 @@ def test_one_with_two_marks_dies_as_the_round_ends_nine_times_in_twenty(table, d
 def test_five_rounds_of_dying_go_on_although_the_round_is_guarded(table):
     table.edit("ada", health=0, closer_to_death=2)
     status = exactly(table, "end_round", "ada", repeat=5, round=1)["status"]
-    assert status == approx({"up": 0.05 * 31 / 16, "dying": 1 / 32, "dead": 0.45 * 31 / 16})
+    assert status == pytest.approx({"up": 0.05 * 31 / 16, "dying": 1 / 32, "dead": 0.45 * 31 / 16})
     with pytest.raises(Stale):
         table.odds("end_round", round=7)
 
 
 def test_dice_come_by_their_totals(table):
     values = exactly(table, "damage", "ada", targets=["ada"], dice="2d6-2")["value"]
-    assert values == approx({str(12 - total): (6 - abs(7 - total)) / 36 for total in range(2, 13)})
+    assert values == pytest.approx(
+        {str(12 - total): (6 - abs(7 - total)) / 36 for total in range(2, 13)}
+    )
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_dice_come_by_their_totals(table):
 def test_any_sum_is_as_likely_as_its_dice_make_it(table, dice, worth):
     left = [str(max(10 - worth(a, b), 0)) for a, b in product(range(1, 5), range(1, 7))]
     values = exactly(table, "damage", "ada", targets=["ada"], dice=dice)["value"]
-    assert values == approx({value: left.count(value) / 24 for value in left})
+    assert values == pytest.approx({value: left.count(value) / 24 for value in left})
 
 
 def test_one_roll_serves_all_targets_and_halves(table):
@@ -59,9 +60,9 @@ def test_an_attack_with_8d6_is_exact(table):
     table.edit("bram", max_health=100, health=100)
     values = exactly(table, "attack", "bram", actor="ada", target="bram", dice="8d6")["value"]
     plain_hit = Fraction(sum(range(2, 20)), 400)
-    assert values["100"] == approx(float(1 - plain_hit - Fraction(1, 20)))
-    assert values["92"] == approx(float(plain_hit / 6**8))
-    assert values["4"] == approx(1 / 20 / 6**16, abs=0)
+    assert values["100"] == pytest.approx(float(1 - plain_hit - Fraction(1, 20)))
+    assert values["92"] == pytest.approx(float(plain_hit / 6**8))
+    assert values["4"] == pytest.approx(1 / 20 / 6**16, rel=1e-9, abs=0)
 
 
 def test_typed_dice_stay_and_a_critical_hit_rolls_the_rest(table):
@@ -73,7 +74,7 @@ def test_typed_dice_stay_and_a_critical_hit_rolls_the_rest(table):
 def test_dice_that_count_singly_are_not_taken_by_their_total(table):
     table.edit("ada", max_health=20, health=1)
     values = exactly(table, "short_rest", "ada", actor="ada", energy_die="lowest")["value"]
-    assert values["13"] == approx(16 / 216)
+    assert values["13"] == pytest.approx(16 / 216)
 
 
 def test_a_soak_of_ten_cards_is_exact_and_tells_its_cost():
@@ -84,7 +85,7 @@ def test_a_soak_of_ten_cards_is_exact_and_tells_its_cost():
     # All is soaked unless the Black Joker comes first: before 10 plain cards, or 8 and the Red.
     places = [(red, black) for red in range(22) for black in range(22) if red != black]
     whole = sum(black > (8 if red <= 8 else 9) for red, black in places) / len(places)
-    assert ada["value"] == approx({"10": whole, "9": 1 - whole})
+    assert ada["value"] == pytest.approx({"10": whole, "9": 1 - whole})
     assert 7 < ada["expected"]["cards_lost"] < 10
 
 
@@ -93,7 +94,7 @@ def test_a_soak_of_one_card_costs_it_unless_the_red_joker_comes_first():
     table.add("Ada", max_health=10)
     table.do("damage", targets=["ada"], amount=5)
     cost = exactly(table, "soak", "ada", actor="ada", amount=1)["expected"]
-    assert cost == approx({"cards_lost": 20 / 21})
+    assert cost == pytest.approx({"cards_lost": 20 / 21})
 
 
 def test_a_choice_is_left_open_and_said_to_be():
@@ -124,7 +125,7 @@ def test_a_whole_round_has_one_save_wherever_the_turn_stands(has_acted):
         one = exactly(table, "end_round", "ada", whole_round=True, only=only)["status"]
         assert one == {"up": 0.05, "dying": 0.5, "dead": 0.45}
         three = exactly(table, "end_round", "ada", whole_round=True, only=only, repeat=3)["status"]
-        assert three["dead"] == approx(0.45 * (1 + 0.5 + 0.25))
+        assert three["dead"] == pytest.approx(0.45 * (1 + 0.5 + 0.25))
 
 
 def test_a_whole_round_has_the_harm_of_a_turn(table):
@@ -137,12 +138,13 @@ def test_a_whole_round_has_the_harm_of_a_turn(table):
 
 
 def test_a_repeat_on_the_dead_does_nothing(table):
-    table.add("Rat", owner=None, max_health=2)
+    table.add("Rat", owner=None, max_health=2, dies_at_zero=True)
     status = exactly(table, "damage", "rat", targets=["rat"], dice="1d2", repeat=3)["status"]
     assert status == {"dead": 1}
 
 
 def test_a_save_that_another_owes_is_not_part_of_it(table):
+    table.set(death_saves="ask")
     table.edit("ada", health=0)
     table.do("end_round")
     assert list(table.odds("damage", targets=["bram"], amount=1)["characters"]) == ["bram"]
@@ -154,8 +156,10 @@ def test_too_many_ways_are_sampled(table):
     assert not odds["exact"]
     assert odds["samples"] >= 500
     values = odds["characters"]["ada"]["value"]
-    assert sum(values.values()) == approx(1)
-    assert sum(int(value) * p for value, p in values.items()) == approx(10_000 - 1_010, abs=20)
+    assert sum(values.values()) == pytest.approx(1)
+    assert sum(int(value) * p for value, p in values.items()) == pytest.approx(
+        10_000 - 1_010, abs=20
+    )
 
 
 @pytest.mark.slow

@@ -8,7 +8,6 @@ from rich.console import Console
 from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
 from tablewire.client.terminal import display, library, odds, roster
-
 from tablewire.client.terminal.amend import as_typed, read_rewording
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.entries import ShownEntries, latest

@@ -37,7 +37,7 @@ def check_args(
     for arg, _ in given_with(action, TARGETS_CHOICE) if others else ():
         raise Forbidden(f"Only the owner of {others[0][1].name} or the GM gives {arg}.", field=arg)
     for arg, _ in given_with(action, TYPED) if options.typed_rolls == "gm" else ():
-        raise Forbidden(f"Only the GM types in rolls here; leave them out.", field=arg)
+        raise Forbidden("Only the GM types in rolls here; leave them out.", field=arg)
     return all(who.visibility == "full" for _, who in others)
 
 

@@ -9,9 +9,8 @@ from attrs import evolve
 
 from tablewire.protocol import LimitReached, NeedsChance, Refusal, RuleViolation, Stale, limits
 from tablewire.protocol.frames import JsonObject
-from tablewire.rules.kit.health_changes import change_for, reaches_the_right_viewers
-
 from tablewire.rules.kit.chance import Chance, EveryWay, NoRolls, kinds_among
+from tablewire.rules.kit.health_changes import change_for, reaches_the_right_viewers
 from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention

@@ -45,10 +45,11 @@ def read_question(game: Game[Any], table: Table, by: Viewer, request: Odds) -> Q
         living = (key for key in order if table.characters[key].status != game.dead)
         if next(living, None) not in kept:
             step = partial(_end_round_only, action=action)
-    first, again = [partial(_as_asked, step=step)], [partial(_if_still_possible, step=step)]
+    first: Move = partial(_as_asked, step=step)
+    again: Move = partial(_if_still_possible, step=step)
     before, after = _turns_around(start) if request.whole_round else ([], [])
-    repeats = [*before, *again, *after] * (request.repeat - 1)
-    return Question(game, by, start, [*before, *first, *after, *repeats])
+    repeats = [*before, again, *after] * (request.repeat - 1)
+    return Question(game, by, start, [*before, first, *after, *repeats])
 
 
 def _allowed_action(game: Game[Any], table: Table, by: Viewer, request: Odds) -> Action:

@@ -33,7 +33,13 @@ from tablewire.server.transport.rate import RateLimit
 
 
 async def serve_room(
-    peer: Peer, room_id: str, rooms: Rooms, rosters: Rosters, odds: OddsQueue, rate: RateLimit, settings: Settings
+    peer: Peer,
+    room_id: str,
+    rooms: Rooms,
+    rosters: Rosters,
+    odds: OddsQueue,
+    rate: RateLimit,
+    settings: Settings,
 ) -> None:
     frame = await peer.receive()
     if frame is None:
@@ -51,7 +57,9 @@ async def serve_room(
         )
 
 
-async def _handle(room: Room, rosters: Rosters, odds: OddsQueue, member: Member, message: JsonObject) -> None:
+async def _handle(
+    room: Room, rosters: Rosters, odds: OddsQueue, member: Member, message: JsonObject
+) -> None:
     match read_request(message, ROOM_REQUESTS):
         case Act() as request:
             if request.preview:

@@ -28,7 +28,9 @@ class OddsQueue:
     """The server works on one question at a time, in a thread, and takes the rooms in turn."""
 
     def __init__(self, settings: Settings):
-        self.allowance = Buckets(limits.ODDS_A_SECOND if settings.rate_limit else 0, limits.ODDS_BURST)
+        self.allowance = Buckets(
+            limits.ODDS_A_SECOND if settings.rate_limit else 0, limits.ODDS_BURST
+        )
         self._working = asyncio.Lock()
         self._room_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[_Seat] = Counter()
@@ -68,4 +70,6 @@ class OddsQueue:
 
 
 def _too_many() -> LimitReached:
-    return LimitReached("That is a lot of odds to ask for; try again in a moment.", reason="odds_rate")
+    return LimitReached(
+        "That is a lot of odds to ask for; try again in a moment.", reason="odds_rate"
+    )
