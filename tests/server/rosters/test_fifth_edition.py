@@ -1,0 +1,67 @@
+"""Creatures from other programs, as they arrive in a room of the fifth edition."""
+
+import pytest
+
+from tests.support.rosters import PARTY, SAMPLES, empty, exported, imported, plan
+
+BOG_LANTERN = {
+    "max_hp": 51,
+    "armor_class": 15,
+    "constitution": 3,
+    "constitution_save": 7,
+    "hit_dice": {"d10": 6},
+    "resistances": ["cold"],
+    "immunities": ["poison"],
+    "vulnerabilities": ["fire"],
+    "dies_at_zero": True,
+}
+
+
+def sample(name):
+    return (SAMPLES / f"{name}.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "initiative"), [("foundry-monster", -1), ("improved-initiative", 1), ("open5e", -1)]
+)
+def test_a_monster_fights_by_its_figures_and_a_rider_is_only_noted(name, initiative):
+    table = empty("srd5")
+    monster = imported(sample(name), table)["Bog Lantern"]
+    assert monster.sheet.items() >= (BOG_LANTERN | {"initiative_bonus": initiative}).items()
+    assert "slashing" in monster.note
+    parts = [{"amount": 6, "type": kind} for kind in ("cold", "poison", "fire", "slashing")]
+    table.do("damage", targets=table.outcome.result["ids"][:1], parts=parts)
+    assert table.events()[0]["data"]["amount"] == 3 + 0 + 12 + 6
+
+
+def test_a_hero_makes_death_saves_even_before_a_player_claims_them():
+    zoe = imported(sample("foundry-hero"), empty("srd5"))["Zoë Marsh"]
+    assert zoe.bar == {"value": 38, "max": 38, "temp": 4}
+    assert (zoe.armor_class, zoe.initiative_bonus, zoe.constitution_save) == (18, 4, 5)
+    assert (zoe.hit_dice, zoe.dies_at_zero) == ({"d10": 3, "d6": 2}, False)
+    assert plan(sample("foundry-hero"), empty("srd5")).report["unused"] == []
+
+
+def test_a_spreadsheet_of_plain_health_needs_no_word_of_the_game():
+    party = imported(PARTY, empty("srd5"))
+    assert [(who.hp, who.max_hp, who.dies_at_zero) for who in party.values()] == [
+        (9, 12, False),
+        (8, 8, False),
+    ]
+
+
+def test_a_spreadsheet_in_the_games_own_words():
+    text = 'Name,HP,AC,Initiative Bonus,Hit Dice,Resistances\nTroll,84,15,+1,8d10,"Fire, cold"\n'
+    troll = imported(text, empty("srd5"))["Troll"]
+    assert (troll.max_hp, troll.armor_class, troll.initiative_bonus) == (84, 15, 1)
+    assert (troll.hit_dice, troll.resistances) == ({"d10": 8}, ["fire", "cold"])
+
+
+def test_the_stable_have_as_long_to_wait_in_another_room():
+    old, new = empty("srd5", edition="2014"), empty("srd5", edition="2014")
+    old.do("advance_time", minutes=500)
+    old.add("Ada", hp=0, status="stable")
+    old.do("advance_time", minutes=50)
+    imported(exported(old), new)
+    new.do("advance_time", minutes=10)
+    assert "waking" in [event["kind"] for event in new.events()]
