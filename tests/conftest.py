@@ -8,6 +8,7 @@ from hypothesis import settings
 pytest.register_assert_rewrite(
     "tests.support.command",
     "tests.support.improviser",
+    "tests.support.recaps",
     "tests.support.secrecy",
     "tests.simulation",
     "tests.support.sockets",

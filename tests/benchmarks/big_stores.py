@@ -39,7 +39,7 @@ async def history(rig):
     few, many = rig.actions
     with tempfile.TemporaryDirectory(dir=rig.folder) as folder:
         folders = {count: Path(folder, str(count)) for count in rig.actions}
-        links = {count: await _campaign(rig, folders[count], count) for count in rig.actions}
+        links = {count: await stored_campaign(rig, folders[count], count) for count in rig.actions}
 
         async def measure(count):
             other, campaign = links[count]
@@ -127,7 +127,7 @@ def _copy_to_disk(source, copy):
         os.fsync(file)
 
 
-async def _campaign(rig, folder, actions):
+async def stored_campaign(rig, folder, actions):
     """Give the GM links of a new room, and of one like it in which `actions` have been taken."""
     progress(f"  storing {actions:,} actions")
     async with _filling(rig, folder) as server:

@@ -4,6 +4,7 @@ from tests.benchmarks.big_rooms import characters, watchers
 from tests.benchmarks.big_stores import history, stored
 from tests.benchmarks.failover import failover
 from tests.benchmarks.live_tables import tables
+from tests.benchmarks.looking_back import replay
 from tests.benchmarks.side_by_side import memory, speed
 
 SIDE_BY_SIDE = {"speed": speed, "memory": memory}
@@ -11,6 +12,7 @@ SECTIONS = SIDE_BY_SIDE | {
     "tables": tables,
     "characters": characters,
     "history": history,
+    "replay": replay,
     "watchers": watchers,
     "stored": stored,
     "failover": failover,

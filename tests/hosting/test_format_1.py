@@ -21,6 +21,7 @@ from tablewire.server.store.records import FORMAT
 from tablewire.server.store.sqlite.side_files import size_of
 from tests.support.command import tablewire
 from tests.support.programs import program
+from tests.support.recaps import recap, view_at, without_tokens
 from tests.support.sockets import Host, Room
 from tests.support.stores import FORMAT_1
 
@@ -44,12 +45,20 @@ async def check_opens_whole(host, game):
         assert holds(client.state, then["state"])
         assert list(client.state["characters"]) == list(then["state"]["characters"])
         assert holds(await client.history(after=0, limit=500), then["history"])
+        assert await view_at(client, client.seq) == without_tokens(client.state)
+        story = await recap(client, since="2000-01-01T00:00:00Z")
+        assert {who["id"] for who in story["characters"]} >= client.state["characters"].keys()
     assert (await room.player("Ann", join_key="anns-join-key")).token in seen["views"]
     gm = await room.gm()
     assert await gm.ask(seen["last"]["request"]) == seen["last"]["ack"] | {"duplicate": True}
     await gm.do("undo", seq=seen["last"]["ack"]["seq"])
     assert holds(gm.state, seen["last"]["before"])
     await gm.do("end_round")
+    past = await view_at(gm, seen["last"]["ack"]["seq"] - 1)
+    assert holds(past, without_tokens(seen["last"]["before"]))
+    for seq in range(gm.seq):
+        clock = (await view_at(gm, seq))["clock"]
+        assert clock["combat_round"] == clock["round"] * clock["combat"]
 
 
 @pytest.fixture

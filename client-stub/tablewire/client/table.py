@@ -6,7 +6,7 @@ import secrets
 from base64 import b64decode
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, Self, TypeVar, cast
 from weakref import WeakSet
 
@@ -100,6 +100,34 @@ class Table:
         For an amend, it is the action that was amended.
         """
         return cast(JsonObject, (await self._request("past_action", seq=seq))["result"])
+
+    async def view_at(self, seq: int) -> View:
+        """Give `state` as it was after a seq, with the secrecy that held then and no tokens."""
+        return cast(View, (await self._request("view_at", seq=seq))["result"]["state"])
+
+    async def fights(self) -> list[JsonObject]:
+        """Give each fight's `start` and `end` seqs, times and `rounds`, oldest first."""
+        return cast(list[JsonObject], (await self._request("fights"))["result"]["fights"])
+
+    async def recap(
+        self,
+        fight: int | None = None,
+        *,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        players: bool = False,
+        format: str = "json",
+    ) -> Any:
+        """Give the story of the fight that held a seq, of a stretch, or else of the latest fight.
+
+        It is a dict, or for `markdown` and `csv` a text. Times are local unless they have a zone.
+        With `players`, it holds only what every player may see.
+        """
+        offset = (since or until or datetime.now()).astimezone().utcoffset() or timedelta()
+        fields: JsonObject = {"since": _in_utc(since), "until": _in_utc(until), "format": format}
+        fields |= {"fight": fight, "players": players, "utc_offset": offset // timedelta(minutes=1)}
+        result = (await self._request("recap", **fields))["result"]
+        return result["recap" if format == "json" else "text"]
 
     async def import_roster(
         self,
@@ -207,6 +235,10 @@ class Table:
             return await waiter
         finally:
             del self._waiters[waiter]
+
+
+def _in_utc(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z") if moment else None
 
 
 def _check_action_id(action_id: str | None) -> None:

@@ -38,6 +38,12 @@
  * @property {"gm" | "author" | null} undo Who may undo it.
  * @property {boolean} redo Whether undoing it is a redo.
  * @property {boolean} amend Whether the GM may amend it.
+ * @typedef {object} Fight `end` and `ended_at` are null while it goes on.
+ * @property {number} start
+ * @property {number | null} end
+ * @property {string} started_at
+ * @property {string | null} ended_at
+ * @property {number} rounds
  * @typedef {{seq: number, result: Json, duplicate: boolean}} Ack
  * @typedef {{exact: boolean, samples?: number, characters: Record<string, Chances>}} Odds
  * @typedef {object} Chances How one character may end up.
@@ -367,6 +373,32 @@ export class Table {
    */
   async pastAction(seq) {
     return (await this.#request({ type: "past_action", seq })).result;
+  }
+
+  /**
+   * @param {number} seq
+   * @returns {Promise<View>} `state` as it was after that seq, with the secrecy that held then.
+   */
+  async viewAt(seq) {
+    return (await this.#request({ type: "view_at", seq })).result.state;
+  }
+
+  /** @returns {Promise<Fight[]>} Oldest first. */
+  async fights() {
+    return (await this.#request({ type: "fights" })).result.fights;
+  }
+
+  /**
+   * The story of the fight that held a seq, of a stretch of time, or else of the latest fight.
+   * @template {"json" | "markdown" | "csv"} [Format="json"]
+   * @param {{fight?: number, since?: Date, until?: Date, players?: boolean, format?: Format}} [options]
+   *   With `players`, it holds only what every player may see.
+   * @returns {Promise<Format extends "json" ? Json : string>}
+   */
+  async recap(options = {}) {
+    const offset = -Math.round((options.since ?? new Date()).getTimezoneOffset());
+    const { result } = await this.#request({ ...options, type: "recap", utc_offset: offset });
+    return result.recap ?? result.text;
   }
 
   /**

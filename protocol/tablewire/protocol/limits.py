@@ -33,6 +33,10 @@ ENCOUNTERS: Final = 200
 
 UNDO_DEPTH: Final = 200
 HISTORY_EVENTS: Final = 500
+RECAP_MIB: Final = 32
+# Of CPU time for looking back: what one seat may use at once, and the share that it gets back.
+REPLAY_BURST_SECONDS: Final = 20
+REPLAY_SHARE: Final = 0.25
 
 ODDS_REPEAT: Final = 5
 ODDS_A_SECOND: Final = 10

@@ -93,6 +93,38 @@ class PastAction:
 
 
 @frozen
+class ViewAt:
+    """Asks for the `state` after a seq, with the secrecy that held then and no tokens."""
+
+    id: Id
+    seq: Count
+
+
+@frozen
+class Fights:
+    """Asks for the room's `fights`, oldest first."""
+
+    id: Id
+
+
+@frozen
+class Recap:
+    """Asks for the story of a fight, by default the latest, or else of a stretch of time."""
+
+    id: Id
+    fight: Annotated[Count | None, "Any seq of the fight, such as its `start`."] = None
+    since: Annotated[Time | None, "The stretch's first moment."] = None
+    until: Annotated[Time | None, "The first moment after the stretch."] = None
+    players: Annotated[bool, "Hold only what every player may see."] = False
+    format: Annotated[
+        Literal["json", "markdown", "csv"], "The result has `recap` for json, and otherwise `text`."
+    ] = "json"
+    utc_offset: Annotated[
+        int, Between(-1439, 1439), "The minutes east of UTC in which Markdown gives times."
+    ] = 0
+
+
+@frozen
 class QrCode:
     """Asks for a link as a QR code, in `rows` of 0 and 1. Only a GM may."""
 
@@ -187,14 +219,17 @@ class ResetGm(HostRequest):
 
 
 RosterRequest = Upload | RosterImport | RosterExport
+ReplayRequest = ViewAt | Fights | Recap
+RoomRequest = Act | Odds | History | PastAction | QrCode | RosterRequest | ReplayRequest | Ping
 
-ROOM_REQUESTS: Mapping[
-    str, type[Act | Odds | History | PastAction | QrCode | RosterRequest | Ping]
-] = {
+ROOM_REQUESTS: Mapping[str, type[RoomRequest]] = {
     "action": Act,
     "odds": Odds,
     "history": History,
     "past_action": PastAction,
+    "view_at": ViewAt,
+    "fights": Fights,
+    "recap": Recap,
     "qr_code": QrCode,
     "upload": Upload,
     "import_roster": RosterImport,

@@ -14,6 +14,7 @@ from tablewire.server.farewells import RESTARTING
 from tablewire.server.http import routes
 from tablewire.server.http.health import Health
 from tablewire.server.monitoring.stats import Load, Stats
+from tablewire.server.replay.service import Replays
 from tablewire.server.room.odds import OddsQueue
 from tablewire.server.room.rooms import Rooms
 from tablewire.server.rosters.service import Rosters
@@ -53,6 +54,7 @@ class Server:
         self._lobby = Lobby(store, self.rooms, settings)
         self._rosters = Rosters(settings.chance)
         self._odds = OddsQueue(settings)
+        self._replays = Replays(store, settings)
         self._rate = RateLimit(settings.rate_limit)
         self._peers: set[Peer] = set()
         self._stopped = False
@@ -77,7 +79,14 @@ class Server:
         else:
             room_id = path.removeprefix("/rooms/")
             endpoint = serve_room(
-                peer, room_id, self.rooms, self._rosters, self._odds, self._rate, self._settings
+                peer,
+                room_id,
+                self.rooms,
+                self._rosters,
+                self._odds,
+                self._replays,
+                self._rate,
+                self._settings,
             )
         self._peers.add(peer)
         try:
@@ -99,6 +108,7 @@ class Server:
             await asyncio.sleep(self._settings.sweep_seconds)
             self._rate.prune()
             self._odds.allowance.prune()
+            self._replays.budget.prune()
             self._rosters.uploads.prune()
             self.limiter.frames.prune()
             self._lobby.host_key.prune()

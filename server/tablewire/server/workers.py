@@ -26,28 +26,55 @@ LOOP_SECONDS = 0.02
 SWITCH_SECONDS = 0.0005
 
 _threads = ThreadPoolExecutor(THREADS, "tablewire-worker")
+_background_thread = ThreadPoolExecutor(1, "tablewire-background")
 
 
 class _Running:
     """Counts the jobs in threads. Threads switch often only while there are some."""
 
     count = 0
+    in_background = 0
     usual_switch_seconds = sys.getswitchinterval()
 
 
 def has_idle_thread() -> bool:
-    return _Running.count < THREADS
+    return _Running.count - _Running.in_background < THREADS
 
 
 async def run_in_thread(work: Callable[[*Args], T], *args: *Args) -> T:
+    return await _run_on(_threads, work, *args)
+
+
+async def _run_on(threads: ThreadPoolExecutor, work: Callable[[*Args], T], *args: *Args) -> T:
     _Running.count += 1
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
-        return await asyncio.wrap_future(_threads.submit(work, *args))
+        return await asyncio.wrap_future(threads.submit(work, *args))
     finally:
         _Running.count -= 1
         if not _Running.count:
             sys.setswitchinterval(_Running.usual_switch_seconds)
+
+
+class Background:
+    """Runs one request's jobs in a thread that play never waits for, and adds up their CPU time."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    async def __call__(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        def timed() -> T:
+            began = thread_time()
+            try:
+                return work(*args)
+            finally:
+                self.seconds += thread_time() - began
+
+        _Running.in_background += 1
+        try:
+            return await _run_on(_background_thread, timed)
+        finally:
+            _Running.in_background -= 1
 
 
 async def run_sized(size: int, work: Callable[[*Args], T], *args: *Args) -> T:

@@ -7,13 +7,13 @@ from rich.console import Console
 
 from tablewire.client.events import EventStream
 from tablewire.client.table import Ack, Table
-from tablewire.client.terminal import display, library, odds, roster
+from tablewire.client.terminal import display, library, looking_back, odds, roster
 from tablewire.client.terminal.amend import as_typed, read_rewording
 from tablewire.client.terminal.commands import find_command, read_args, usage
 from tablewire.client.terminal.entries import ShownEntries, latest
 from tablewire.client.terminal.vocabulary import LOCAL, commands_for, import_schema
 from tablewire.client.terminal.words import ParseError, Word, excerpt, joined, split_line
-from tablewire.protocol import EventView, Forbidden, UndoConflict
+from tablewire.protocol import EventView, Forbidden, UndoConflict, View
 from tablewire.protocol.frames import JsonObject
 
 HISTORY_REPLACED = "The host has restored this room. Some entries above may no longer apply."
@@ -75,8 +75,8 @@ class Interpreter:
         for event in events:
             self.show_event(event)
 
-    def show_table(self) -> None:
-        state = self.table.state
+    def show_table(self, state: View | None = None) -> None:
+        state = state or self.table.state
         self.console.print(roster.heading(state))
         self.console.print(roster.roster(state, roster.in_order(state)))
         if turns := roster.turn_line(state):
@@ -141,6 +141,10 @@ class Interpreter:
             if "library" not in state:
                 raise Forbidden("Only the GM has a library.")
             show(*library.listing(state["library"], joined(rest)), sep="\n")
+        elif name == "recap":
+            show(await looking_back.recap(self.table, **self._args(name, rest)))
+        elif name == "replay":
+            self.show_table(await self.table.view_at(**self._args(name, rest)))
         elif args := self._args(name, rest):
             who = state["characters"][args["target"]]
             show(roster.roster(state, [args["target"]]), display.fields(who.get("sheet", {})))
@@ -148,6 +152,8 @@ class Interpreter:
                 show(note)
         elif name == "table":
             self.show_table()
+        elif name == "fights":
+            show(await looking_back.fights(self.table))
         elif name == "options":
             show(display.fields(state["room"]["options"]))
         elif name == "seats":

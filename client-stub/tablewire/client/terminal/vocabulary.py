@@ -18,6 +18,15 @@ LOCAL = {
         optional=True,
         lines={"type": "integer", "description": "How many, up to 500."},
     ),
+    "fights": _local("List the room's fights."),
+    "recap": _local(
+        "Tell the story of the latest fight, or of the one with this number.",
+        optional=True,
+        fight={"type": "integer", "description": "Its number, as fights lists it."},
+    ),
+    "replay": _local(
+        "Show the table as it was after the action with this number.", seq={"type": "integer"}
+    ),
     "seats": _local("Show the seats and who is connected."),
     "options": _local("Show the room's options."),
     "links": _local("Show your own link, and to a GM the invite and watch links."),

@@ -32,7 +32,7 @@ def character_view(
         "external_id": who.external_id,
         "visibility": who.visibility,
         "status": who.status,
-        "health_word": "dead" if who.status == game.dead else _health_word(who.status, bar),
+        "health_word": health_word(game, who.status, bar),
         "initiative": who.initiative,
         "position": who.position,
         "group": who.group,
@@ -78,9 +78,9 @@ def _prompt_view(prompt: Prompt) -> JsonObject:
     return fixed | prompt.details
 
 
-def _health_word(status: str, bar: Bar) -> str:
+def health_word(game: AnyRulebook, status: str, bar: Bar) -> str:
     if status != "up":
-        return "down"
+        return "dead" if status == game.dead else "down"
     if bar.value >= bar.max:
         return "unhurt"
     return "badly_hurt" if bar.value * 2 <= bar.max else "hurt"

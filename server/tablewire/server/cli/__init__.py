@@ -14,6 +14,7 @@ from tablewire.server.cli.campaigns import export, import_
 from tablewire.server.cli.demo import demo
 from tablewire.server.cli.foundry_module import foundry_module
 from tablewire.server.cli.play import play
+from tablewire.server.cli.recap import recap
 from tablewire.server.cli.rooms import rooms
 from tablewire.server.cli.rosters import roster
 from tablewire.server.cli.serve import serve
@@ -43,6 +44,7 @@ class _Tablewire(click.Group):
         import_,
         roster,
         play,
+        recap,
         demo,
         bench,
         foundry_module,

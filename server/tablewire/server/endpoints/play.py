@@ -10,17 +10,21 @@ from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import (
     ROOM_REQUESTS,
     Act,
+    Fights,
     History,
     Odds,
     PastAction,
     QrCode,
+    Recap,
     RosterExport,
     RosterImport,
     Upload,
+    ViewAt,
     read_hello,
     read_request,
 )
 from tablewire.server.farewells import BAD_LINK
+from tablewire.server.replay.service import Replays
 from tablewire.server.room.members import Member
 from tablewire.server.room.odds import OddsQueue
 from tablewire.server.room.room import Room
@@ -38,6 +42,7 @@ async def serve_room(
     rooms: Rooms,
     rosters: Rosters,
     odds: OddsQueue,
+    replays: Replays,
     rate: RateLimit,
     settings: Settings,
 ) -> None:
@@ -53,12 +58,19 @@ async def serve_room(
         # A seat's connections share one rate limit, and each watcher has its own.
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
         await answer_each(
-            peer, partial(rate.spend, sender), partial(_handle, room, rosters, odds, member)
+            peer,
+            partial(rate.spend, sender),
+            partial(_handle, room, rosters, odds, replays, member),
         )
 
 
 async def _handle(
-    room: Room, rosters: Rosters, odds: OddsQueue, member: Member, message: JsonObject
+    room: Room,
+    rosters: Rosters,
+    odds: OddsQueue,
+    replays: Replays,
+    member: Member,
+    message: JsonObject,
 ) -> None:
     match read_request(message, ROOM_REQUESTS):
         case Act() as request:
@@ -79,6 +91,8 @@ async def _handle(
             member.peer.send(AckFrame(type="ack", id=request.id, result={"rows": rows}))
         case Upload() | RosterImport() | RosterExport() as request:
             await rosters.answer(room, member, request)
+        case ViewAt() | Fights() | Recap() as request:
+            await replays.answer(room, member, request)
         case _:
             member.peer.send(PONG)
 

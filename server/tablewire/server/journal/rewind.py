@@ -1,6 +1,6 @@
 """Working a room's state backwards through its log."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 import orjson
@@ -11,12 +11,16 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.rules.engine.game import Game
 from tablewire.rules.parts import PARTS, codec
 from tablewire.rules.parts.tables import table_from
-from tablewire.rules.state.table import Table
+from tablewire.rules.state.table import Table, has_core_field
 from tablewire.server.store.contract import Store
 from tablewire.server.store.format import ticks
 from tablewire.server.store.format.effects import Effect, load_effect
 from tablewire.server.store.format.snapshots import load_snapshot, revert_state, state_of
 from tablewire.server.store.records import EffectRecord
+from tablewire.server.workers import Background
+
+# Other rooms get a turn of the background thread after this many rows.
+_ROWS_A_JOB = 250
 
 
 class Rewinder:
@@ -65,19 +69,54 @@ def intact_effect(row: EffectRecord) -> Effect:
     return effect
 
 
-async def table_at(store: Store, room: str, game: Game[Any], seq: int) -> Table:
-    """Give the table as it was after a seq, by reverting rows from the next snapshot."""
+async def batches_back(
+    store: Store, room: str, first: int, last: int
+) -> AsyncIterator[list[EffectRecord]]:
+    """Give the same rows as `rows_back`, in as many at a time as make one short job."""
+    batch = []
+    async for row in rows_back(store, room, first, last):
+        batch.append(row)
+        if len(batch) == _ROWS_A_JOB:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+async def state_at(store: Store, room: str, seq: int, run: Background) -> JsonObject:
+    """Give the stored form of the table after a seq, by reverting rows from the next snapshot."""
     if snapshot := await store.snapshot(room, seq):
-        last, state = snapshot[0], load_snapshot(snapshot[1])
+        last, state = snapshot[0], await run(load_snapshot, snapshot[1])
     elif stored := await store.read(room):
-        last, state = stored.record.seq, state_of(stored.parts)
+        last, state = stored.record.seq, await run(state_of, stored.parts)
     else:
         raise Stale("The room is gone.")
     first, _ = await store.mark(room, seq) or (0, "")
-    async for row in rows_back(store, room, first, last):
+    async for rows in batches_back(store, room, first, last):
+        await run(_revert_to, seq, state, rows)
+    return state
+
+
+def _revert_to(seq: int, state: JsonObject, rows: Iterable[EffectRecord]) -> None:
+    for row in rows:
         if row.last_seq > seq:
             revert_state(state, intact_effect(row).get("changes", {}))
             if row.seq <= seq:
                 state["clock"]["minutes"] += ticks.minutes_in(ticks.up_to(row, seq))
+
+
+async def table_at(
+    store: Store, room: str, game: Game[Any], seq: int, run: Background | None = None
+) -> Table:
+    run = run or Background()
+    return await run(_load, game, await state_at(store, room, seq, run))
+
+
+def _load(game: Game[Any], state: JsonObject) -> Table:
+    clock = state["clock"]
+    # Format 1 did not count a fight's rounds, so its rows leave a later count in place.
+    fits = clock.get("combat") and 1 <= clock.get("combat_round", 0) <= clock["round"]
+    if has_core_field(game.clock, "combat_round") and not fits:
+        clock.pop("combat_round", None)
     entries = ((part, key, state[part][key]) for part in state for key in state[part])
     return codec.load_table(game, entries)

@@ -1,6 +1,6 @@
 """What the server needs of a store."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Protocol
 
 from tablewire.server.store.records import (
@@ -62,6 +62,11 @@ class Store(Protocol):
 
     async def effects(self, room: str, first: int, last: int) -> list[EffectRecord]:
         """Give the rows that begin at these seqs or between, newest first, likewise."""
+
+    async def effects_with(
+        self, room: str, first: int, last: int, texts: Sequence[bytes]
+    ) -> list[EffectRecord]:
+        """As `effects`, but oldest first, and only the rows whose effect has one of the texts."""
 
     async def mark(self, room: str, seq: int) -> tuple[int, str] | None:
         """Give the seq and time of the last row that begins at or before a seq."""

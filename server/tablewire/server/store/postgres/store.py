@@ -1,6 +1,6 @@
 """The PostgreSQL store. Play uses only single statements, so a frozen node holds no lock."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -172,6 +172,18 @@ class PostgresStore:
             ORDER BY seq DESC LIMIT {_EFFECTS_A_READ}
         """
         rows = await self._fetch(within_a_read(query, "args effect", "seq DESC"), room, first, last)
+        return [EffectRecord(*row[:-1]) for row in rows]
+
+    async def effects_with(
+        self, room: str, first: int, last: int, texts: Sequence[bytes]
+    ) -> list[EffectRecord]:
+        query = f"""
+            SELECT {EFFECT} FROM log WHERE room = $1 AND seq BETWEEN $2 AND $3
+            AND EXISTS (SELECT FROM unnest($4::bytea[]) AS text WHERE position(text IN effect) > 0)
+            ORDER BY seq
+        """
+        query = within_a_read(query, "args effect", "seq")
+        rows = await self._fetch(query, room, first, last, texts)
         return [EffectRecord(*row[:-1]) for row in rows]
 
     async def mark(self, room: str, seq: int) -> tuple[int, str] | None:

@@ -206,6 +206,15 @@ class SqliteStore:
         """
         return [EffectRecord(*row) for row in await self._rows(query, room, first, last)]
 
+    async def effects_with(
+        self, room: str, first: int, last: int, texts: Sequence[bytes]
+    ) -> list[EffectRecord]:
+        query = f"""
+            SELECT {EFFECT} FROM log WHERE {_OF_THE_ROOM} AND seq BETWEEN ? AND ?
+            AND ({" OR ".join("instr(effect, ?)" for _ in texts)}) ORDER BY seq
+        """
+        return [EffectRecord(*row) for row in await self._rows(query, room, first, last, *texts)]
+
     async def mark(self, room: str, seq: int) -> tuple[int, str] | None:
         query = f"""
             SELECT seq, at FROM log WHERE {self._of_the_room} AND seq <= ?
