@@ -71,6 +71,8 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
         await tab.ask(request)
     await tab.ask({"type": "past_action", "seq": tab.seq})
     await tab.do("amend", seq=tab.seq)
+    for request in ({"type": "view_at", "seq": 1}, {"type": "fights"}, {"type": "recap"}):
+        await tab.ask(request)
     await tab.catch_up()
 
     assert api["asyncapi"].startswith("3.")
