@@ -82,6 +82,16 @@ test("refusals have a code, a field and a reason, and what cannot be answered is
   assert.equal((await gm.act("add_character", { name: "👩‍🚀" })).seq, 2);
 });
 
+test("an action that is not to be resent is given up with its connection", async () => {
+  const [gm, wire] = await join((await newRoom()).gm);
+  wire.mute = true;
+  const lost = gm.act("end_round", {}, { resend: false });
+  wire.mend();
+  await assert.rejects(lost, { code: "disconnected" });
+  await assert.rejects(gm.act("end_round", {}, { resend: false }), { code: "disconnected" });
+  assert.equal((await gm.act("start_combat")).seq, 1);
+});
+
 test("an action whose ack was lost lands once, and no event is missed or repeated", async () => {
   const room = await newRoom();
   const [[gm], [phone, wire]] = [await join(room.gm), await join(room.gm)];

@@ -82,6 +82,7 @@
  * @property {string} [sentBy] Which tab that was.
  * @property {Waiting["held"]} [held]
  * @property {boolean} [kept] Whether it belongs in the storage.
+ * @property {boolean} [once] Whether it is given up with the socket.
  * @property {boolean} [adopted] Whether another tab or an earlier visit asked for it.
  * @property {boolean} [behindOld] Whether it was already waiting when an earlier one was held.
  * @property {"action" | "probe"} [onSocket] What has been sent for it on the present socket.
@@ -106,6 +107,7 @@ const OUTBOX_MS = {
   refusal: 24 * 3600_000,
 };
 const CANCELLED = { code: "cancelled", message: "It was cancelled before it was sent." };
+const NOT_RESENT = { code: "disconnected", message: "The connection was lost before an answer." };
 
 /** `code` is one of the protocol's, or `bad_link`, `cancelled`, `disconnected` or `timeout`. */
 export class TablewireError extends Error {
@@ -294,12 +296,16 @@ export class Table {
    * @param {string} [options.id] An id of your own makes it safe to ask again from anywhere.
    * @param {boolean} [options.keep] Whether to keep it in the `storage`.
    * @param {boolean} [options.hold] Whether it waits for `release` or `cancel`.
+   * @param {boolean} [options.resend] If false, it rejects with `disconnected` rather than wait for
+   *   another connection. It may have landed all the same.
    * @returns {Promise<Ack>}
    */
-  async act(action, args = {}, { id, keep = this.#keepsActions, hold = false } = {}) {
-    const kept = keep && Boolean(this.#stored);
+  async act(action, args = {}, { id, keep = this.#keepsActions, hold = false, resend = true } = {}) {
+    if (!resend && !this.online) throw this.closed ?? new TablewireError(NOT_RESENT);
+    const kept = keep && resend && Boolean(this.#stored);
     const held = hold ? "asked" : null;
-    return ackOf(await this.#request({ type: "action", action, args }, id, { kept, held }));
+    const message = { type: "action", action, args };
+    return ackOf(await this.#request(message, id, { kept, held, once: !resend }));
   }
 
   /**
@@ -846,6 +852,9 @@ export class Table {
     }
     this.#socket = this.#farewell = null;
     for (const request of this.#unanswered) request.onSocket = undefined;
+    for (const request of this.#unanswered.filter(({ once }) => once)) {
+      this.#settle(request, NOT_RESENT);
+    }
     this.online = this.holdsLease = false;
   }
 

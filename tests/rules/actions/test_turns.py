@@ -72,6 +72,12 @@ def test_set_turn_costs_nobody_their_turn(fight):
     assert fight.reason("set_turn", target=fight.add("Cleo")) == "not_in_order"
 
 
+def test_the_turn_can_be_given_to_nobody(fight):
+    fight.do("set_turn", target=None)
+    assert turns(fight)["current"] is None
+    assert next_turns(fight, 1) == ["ogre"]
+
+
 def test_a_second_fight_counts_from_one_and_has_a_fresh_order(fight):
     next_turns(fight, 6)
     fight.do("end_combat")

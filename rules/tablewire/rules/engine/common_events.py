@@ -130,6 +130,11 @@ class TurnStarted:
 
 
 @frozen
+class TurnEnded:
+    """The turn is given to nobody."""
+
+
+@frozen
 class Roll:
     """Dice are rolled for the log, or shown to the one who rolled them."""
 
@@ -233,6 +238,7 @@ COMMON_EVENTS = (
     RoundEnded,
     Initiative,
     TurnStarted,
+    TurnEnded,
     Roll,
     TimePassed,
     ClockStarted,

@@ -10,7 +10,7 @@ from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import UNSET, Count, Id, Unset
 from tablewire.rules.actions.turns.passing import end_turn, next_to_act, start_turn
 from tablewire.rules.kit.action import Action
-from tablewire.rules.kit.args import Target, guards
+from tablewire.rules.kit.args import CharacterId, guards
 from tablewire.rules.kit.play import AnyPlay, Objection
 from tablewire.rules.parts.turns import in_turn_order, whose_turn
 
@@ -60,10 +60,14 @@ class NextTurn(Action):
 class SetTurn(Action):
     """End the current turn and give the next to this character. The others keep theirs."""
 
-    target: Target
+    target: Annotated[CharacterId | None, "Null gives it to nobody."]
 
     def apply(self, play: AnyPlay) -> None:
         _check_in_combat(play)
+        if self.target is None:
+            play.announce("turn_ended", "It is nobody's turn")
+            end_turn(play)
+            return
         who = play.alive(self.target)
         if who.benched:
             raise Objection(who, "not_in_order", "is benched; bring their group back first")

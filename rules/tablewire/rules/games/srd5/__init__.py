@@ -46,6 +46,7 @@ GAME = Game(
         concentration.EndConcentration,
         concentration.ConcentrationSave,
         rest.ShortRest,
+        rest.SpendHitDice,
         rest.LongRest,
         healing.Exhaust,
         healing.RaiseMaximum,

@@ -1,8 +1,8 @@
 """A hit: its dice, and its way through a target's defences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Literal
 
 from attrs import frozen
 
@@ -31,6 +31,12 @@ from tablewire.rules.games.srd5.sheet import Creature, DamageType, Play, capped
 MOST_PARTS = 20
 
 _Type = Annotated[DamageType | None, "Left out, only defences against all damage count."]
+_Defence = Literal["resistance", "vulnerability", "immunity"]
+_Defences = Annotated[
+    tuple[_Defence, ...] | None,
+    Size(0, 3),
+    "Those that count against this damage, in place of the target's own.",
+]
 
 
 @frozen(kw_only=True)
@@ -38,6 +44,7 @@ class Part:
     amount: Annotated[Amount | Unset, Unless(("dice",))] = UNSET
     dice: Annotated[DiceText | None, "In place of `amount`."] = None
     type: _Type = None
+    defences: _Defences = None
 
 
 @frozen
@@ -45,6 +52,7 @@ class _Dealt:
     """All of a hit that is of one type, before any defence."""
 
     type: DamageType | None
+    defences: frozenset[_Defence] | None
     amount: int
     # The parts as they were written, such as "2d6+3".
     written: str
@@ -72,6 +80,7 @@ class Damage(Action):
     halved: Annotated[SomeTargets, "The targets who take half, as after a save."] = None
     doubled: Annotated[SomeTargets, "The targets who take double."] = None
     reduction: Annotated[Amount, "Taken off the hit first, for each target."] = 0
+    defences: _Defences = None
     critical: Annotated[
         bool, "Rolls any dice twice, and counts as two failed saves at 0 hit points."
     ] = False
@@ -95,8 +104,8 @@ class Damage(Action):
             shown += " from a critical hit" if self.critical else ""
             hurt(play, who, total, shown, critical=self.critical, knock_out=self.knock_out)
 
-    def _sums(self) -> list[tuple[DamageType | None, Dice]]:
-        """Give each part's type and dice. A plain amount is a sum with no dice in it."""
+    def _sums(self) -> list[tuple[Part, Dice]]:
+        """Give each part with its dice. A plain amount is a sum with no dice in it."""
         if self.parts and (self.amount is not UNSET or self.dice or self.type):
             raise BadArgs("With parts, leave out amount, dice and type.", field="parts")
         field = "parts" if self.parts else "dice"
@@ -105,7 +114,7 @@ class Damage(Action):
             if part.dice and part.amount is not UNSET:
                 raise BadArgs("Give either amount or dice, not both.", field=field)
             dice = Dice.parse(part.dice or str(part.amount), field=field)
-            sums.append((part.type, dice.twice() if self.critical else dice))
+            sums.append((part, dice.twice() if self.critical else dice))
         if sum(len(dice.sides) for _, dice in sums) > limits.DICE:
             raise BadArgs(f"One hit may roll at most {limits.DICE} dice.", field=field)
         return sums
@@ -117,23 +126,27 @@ class Damage(Action):
             raise BadArgs(f"rolls must have {wanted}{why}, not {len(self.rolls)}", field="rolls")
 
     def _roll(
-        self, play: Play, sums: list[tuple[DamageType | None, Dice]], *, in_private: bool
+        self, play: Play, sums: list[tuple[Part, Dice]], *, in_private: bool
     ) -> list[_Dealt]:
         typed = iter(self.rolls or ())
         given = [list(islice(typed, len(dice.sides))) for _, dice in sums]
         for (_, dice), values in zip(sums, given, strict=True):
             dice.check(values or None)
-        by_type: dict[DamageType | None, list[tuple[Dice, int]]] = {}
+        alike: dict[
+            tuple[DamageType | None, frozenset[_Defence] | None], list[tuple[Dice, int]]
+        ] = {}
         worked = []
-        for (kind, dice), values in zip(sums, given, strict=True):
+        for (part, dice), values in zip(sums, given, strict=True):
             rolled = dice.roll(play, values, purpose="amount")
-            by_type.setdefault(kind, []).append((dice, max(dice.total(rolled), 0)))
+            named = self.defences if part.defences is None else part.defences
+            kind = (part.type, None if named is None else frozenset(named))
+            alike.setdefault(kind, []).append((dice, max(dice.total(rolled), 0)))
             worked += [f"{dice}: {dice.worked(rolled)}"] if rolled else []
         if worked and in_private:
             play.confide("roll", f"The dice are {'; '.join(worked)}")
         return [
-            _Dealt(kind, sum(n for _, n in parts), "+".join(str(dice) for dice, _ in parts))
-            for kind, parts in by_type.items()
+            _Dealt(*kind, sum(n for _, n in parts), "+".join(str(dice) for dice, _ in parts))
+            for kind, parts in alike.items()
         ]
 
     def _taken_by(self, play: Play, who: Creature, hit: list[_Dealt]) -> Iterator[tuple[int, str]]:
@@ -142,19 +155,21 @@ class Damage(Action):
         for dealt in hit:
             amount, rolled = dealt.amount, dealt.written != str(dealt.amount)
             start = f"{dealt.written} = {amount}" if rolled else dealt.written
-            if _is_immune(play, who, dealt.type):
+            own = _defences_of(play, who, dealt.type)
+            defences = own if dealt.defences is None else dealt.defences
+            if "immunity" in defences:
                 amount, steps = 0, [start, "immune"]
             else:
                 cut = min(reduction, amount)
                 reduction -= cut
                 if cut:
                     start += f", less {cut}" if rolled else f" \N{MINUS SIGN} {cut}"
-                amount, steps = self._scaled(who, dealt.type, amount - cut)
+                amount, steps = self._scaled(who, defences, amount - cut)
                 steps.insert(0, start)
             words = f"{amount} {dealt.type}" if dealt.type else str(amount)
             yield amount, words if steps == [str(amount)] else f"{words} ({', '.join(steps)})"
 
-    def _scaled(self, who: Creature, kind: DamageType | None, amount: int) -> tuple[int, list[str]]:
+    def _scaled(self, who: Creature, defences: Set[_Defence], amount: int) -> tuple[int, list[str]]:
         steps = []
         if who.id in (self.halved or ()):
             amount //= 2
@@ -162,10 +177,10 @@ class Damage(Action):
         if who.id in (self.doubled or ()):
             amount *= 2
             steps.append("doubled")
-        if _covers(who.sheet.resistances, kind) or who.condition(PETRIFIED):
+        if "resistance" in defences:
             amount //= 2
             steps.append("resisted")
-        if _covers(who.sheet.vulnerabilities, kind):
+        if "vulnerability" in defences:
             amount *= 2
             steps.append("vulnerable")
         return capped(amount), steps
@@ -175,7 +190,12 @@ def _covers(types: tuple[str, ...], kind: DamageType | None) -> bool:
     return kind in types or "all" in types
 
 
-def _is_immune(play: Play, who: Creature, kind: DamageType | None) -> bool:
-    if kind == "poison" and play.options.edition == "2014" and who.condition(PETRIFIED):
-        return True
-    return _covers(who.sheet.immunities, kind)
+def _defences_of(play: Play, who: Creature, kind: DamageType | None) -> Set[_Defence]:
+    is_stone = bool(who.condition(PETRIFIED))
+    is_proof = is_stone and kind == "poison" and play.options.edition == "2014"
+    has: dict[_Defence, bool] = {
+        "resistance": is_stone or _covers(who.sheet.resistances, kind),
+        "vulnerability": _covers(who.sheet.vulnerabilities, kind),
+        "immunity": is_proof or _covers(who.sheet.immunities, kind),
+    }
+    return {defence for defence, applies in has.items() if applies}

@@ -128,6 +128,11 @@ class ShortRest:
 
 
 @frozen
+class HitDice:
+    """Hit dice are spent or regained, outside a rest's own rolls."""
+
+
+@frozen
 class LongRest:
     """A creature takes a long rest."""
 
@@ -168,6 +173,7 @@ EVENTS = (
     ConcentrationSave,
     ConcentrationEnded,
     ShortRest,
+    HitDice,
     LongRest,
     Exhaustion,
     Maximum,

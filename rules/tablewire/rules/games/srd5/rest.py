@@ -42,9 +42,7 @@ class ShortRest(Action):
             _check_has_hit_points(who)
         chosen = self._chosen(who)
         if not chosen:
-            play.tell(
-                who, "short_rest", "takes a short rest", "takes a short rest, with no hit dice"
-            )
+            play.tell(who, "short_rest", "takes a short rest")
             come_round(play, who)
             return
         dice = Dice.parse("+".join(f"{count}{die}" for die, count in chosen.items()))
@@ -71,6 +69,28 @@ class ShortRest(Action):
             has = counted(sum(left.values()), f"{size}hit die", f"{size}hit dice")
             raise Objection(who, "not_enough_hit_dice", f"has {has} left")
         return _largest(left, wanted)
+
+
+@frozen
+class SpendHitDice(Action):
+    """Spend hit dice without rolling them, or with a negative number regain some."""
+
+    permission = "actor"
+
+    actor: Actor
+    die: Annotated[HitDie, "Their size."]
+    count: Annotated[int, Between(-limits.DICE, limits.DICE)] = 1
+
+    def apply(self, play: Play) -> None:
+        who = play.alive(self.actor)
+        had, in_all = who.sheet.hit_dice_left.get(self.die, 0), who.sheet.hit_dice.get(self.die, 0)
+        if self.count > had:
+            has = counted(had, f"{self.die} hit die", f"{self.die} hit dice")
+            raise Objection(who, "not_enough_hit_dice", f"has {has} left")
+        left = min(had - self.count, in_all)
+        plain = "regains hit dice" if self.count < 0 else "spends hit dice"
+        play.tell(who, "hit_dice", plain, f"{plain}: {moved(self.die, had, left)}")
+        play.write(who, hit_dice_spent=_added(who.sheet.hit_dice_spent, {self.die: had - left}, 1))
 
 
 @frozen
