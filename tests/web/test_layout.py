@@ -159,3 +159,14 @@ async def test_the_front_page_puts_a_returning_players_tables_first(room, other,
         ["Your tables", "Rooms on this server", "Make a room"]
     )
     await gm.check_accessible()
+
+
+@pytest.mark.slow
+async def test_turning_a_phone_keeps_an_open_form(room, other, visit):
+    gm = await visit(room.links.gm, phone=True)
+    await gm.click("Add character")
+    await gm.fill(name="Cleo")
+    await gm.page.set_viewport_size({"width": 900, "height": 400})
+    await expect(gm.page.locator(".roomy")).to_be_attached()
+    await gm.submit()
+    await gm.sees("Cleo", "5 / 5")

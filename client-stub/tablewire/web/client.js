@@ -14,6 +14,9 @@
  * @property {number} [position]
  * @property {string | null} [group]
  * @property {boolean} [benched]
+ * @property {boolean} [claimable]
+ * @property {string} [note]
+ * @property {string} [secret_note]
  * @property {({name: string} & Json)[]} conditions
  * @property {{value: number, max: number, temp: number}} [bar]
  * @property {Json} [sheet]

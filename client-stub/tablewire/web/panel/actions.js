@@ -34,6 +34,7 @@ export function openForm(session, action, initial = {}, setup = {}) {
  * @param {{text: string, clear: () => void}} [typed] What is in the amount box.
  */
 export async function startAction(session, button, typed) {
+  if (button.opens) return button.opens(session);
   const { action, label = titled(action) } = button;
   const { properties, required } = session.system.actions[action].args;
   const clearsPicks = takesPicks(session, action);

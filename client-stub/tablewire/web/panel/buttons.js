@@ -2,6 +2,7 @@
 
 import { hasActorAndTarget, isForOwnOnly, startAction, takesPicks } from "./actions.js";
 import { h } from "./dom.js";
+import { ARRANGING_BUTTONS } from "./groups.js";
 import { folded, named, plainDescription, titled } from "./words.js";
 
 /**
@@ -33,7 +34,7 @@ function commonButtons(session) {
     const isStarting = session.state.clock.combat || session.turns.order.length > 0;
     if (isStarting) buttons.unshift({ action: "roll_initiative", when, asks: true });
   }
-  return buttons;
+  return [...buttons, ...ARRANGING_BUTTONS];
 }
 
 /** @type {(session: Session, button: Button) => boolean} */

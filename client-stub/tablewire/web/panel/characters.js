@@ -4,6 +4,9 @@ import { openForm } from "./actions.js";
 import { inTableOrder } from "./arrangement.js";
 import { h } from "./dom.js";
 import { barStrip, kit } from "./kit.js";
+import { moveBy, neighbours } from "./moving.js";
+import { noCharacterYet } from "./newcomers.js";
+import { editNotes, mayWriteNotes, noteTexts } from "./notes.js";
 import { clockTime, formatValue, statusOf, titled, withSpaces } from "./words.js";
 
 /**
@@ -12,7 +15,8 @@ import { clockTime, formatValue, statusOf, titled, withSpaces } from "./words.js
  * @import { Session } from "./session.js"
  */
 
-const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
+/** @type {Record<string, string>} */
+export const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
 
 /** @type {(session: Session, id: string) => string} */
 export function classesOf({ state, picks, turns }, id) {
@@ -58,16 +62,9 @@ export function shownCharacter(session) {
 export function details(session) {
   const id = shownCharacter(session);
   const lacksOwn = !session.isGm && !session.own.length && !session.picked.length;
-  const add = h(
-    "button",
-    { class: "primary", onclick: () => openForm(session, "add_character") },
-    "Add your character",
-  );
-  const vacant = h(
-    "div",
-    { class: "vacant" },
-    lacksOwn && id ? add : h("p", {}, "A picked character is shown here."),
-  );
+  const vacant = lacksOwn
+    ? noCharacterYet(session)
+    : h("div", { class: "vacant" }, h("p", {}, "A picked character is shown here."));
   return h(
     "section",
     { class: "details", "aria-label": "Details", tabindex: 0 },
@@ -113,11 +110,12 @@ function body(session, id) {
   const who = session.state.characters[id];
   const owner = session.state.seats[who.owner ?? ""]?.name;
   const isPlayed = owner && owner !== who.name && !session.owns(who);
-  const about = [isPlayed && `Played by ${owner}`, who.group].filter(Boolean).join(" · ");
+  const about = [isPlayed && `Played by ${owner}`, who.claimable && "Waits for a player", who.group].filter(Boolean).join(" · ");
   return [
     about && h("p", { class: "hint" }, about),
     health(session, who),
     conditions(session, id, who),
+    noteTexts(who),
     !session.isWatcher && who.sheet && footer(session, id, who),
   ];
 }
@@ -196,9 +194,54 @@ function footer(session, id, who) {
     { class: "row foot" },
     button("Sheet", () => showSheet(session, id)),
     session.isGm && button("Edit", () => editCharacter(session, id)),
-    mayGiveTurn(session, id) && button("Give turn", () => session.send("set_turn", { target: id })),
-    session.isGm && seenAs,
+    mayWriteNotes(session, id) && button("Notes", () => editNotes(session, id)),
+    session.isGm && button("More", () => showMore(session, id)),
+    session.isGm && !who.benched && seenAs,
   );
+}
+
+/** @type {(session: Session, id: string) => void} What a GM does less often to one character. */
+function showMore(session, id) {
+  /** @type {(label: string, run: () => unknown) => Child} */
+  const tile = (label, run) => {
+    const onclick = () => {
+      session.show(null);
+      run();
+    };
+    return h("button", { onclick }, label);
+  };
+  const save = () =>
+    openForm(
+      session,
+      "save_template",
+      { name: session.nameOf(id).replace(/ \d+$/, "") },
+      { fixed: { from: id }, hides: ["sheet"], title: "Save to the library" },
+    );
+  const remove = () => openForm(session, "remove_character", {}, { fixed: { target: id } });
+  const view = () => {
+    const ids = neighbours(session, id);
+    const place = ids.indexOf(id);
+    /** @type {(label: string, by: number) => Child} It stays open, for a move of several places. */
+    const move = (label, by) => h("button", { onclick: () => moveBy(session, id, by) }, label);
+    const after = place > 0 ? `, after ${session.nameOf(ids[place - 1])}` : "";
+    return [
+      h(
+        "div",
+        { class: "tiles" },
+        mayGiveTurn(session, id) && tile("Give the turn", () => session.send("set_turn", { target: id })),
+        tile("Save to the library", save),
+        tile("Remove", remove),
+      ),
+      ids.length > 1 &&
+        h(
+          "div",
+          {},
+          h("h3", { "aria-live": "polite" }, `Number ${place + 1} of ${ids.length}${after}`),
+          h("div", { class: "tiles" }, move("Move up", -1), move("Move down", 1)),
+        ),
+    ];
+  };
+  session.show({ title: session.nameOf(id), view });
 }
 
 /** @type {(session: Session, target: string) => void} */
@@ -209,19 +252,20 @@ export function editCharacter(session, target) {
 
 /** @type {(session: Session, id: string) => void} */
 function showSheet(session, id) {
+  const view = () => sheetList(session, session.state.characters[id]?.sheet ?? {});
+  session.show({ title: session.nameOf(id), view });
+}
+
+/** @type {(session: Session, sheet: Json) => Child} */
+export function sheetList({ drawing: { describeItem } }, sheet) {
   /** @type {(name: string, value: any) => string} */
   const text = (name, value) => {
-    const { describeItem } = session.drawing;
     if (typeof value === "number" && /_(at|since|until)$/.test(name)) return clockTime(value);
     if (describeItem && value?.[0]?.id !== undefined) return value.map(describeItem).join("; ");
     return formatValue(value);
   };
-  const rows = () =>
-    Object.entries(session.state.characters[id]?.sheet ?? {}).map(([name, value]) =>
-      h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, text(name, value))),
-    );
-  session.show({
-    title: session.nameOf(id),
-    view: () => h("dl", { class: "sheet", tabindex: 0 }, rows()),
-  });
+  const rows = Object.entries(sheet).map(([name, value]) =>
+    h("div", { key: name }, h("dt", {}, titled(name)), h("dd", {}, text(name, value))),
+  );
+  return h("dl", { class: "sheet", tabindex: 0 }, rows);
 }

@@ -82,6 +82,8 @@ export async function correct(session, entry) {
   const form = new ActionForm(session, action, {
     initial: args,
     correcting: true,
+    // These give the sheet, so the fields' defaults would not be what was used.
+    hides: (args.template || args.from) && !args.sheet ? ["sheet"] : [],
     title: `Correct: ${titled(action)}`,
     verb: "Correct it",
     hint: "The table becomes what it would have been, had this been right at first.",

@@ -11,11 +11,18 @@ import { formatValue, named, statusOf, withSpaces } from "./words.js";
  * @import { Session } from "./session.js"
  */
 
+const REPLACES = "It takes the place of any of the same name in the library.";
+
 /** @type {(session: Session, action: string) => FormSetup} */
 export function setupFor(session, action) {
   if (action === "set_options") return { edits: () => session.state.room };
   if (action === "add_character") return adding(session);
   if (action === "edit_character") return editing(session);
+  if (action === "save_encounter") return { verb: "Save", hint: REPLACES, schemas: { members: { description: "" } } };
+  if (action === "save_template") {
+    const suggests = () => ({ sheet: session.drawing.newSheet?.(false) });
+    return { verb: "Save", hint: REPLACES, hides: ["from"], suggests };
+  }
   return takesTime(session, action) ? { notice: () => whoIsInDanger(session) } : {};
 }
 
@@ -44,8 +51,18 @@ function whoIsInDanger(session) {
 }
 
 /** @type {(session: Session) => FormSetup} */
-function adding({ isGm, drawing }) {
+function adding(session) {
+  const { isGm, drawing } = session;
+  const onclick = () => {
+    session.show(null);
+    session.open("library");
+  };
   return {
+    hides: ["template"],
+    schemas: { name: { "x-unless": undefined } },
+    notice: () =>
+      Object.keys(session.library.templates).length > 0 &&
+      h("button", { type: "button", onclick }, "From the library…"),
     hint: isGm ? "Add one character, or several alike." : "You will play this character.",
     suggests: (peek) => ({
       sheet: drawing.newSheet?.(!isGm || Boolean(peek("owner") || peek("claimable"))),

@@ -25,6 +25,7 @@ import { messageOf, plainDescription, titled } from "./words.js";
  * @property {() => Child} [notice] Shown first.
  * @property {boolean} [clearsPicks] Whether sending it clears the picks.
  * @property {boolean} [correcting] Whether it shows a past action, and not the table as it is now.
+ * @property {string} [first] The arg that comes first, and has the focus.
  * @property {string} [title]
  * @property {string} [verb] On its button.
  * @property {string} [hint]
@@ -172,6 +173,7 @@ export class ActionForm {
       name,
       { ...part, ...changes[name] },
     ]);
+    parts.sort(([a], [b]) => Number(b === this.#setup.first) - Number(a === this.#setup.first));
     const schema = {
       properties: Object.fromEntries(parts),
       required: isOwnActor ? [...required, "actor"] : required,

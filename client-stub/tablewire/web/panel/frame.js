@@ -102,7 +102,7 @@ export function dialogFrame(session) {
   };
   return h(
     "dialog",
-    { "aria-labelledby": "dialog-title", onclose },
+    { key: "dialog", class: dialog?.wide && "wide", "aria-labelledby": "dialog-title", onclose },
     dialog &&
       h(
         "div",

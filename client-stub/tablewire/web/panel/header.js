@@ -4,6 +4,7 @@ import { openForm, startAction } from "./actions.js";
 import { isOn, toggleAlert } from "./alerts.js";
 import { h } from "./dom.js";
 import { inDanger } from "./form-setups.js";
+import { showImport } from "./importing.js";
 import { showKeys } from "./keys.js";
 import { showSeats } from "./seats.js";
 import { turnTools } from "./turns.js";
@@ -36,6 +37,7 @@ export function header(session) {
     "header",
     {},
     h("div", { class: "title" }, h("h1", {}, session.state.room.name), h("p", {}, subtitle)),
+    session.isGm && !narrow && panes(session),
     clockChips(session),
     session.showsTools && h("div", { class: "toolbar" }, timeTools(session).map(button)),
     !isWatcher &&
@@ -46,6 +48,17 @@ export function header(session) {
         !narrow && keys,
       ),
   );
+}
+
+/** @param {Session} session */
+function panes(session) {
+  /** @type {(pane: Session["pane"], label: string) => Child} */
+  const button = (pane, label) => {
+    const isShown = (session.pane === "library") === (pane === "library");
+    return h("button", { "aria-current": isShown && "true", onclick: () => session.open(pane) }, label);
+  };
+  const props = { class: "toolbar panes", "aria-label": "Screens" };
+  return h("nav", props, button("table", "Table"), button("library", "Library"));
 }
 
 /** @param {Session} session */
@@ -149,6 +162,7 @@ function showMenu(session) {
       section("The room", [
         narrow && { label: "Add character", run: () => openForm(session, "add_character") },
         narrow && seatsTool(session),
+        isGm && { label: "Import", run: () => showImport(session) },
         isGm && { label: "Options", run: () => openForm(session, "set_options") },
         { label: "Keys", run: () => showKeys(session) },
       ]),

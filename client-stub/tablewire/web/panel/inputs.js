@@ -177,11 +177,12 @@ const example = (item) => `such as ${item.enum?.[0] ?? Math.min(item.maximum ?? 
 /** @type {(what: string | undefined, context: FormContext) => string[]} Such names in play. */
 function suggestions(what, { state, drawing }) {
   if (!what) return [];
-  const names = Object.values(state?.characters ?? {}).flatMap((who) =>
-    what === "conditions"
-      ? who.conditions.map(({ name }) => name)
-      : Object.keys(who.sheet?.[what] ?? {}),
-  );
+  const shelf = /** @type {Json | null} */ (state)?.library?.[what];
+  if (shelf) return Object.keys(shelf).sort();
+  const names = Object.values(state?.characters ?? {}).flatMap((who) => {
+    if (what === "conditions") return who.conditions.map(({ name }) => name);
+    return what === "groups" ? (who.group ?? []) : Object.keys(who.sheet?.[what] ?? {});
+  });
   const standard = what === "conditions" ? (drawing?.conditions ?? []) : [];
   return [...new Set([...names, ...standard])].sort();
 }

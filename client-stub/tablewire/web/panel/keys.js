@@ -4,6 +4,9 @@ import { openForm, startAction } from "./actions.js";
 import { allActions } from "./buttons.js";
 import { editCharacter, mayGiveTurn, shownCharacter } from "./characters.js";
 import { h } from "./dom.js";
+import { groupPicked } from "./groups.js";
+import { moveBy } from "./moving.js";
+import { editNotes, mayWriteNotes } from "./notes.js";
 import { nextTool, rollInitiative } from "./turns.js";
 
 /**
@@ -43,6 +46,13 @@ const SHORTCUTS = {
     run: ({ session }) => startAction(session, { action: "add_condition" }),
   },
   e: { does: "Edit the picked", run: edit, gmOnly: true },
+  o: { does: "Write notes on the picked", run: writeNotes },
+  g: { does: "Group the picked", run: ({ session }) => groupPicked(session), gmOnly: true },
+  l: {
+    does: "The library. Enter adds the best match, and Esc comes back",
+    run: ({ library }) => library.open(),
+    gmOnly: true,
+  },
   a: { does: "Add a character", run: ({ session }) => openForm(session, "add_character") },
   u: { does: "Undo your last action", run: ({ log }) => log.undoLatest() },
   m: {
@@ -81,6 +91,12 @@ function edit({ session }) {
   if (id) editCharacter(session, id);
 }
 
+/** @param {Parts} parts */
+function writeNotes({ session }) {
+  const id = shownCharacter(session);
+  if (id && mayWriteNotes(session, id)) editNotes(session, id);
+}
+
 /** @type {(parts: Parts) => (event: KeyboardEvent & {target: HTMLElement}) => void} */
 export const keyHandler = (parts) => (event) => {
   const { session, bar, roster } = parts;
@@ -92,10 +108,14 @@ export const keyHandler = (parts) => (event) => {
   const shortcut = SHORTCUTS[key.toLowerCase()];
 
   if ((key === "ArrowDown" || key === "ArrowUp") && !target.closest("select, .log, .details")) {
-    roster.step(key === "ArrowUp" ? -1 : 1, hasModifier ? "look" : event.shiftKey ? "add" : "only");
+    const by = key === "ArrowUp" ? -1 : 1;
+    if (session.pane === "library") return;
+    if (event.altKey) moveBy(session, session.picks.last ?? "", by);
+    else roster.step(by, hasModifier ? "look" : event.shiftKey ? "add" : "only");
   } else if (hasModifier) return;
   else if (key === "Escape") {
     if (bar.typed.text) bar.clear();
+    else if (session.pane === "library") session.open("table");
     else session.picks.clear();
     session.problems = [];
   } else if (key === "Enter") {
@@ -123,7 +143,8 @@ export function showKeys(session) {
   const letters = Object.entries(SHORTCUTS)
     .filter(([, { gmOnly }]) => session.isGm || !gmOnly)
     .map(([key, { does }]) => [key.toUpperCase(), does]);
-  const rows = [...OTHER_KEYS, ...letters].map(([keys, does]) =>
+  const moving = session.isGm ? [["Alt+↑ ↓", "Move the picked up or down"]] : [];
+  const rows = [...OTHER_KEYS, ...moving, ...letters].map(([keys, does]) =>
     h("div", {}, h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)),
   );
   session.show({ title: "Keys", view: () => h("dl", { class: "sheet", tabindex: 0 }, rows) });

@@ -1,7 +1,6 @@
 /** The whole table as one panel, which can be mounted in any element. */
 
 import { ActionBar } from "./action-bar.js";
-import { openForm } from "./actions.js";
 import { watchForCalls } from "./alerts.js";
 import { inTableOrder } from "./arrangement.js";
 import { characterCard, details, glance } from "./characters.js";
@@ -9,7 +8,9 @@ import { h } from "./dom.js";
 import { dialogFrame, Frame, loadGame } from "./frame.js";
 import { header } from "./header.js";
 import { keyHandler } from "./keys.js";
+import { Library } from "./library.js";
 import { Log } from "./log.js";
+import { noCharacterYet } from "./newcomers.js";
 import { notices } from "./notices.js";
 import { promptCards } from "./prompts.js";
 import { Roster } from "./roster.js";
@@ -19,7 +20,7 @@ import { turnStrip } from "./turns.js";
  * @import { Table } from "../client.js"
  * @import { Child } from "./dom.js"
  * @import { Session } from "./session.js"
- * @typedef {{session: Session, bar: ActionBar, roster: Roster, log: Log}} Parts
+ * @typedef {{session: Session, bar: ActionBar, roster: Roster, library: Library, log: Log}} Parts
  */
 
 // Beyond a small party, a glance tells nothing.
@@ -37,7 +38,8 @@ export async function mountPanel(element, table) {
   const frame = new Frame(element, table, await loadGame(table));
   const { session } = frame;
   const [bar, roster] = [new ActionBar(session, frame.element), new Roster(session, frame.element)];
-  const parts = { session, bar, roster, log: new Log(session) };
+  const library = new Library(session, frame.element);
+  const parts = { session, bar, roster, library, log: new Log(session) };
   const onkeydown = session.isWatcher ? null : keyHandler(parts);
   frame.view = () => {
     const shape = session.narrow ? "narrow" : "roomy";
@@ -91,20 +93,22 @@ function screen(parts) {
 const play = (...content) => h("div", { class: "play", tabindex: -1 }, content);
 
 /** @type {(parts: Parts) => Child} */
-function laptop({ session, bar, roster, log }) {
+function laptop({ session, bar, roster, library, log }) {
   const side = h("div", { class: "side" }, details(session), log.view(), promptCards(session));
+  const list = session.pane === "library" ? library.view() : roster.view();
   return [
-    h("div", { class: "body" }, play(turnStrip(session), roster.view()), side),
+    h("div", { class: "body" }, play(turnStrip(session), list), side),
     bar.view(notices(session)),
   ];
 }
 
 /** @type {(parts: Parts) => Child} */
-function phone({ session, bar, roster, log }) {
+function phone({ session, bar, roster, library, log }) {
   const { pane } = session;
   const content = [
     pane === "own" && ownCharacters(session),
     pane === "table" && roster.view(),
+    pane === "library" && library.view(),
     log.view({ hidden: pane !== "log" }),
   ];
   return [
@@ -140,17 +144,10 @@ function ownCharacters(session) {
     const who = session.state.characters[id];
     return who.owner && !session.owns(who) && !who.benched;
   });
-  const add = () => openForm(session, "add_character");
   return h(
     "section",
     { class: "characters own", "aria-label": "Your characters", key: "own", tabindex: 0 },
-    !session.own.length &&
-      h(
-        "div",
-        { class: "vacant" },
-        h("p", {}, "You have no character here yet."),
-        h("button", { class: "primary", onclick: add }, "Add your character"),
-      ),
+    !session.own.length && noCharacterYet(session),
     session.own.map((id) => characterCard(session, id)),
     glance(session, allies.length <= MOST_ALLIES ? allies : []),
   );
@@ -172,6 +169,7 @@ function tabs(session, log) {
     { class: "tabs", "aria-label": "Screens" },
     !session.isGm && tab("own", "Me"),
     tab("table", session.isGm ? "Table" : "Party"),
+    session.isGm && tab("library", "Library"),
     tab("log", "Log", fresh),
   );
 }

@@ -3,6 +3,8 @@
 import { openForm } from "./actions.js";
 import { inTableOrder, sectionsOf, standingOf } from "./arrangement.js";
 import { h } from "./dom.js";
+import { benchButton, groupNames } from "./groups.js";
+import { showImport } from "./importing.js";
 import { characterRow } from "./rows.js";
 import { folded, statusOf } from "./words.js";
 
@@ -133,7 +135,7 @@ export class Roster {
   #matching() {
     const { characters, seats } = this.#session.state;
     const words = folded(this.#search).split(/\s+/).filter(Boolean);
-    if (!this.#groups().includes(this.#group)) this.#group = "";
+    if (!groupNames(this.#session).includes(this.#group)) this.#group = "";
     return inTableOrder(this.#session).filter((id) => {
       const who = characters[id];
       if (this.#group && who.group !== this.#group) return false;
@@ -148,13 +150,6 @@ export class Roster {
       ];
       return words.every((word) => folded(about.join(" ")).includes(word));
     });
-  }
-
-  #groups() {
-    const groups = Object.values(this.#session.state.characters).flatMap(
-      ({ group }) => group ?? [],
-    );
-    return [...new Set(groups)].sort();
   }
 
   /** @param {Section} section */
@@ -182,7 +177,7 @@ export class Roster {
       this.#group = target.value;
       session.redraw();
     };
-    const options = this.#groups().map((value) => h("option", { key: value, value }, value));
+    const options = groupNames(this.#session).map((value) => h("option", { key: value, value }, value));
     const add = () => openForm(session, "add_character");
     return h(
       "div",
@@ -195,6 +190,7 @@ export class Roster {
           h("option", { value: "" }, "All groups"),
           options,
         ),
+      this.#group && benchButton(session, this.#group),
       session.isGm && h("button", { onclick: () => this.pickAll() }, "Pick all"),
       !session.narrow && h("button", { onclick: add }, "Add character"),
     );
@@ -243,6 +239,7 @@ export class Roster {
           h("span", {}, ids.length),
         ),
       ),
+      section.group && benchButton(session, section.group, "quiet"),
       session.isGm &&
         h("button", { class: "quiet", onclick: pick, "aria-label": `Pick: ${title}` }, "Pick"),
     );
@@ -262,6 +259,7 @@ export class Roster {
       { class: "vacant" },
       h("p", {}, "Nobody is at the table yet."),
       h("button", { class: "primary", onclick: add }, label),
+      session.isGm && h("button", { onclick: () => showImport(session) }, "Import a roster"),
     );
   }
 }

@@ -4,6 +4,7 @@ import { needOf } from "./attention.js";
 import { classesOf, conditionText, showCard } from "./characters.js";
 import { h } from "./dom.js";
 import { barStrip } from "./kit.js";
+import { dragging } from "./moving.js";
 import { typeInitiative } from "./turns.js";
 import { statusOf } from "./words.js";
 
@@ -52,7 +53,7 @@ function row(session, id, onName) {
     onchange: () => picks.toggle(id),
     "aria-label": `Pick ${who.name}`,
   });
-  const owner = state.seats[who.owner ?? ""]?.name;
+  const owner = who.claimable ? "unclaimed" : state.seats[who.owner ?? ""]?.name;
   const tag = who.visibility === "hidden" ? "hidden" : session.owns(who) ? "you" : owner;
   const name = h(
     "button",
@@ -82,6 +83,7 @@ function row(session, id, onName) {
       tabindex: -1,
       "aria-label": who.name,
       "aria-current": turns.current === id && "true",
+      ...dragging(session, id),
     },
     h("label", { class: "box" }, box),
     turns.order.length > 0 && initiative(session, id),

@@ -18,6 +18,7 @@
  * @property {(who: Character, state: View) => unknown} [when] Whether it can work for this target,
  *   or for this actor if it has no target. `who` may be a summary, with no sheet.
  * @property {boolean} [asks] Open its form, though nothing more is required.
+ * @property {(session: Session) => unknown} [opens] The panel's own: a dialog in place of the form.
  * @typedef {object} Drawing What a game's own module may export. docs/adding-a-game.md explains each.
  * @property {(sheet: Json, kit: Kit, who: Character, clock: View["clock"]) => Child} [draw]
  * @property {(string | Button)[]} [characterButtons]
@@ -32,7 +33,7 @@
  * @property {(text: string) => string} [readCards]
  * @property {(value: number) => string} [showInitiative]
  * @typedef {{text: string, minutes: number}} Need Why someone needs attention, and how soon.
- * @typedef {{title: string, view: () => Child, onClose?: () => void}} Dialog
+ * @typedef {{title: string, view: () => Child, wide?: boolean, onClose?: () => void}} Dialog
  * @typedef {{action: string, args: Json}} Request
  */
 
@@ -46,7 +47,7 @@ const NO_TURNS = { order: [], current: null, acted: {} };
 export class Session {
   /** The panel's own, in pixels. */
   width = 0;
-  /** @type {"own" | "table" | "log" | "prepare"} */
+  /** @type {"own" | "table" | "log" | "library"} */
   pane = "table";
   /** @type {Dialog | null} */
   dialog = null;
@@ -128,6 +129,11 @@ export class Session {
     return (this.hasTurns && /** @type {Json} */ (this.state).turns) || NO_TURNS;
   }
 
+  /** @returns {{templates: Record<string, Json>, encounters: Record<string, Json>}} */
+  get library() {
+    return /** @type {Json} */ (this.state).library ?? { templates: {}, encounters: {} };
+  }
+
   /** The round as people count it. */
   get round() {
     const { clock } = this.state;
@@ -144,8 +150,8 @@ export class Session {
 
   /** @param {Session["pane"]} pane */
   open(pane) {
-    // A pick that is out of sight must not take what a player means for their own character.
-    if (pane === "own") this.picks.clear();
+    // A pick that is out of sight must not take what is meant for someone else.
+    if (pane === "own" || pane === "library") this.picks.clear();
     this.pane = pane;
     this.redraw();
   }
@@ -186,7 +192,7 @@ export class Session {
   describe({ action, args }) {
     const ids = [args.actor, args.target, args.targets].flat().filter(Boolean);
     const who = ids.length ? `(${named(ids.map((id) => this.nameOf(id)))})` : "";
-    const what = args.amount ?? args.dice ?? args.name ?? "";
+    const what = args.amount ?? args.dice ?? args.name ?? args.template ?? args.group ?? "";
     return [titled(action), what, who].filter((part) => part !== "").join(" ");
   }
 
