@@ -34,9 +34,9 @@ ENCOUNTERS: Final = 200
 UNDO_DEPTH: Final = 200
 HISTORY_EVENTS: Final = 500
 RECAP_MIB: Final = 32
-# Of CPU time for looking back: what one seat may use at once, and the share that it gets back.
-REPLAY_BURST_SECONDS: Final = 20
-REPLAY_SHARE: Final = 0.25
+# Of CPU time, for past views and recaps.
+REPLAY_MS_A_SECOND: Final = 250
+REPLAY_BURST_MS: Final = 20_000
 
 ODDS_REPEAT: Final = 5
 ODDS_A_SECOND: Final = 10

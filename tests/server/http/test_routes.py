@@ -73,6 +73,10 @@ async def test_real_frames_of_every_type_validate_against_asyncapi(host, room, g
     await tab.do("amend", seq=tab.seq)
     for request in ({"type": "view_at", "seq": 1}, {"type": "fights"}, {"type": "recap"}):
         await tab.ask(request)
+    await tab.ask({"type": "odds", "action": "end_round"})
+    await tab.ask({"type": "upload", "upload": "f", "size": 1, "offset": 0, "data": "QQ=="})
+    await tab.ask({"type": "import_roster", "upload": "f", "dry_run": True})
+    await tab.ask({"type": "export_roster"})
     await tab.catch_up()
 
     assert api["asyncapi"].startswith("3.")

@@ -68,15 +68,15 @@ async def test_hits_land_and_the_asker_hears_from_us_while_the_past_is_read(part
 async def test_a_reader_who_has_used_their_time_is_refused_and_can_still_play(
     start_host, monkeypatch
 ):
-    monkeypatch.setattr(limits, "REPLAY_BURST_SECONDS", 0)
-    monkeypatch.setattr(limits, "REPLAY_SHARE", 1e-9)
+    monkeypatch.setattr(limits, "REPLAY_BURST_MS", 1)
+    monkeypatch.setattr(limits, "REPLAY_MS_A_SECOND", 0.001)
     room = await (await start_host(rate_limit=30)).room()
     gm, watchers = await room.gm(), [await room.watcher(), await room.watcher()]
     await gm.do("start_combat")
     await view_at(watchers[0], 0)
     assert (await watchers[1].ask({"type": "recap"}))["code"] == "limit"
     await recap(gm)
-    assert "ask again in" in (await gm.ask({"type": "view_at", "seq": 0}))["message"]
+    assert (await gm.ask({"type": "view_at", "seq": 0}))["reason"] == "replay_rate"
     await gm.do("end_round")
     assert len(await fights(await room.player("Ann"))) == 1
 

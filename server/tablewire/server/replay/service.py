@@ -6,13 +6,12 @@ from weakref import WeakKeyDictionary
 import orjson
 from attrs import Factory, frozen
 
-from tablewire.protocol import BadArgs
+from tablewire.protocol import BadArgs, LimitReached, limits
 from tablewire.protocol.frames import AckFrame, JsonObject
 from tablewire.protocol.requests import Fights, Recap, ReplayRequest, ViewAt
 from tablewire.rules.access.views import table_view
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.journal.rewind import table_at
-from tablewire.server.replay.budget import TimeBudget
 from tablewire.server.replay.markdown import as_markdown
 from tablewire.server.replay.outline import Outline
 from tablewire.server.replay.recaps import RecapReader
@@ -23,10 +22,12 @@ from tablewire.server.room.state import RoomState
 from tablewire.server.settings import Settings
 from tablewire.server.store.contract import Store
 from tablewire.server.transport.peer import PONG, Peer
+from tablewire.server.transport.rate import Buckets
 from tablewire.server.workers import Background
 
 # A connection's pings wait behind its request, so it must hear from us or it will give up.
 PONG_SECONDS = 2.0
+_TOO_MUCH = "That is a lot of looking back; try again in a minute."
 
 
 @frozen
@@ -40,7 +41,9 @@ class _RoomsPast:
 
 class Replays:
     def __init__(self, store: Store, settings: Settings):
-        self.budget = TimeBudget(enforced=bool(settings.rate_limit))
+        # A token is a millisecond of CPU time. That is known only afterwards, and is then owed.
+        rate = limits.REPLAY_MS_A_SECOND if settings.rate_limit else 0
+        self.budget = Buckets(rate, limits.REPLAY_BURST_MS)
         self._store = store
         self._pasts: WeakKeyDictionary[Room, _RoomsPast] = WeakKeyDictionary()
 
@@ -51,7 +54,8 @@ class Replays:
         pongs = asyncio.create_task(_keep_answering(member.peer))
         try:
             async with past.viewing if isinstance(request, ViewAt) else past.recapping:
-                self.budget.check(reader)
+                if not self.budget.take(reader):
+                    raise LimitReached(_TOO_MUCH, reason="replay_rate")
                 if isinstance(request, ViewAt):
                     result = await self._view(room.state, member.viewer, request.seq, run)
                 else:
@@ -62,7 +66,7 @@ class Replays:
                 member.peer.send(await run(orjson.dumps, ack))
         finally:
             pongs.cancel()
-            self.budget.spend(reader, run.seconds)
+            self.budget.owe(reader, 1000 * run.seconds)
 
     async def _view(
         self, state: RoomState, viewer: Viewer, seq: int, run: Background
