@@ -116,7 +116,7 @@ class TableCompleter(Completer):
         names = [*map(quote_if_needed, index.by_id.values() if index else ())]
         if "items" in field and item.get("x-names") == "character":
             names += (f"all of {quote_if_needed(group)}" for group in known["group"].by_id)
-        return [*names, *choices_of(item)]
+        return [*names, *choices_of(item), *item.get("examples", ())]
 
 
 def _command_line(document: Document) -> str:

@@ -144,7 +144,7 @@ function textInput(schema, start, changed, context) {
   );
   return {
     control(props) {
-      const words = schema["x-words"] ?? suggestions(schema["x-suggests"], context);
+      const words = schema["x-words"] ?? suggestions(schema, context);
       const list = words.length ? `${props.id}-words` : null;
       const input = h(schema.maxLength > LONG_TEXT ? "textarea" : "input", {
         ...props,
@@ -174,8 +174,8 @@ function textInput(schema, start, changed, context) {
 /** @param {Json} item One value, since how many are needed depends on the roll. */
 const example = (item) => `such as ${item.enum?.[0] ?? Math.min(item.maximum ?? 4, 4)}`;
 
-/** @type {(what: string | undefined, context: FormContext) => string[]} Such names in play. */
-function suggestions(what, { state, drawing }) {
+/** @type {(schema: Json, context: FormContext) => string[]} Such names in play, and the game's. */
+function suggestions({ "x-suggests": what, examples = [] }, { state, drawing }) {
   if (!what) return [];
   const shelf = /** @type {Json | null} */ (state)?.library?.[what];
   if (shelf) return Object.keys(shelf).sort();
@@ -184,7 +184,7 @@ function suggestions(what, { state, drawing }) {
     return what === "groups" ? (who.group ?? []) : Object.keys(who.sheet?.[what] ?? {});
   });
   const standard = what === "conditions" ? (drawing?.conditions ?? []) : [];
-  return [...new Set([...names, ...standard])].sort();
+  return [...new Set([...names, ...standard, ...examples])].sort();
 }
 
 /** @type {(schema: Json, word: string, context: FormContext) => any} */
