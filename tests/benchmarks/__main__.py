@@ -88,8 +88,8 @@ async def _run(names, rig):
     sections = []
     for name in names:
         progress(name)
-        # A cluster's programs inherit this, and are left to share the cores.
-        shared = {rig.server_core} if name == "failover" else set()
+        # A cluster's programs and a browser inherit this, and are left to share the cores.
+        shared = {rig.server_core} if name in ("failover", "page") else set()
         os.sched_setaffinity(0, {rig.load_core} | shared)
         started = time.monotonic()
         sections.append(await SECTIONS[name](rig))

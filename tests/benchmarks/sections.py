@@ -5,6 +5,7 @@ from tests.benchmarks.big_stores import history, stored
 from tests.benchmarks.failover import failover
 from tests.benchmarks.live_tables import tables
 from tests.benchmarks.looking_back import replay
+from tests.benchmarks.page_load import page
 from tests.benchmarks.side_by_side import memory, speed
 
 SIDE_BY_SIDE = {"speed": speed, "memory": memory}
@@ -16,4 +17,5 @@ SECTIONS = SIDE_BY_SIDE | {
     "watchers": watchers,
     "stored": stored,
     "failover": failover,
+    "page": page,
 }

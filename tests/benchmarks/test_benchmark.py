@@ -9,7 +9,7 @@ if sys.platform != "linux":
     pytest.skip("the benchmark needs Linux", allow_module_level=True)
 
 from tablewire.client.load.work import Shape
-from tests.benchmarks import failover, live_tables
+from tests.benchmarks import failover, live_tables, page_load
 from tests.benchmarks.contenders import RELAY, TABLEWIRE
 from tests.benchmarks.report import ratio_verdict, report
 from tests.benchmarks.rig import Rig
@@ -24,6 +24,8 @@ async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
     monkeypatch.setattr(failover, "ROOMS", 2)
     monkeypatch.setattr(failover, "CALM_SECONDS", 0.1)
     monkeypatch.setattr(failover, "FAULTS", {"Kill": Cluster.kill_a_node})
+    monkeypatch.setattr(page_load, "BITS_A_SECOND", 10**8)
+    monkeypatch.setattr(page_load, "ROUND_TRIP_SECONDS", 0.01)
     core = max(os.sched_getaffinity(0))
     rig = Rig(
         folder=tmp_path,

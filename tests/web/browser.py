@@ -40,6 +40,14 @@ class Visitors:
         await visitor.take_seat(name)
         return visitor
 
+    def watch(self, page):
+        return Visitor(page, self._axe, self.errors)
+
+    async def another_tab(self, visitor):
+        tab = self.watch(await visitor.page.context.new_page())
+        await tab.page.goto(visitor.page.url)
+        return tab
+
     async def close(self):
         await asyncio.gather(*(context.close() for context in self._contexts))
 

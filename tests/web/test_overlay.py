@@ -20,6 +20,10 @@ async def test_the_party_fits_a_transparent_strip_with_no_controls(room, other, 
     await other.act("damage", targets=ids[:1], amount=2)
     await expect(cards.first).to_contain_text("3/5")
 
+    await other.act("set_initiative", target=ids[1], value=20)
+    await other.act("start_combat")
+    await expect(cards.nth(1)).to_have_attribute("aria-current", "true")
+
     strip = await stream.page.get_by_role("list").bounding_box()
     assert 720 * 0.6 < strip["y"] < strip["y"] + strip["height"] <= 720
     await expect(stream.page.locator("a, button, input, select")).to_have_count(0)

@@ -93,7 +93,8 @@ async function open(link, name) {
     throw new TablewireError({ code: "bad_link", message: t("Connect.Insecure", { server }) });
   }
   const lease = game.user.isGM ? `foundry ${game.world.id}`.slice(0, 80) : undefined;
-  const table = await connect(link, { name, lease });
+  // The panel keeps what people enter. What the module sends by itself, it works out afresh.
+  const table = await connect(link, { name, lease, storage: localStorage, keep: false });
   try {
     const systems = await (await fetch(`${server}/systems`)).json();
     return { table, system: systems[table.state.room.system] };

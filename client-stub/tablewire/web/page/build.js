@@ -4,9 +4,9 @@
  * @import { Drawing, System } from "../panel/session.js"
  */
 
-const BUILD = new URL("..", import.meta.url);
+import { PART_MISSING } from "../panel/words.js";
 
-export const PART_MISSING = "Part of the page did not load.";
+const BUILD = new URL("..", import.meta.url);
 
 export const version = BUILD.pathname.split("/").at(-2);
 

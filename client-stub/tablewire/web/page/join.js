@@ -11,11 +11,12 @@
  * @property {SavedSeat[]} [refusedSeats] The remembered seats whose links were refused on the way.
  */
 
-import { connect, formatLink, TablewireError } from "../client.js";
+import { formatLink, TablewireError } from "../client.js";
 import { render } from "../panel/dom.js";
+import { connectPage } from "./connect.js";
 import { askName } from "./name-form.js";
 import { screen } from "./screen.js";
-import { forgetLastState, lastState, savedSeats, server, storage } from "./storage.js";
+import { forgetLastState, lastState, savedSeats, server } from "./storage.js";
 import { showTable } from "./table.js";
 
 const LINK_REFUSED =
@@ -54,10 +55,7 @@ async function fromLastState(seats, token) {
   const seat = own ?? (invited ? players[0] : null);
   const last = seat && lastState(seat);
   if (!seat || !last?.snapshot?.state) return null;
-  const table = await connect(formatLink({ server, ...seat }), {
-    storage,
-    snapshot: last.snapshot,
-  });
+  const table = await connectPage(formatLink({ server, ...seat }), { snapshot: last.snapshot });
   return { table, savedAt: last.at, invite: own ? undefined : token, isReturn: !own };
 }
 
@@ -99,7 +97,7 @@ async function fromServer(page, { room, token, seats, mayReturn, unanswered }) {
  */
 async function tryConnect(link) {
   try {
-    return await connect(link, { storage });
+    return await connectPage(link);
   } catch (error) {
     const refusals = ["name_required", "unauthorized"];
     if (error instanceof TablewireError && refusals.includes(error.code)) return error;

@@ -1,8 +1,7 @@
 /** Chooses the screen from the address's fragment, which is never sent to the server. */
 
 import { h, render } from "../panel/dom.js";
-import { messageOf } from "../panel/words.js";
-import { PART_MISSING } from "./build.js";
+import { messageOf, PART_MISSING } from "../panel/words.js";
 import { showHome } from "./home.js";
 import { joinTable } from "./join.js";
 import { showOverlay } from "./overlay.js";

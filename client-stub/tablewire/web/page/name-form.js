@@ -5,12 +5,12 @@
  * @import { SavedSeat } from "./storage.js"
  */
 
-import { connect } from "../client.js";
 import { h, render } from "../panel/dom.js";
 import { messageOf } from "../panel/words.js";
 import { loadSystems } from "./build.js";
+import { connectPage } from "./connect.js";
 import { labelled, screen } from "./screen.js";
-import { addressOf, joinKey, storage } from "./storage.js";
+import { addressOf, joinKey } from "./storage.js";
 
 /**
  * @param {HTMLElement} page
@@ -44,8 +44,8 @@ export async function askName(page, { room, about, link, seats, refusedSeats, un
       busy = true;
       show();
       const name = String(new FormData(event.target).get("name")).trim();
-      const options = { name, uniqueName: true, joinKey: joinKey(room, name), storage };
-      connect(link, options).then(resolve, (error) => {
+      const options = { name, uniqueName: true, joinKey: joinKey(room, name) };
+      connectPage(link, options).then(resolve, (error) => {
         busy = false;
         show(messageOf(error));
       });

@@ -2,12 +2,13 @@
  * The party's bars on a transparent page, for a stream. Nobody is there to press anything, so it
  * mends itself.
  *
- * @import { Character, Table, View } from "../client.js"
+ * @import { Character, Json, Table, View } from "../client.js"
  */
 
-import { connect, formatLink, TablewireError } from "../client.js";
+import { formatLink, TablewireError } from "../client.js";
 import { h, render } from "../panel/dom.js";
 import { messageOf, titled } from "../panel/words.js";
+import { connectPage } from "./connect.js";
 import { server } from "./storage.js";
 import { checkForUpgrade } from "./upgrades.js";
 
@@ -30,7 +31,7 @@ export async function showOverlay(page, room, token) {
   /** @type {Table} */
   let table;
   try {
-    table = await connect(formatLink({ server, room, token }));
+    table = await connectPage(formatLink({ server, room, token }));
   } catch (error) {
     const code = error instanceof TablewireError ? error.code : "";
     if (code === "name_required") return say(NEEDS_WATCH_LINK);
@@ -55,8 +56,11 @@ export async function showOverlay(page, room, token) {
 
 /** @type {(state: View, online: boolean) => import("../panel/dom.js").Child} */
 function strip(state, online) {
-  const party = Object.entries(state.characters).filter(([, who]) => who.owner);
-  const cards = party.slice(0, MOST_SHOWN).map(([id, who]) => card(id, who, false));
+  const party = Object.entries(state.characters)
+    .filter(([, who]) => who.owner)
+    .sort(([, one], [, other]) => (one.position ?? 0) - (other.position ?? 0));
+  const current = /** @type {Json} */ (state).turns?.current;
+  const cards = party.slice(0, MOST_SHOWN).map(([id, who]) => card(id, who, id === current));
   const rows = Math.ceil(cards.length / (cards.length > ONE_ROW * 2 ? 10 : ONE_ROW));
   const style = { "--columns": Math.max(Math.ceil(cards.length / rows) || 0, 1) };
   const classes = ["party", cards.length > ONE_ROW * 2 && "crowd"].filter(Boolean).join(" ");

@@ -7,9 +7,11 @@
 
 import { formatLink, parseLink } from "../client.js";
 import { titlePrefix } from "../panel/alerts.js";
+import { unansweredText } from "../panel/connection.js";
 import { h, render } from "../panel/dom.js";
-import { noteLastLive, unansweredText } from "../panel/outbox.js";
+import { pageSettings } from "../panel/page-setting.js";
 import { mountPanel } from "../panel/panel.js";
+import { loadGame } from "./build.js";
 import {
   addressOf,
   forgetLastState,
@@ -28,7 +30,8 @@ const SAVE_AFTER_MS = 2000;
  */
 export async function showTable(page, arrival) {
   const { table, savedAt } = arrival;
-  if (savedAt) noteLastLive(table, savedAt);
+  const tools = [{ label: "Front page", run: () => location.assign(".") }];
+  pageSettings.set(table, { game: loadGame(table.state.room.system), savedAt, tools });
   let waiting = table.outbox;
   table.on("change", () => {
     if (!table.closed) waiting = table.outbox;

@@ -2,6 +2,7 @@
 
 import { openForm } from "./actions.js";
 import { inTableOrder } from "./arrangement.js";
+import { pendingList } from "./connection.js";
 import { h } from "./dom.js";
 import { barStrip, kit } from "./kit.js";
 import { moveBy, neighbours } from "./moving.js";
@@ -114,6 +115,7 @@ function body(session, id) {
   return [
     about && h("p", { class: "hint" }, about),
     health(session, who),
+    pendingList(session, id),
     conditions(session, id, who),
     noteTexts(who),
     !session.isWatcher && who.sheet && footer(session, id, who),

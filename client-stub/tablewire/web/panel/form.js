@@ -131,7 +131,11 @@ export class ActionForm {
           this.#offers().map((offer) => this.#offerView(offer)),
           !this.#problem && this.#preview.map((text) => h("p", {}, text)),
         ),
-        h("button", { class: "primary" }, this.#setup.verb ?? this.title),
+        h(
+          "button",
+          { class: "primary" },
+          this.#busy ? "Sending…" : (this.#setup.verb ?? this.title),
+        ),
       ),
     );
   };
@@ -298,9 +302,8 @@ export class ActionForm {
       for (const { action, args } of requests) session.send(action, args);
       return session.close(this);
     }
-    const answer = session.act(requests[0].action, requests[0].args);
     // Offline, it is listed as unsent, and play goes on.
-    if (!session.table.online) session.show(null);
+    const answer = session.act(requests[0].action, requests[0].args, () => session.close(this));
     try {
       const { result } = await answer;
       session.close(this);

@@ -3,8 +3,10 @@
 import { parseLink } from "../client.js";
 import { h, render } from "./dom.js";
 import { focusFirstBlank, hasFocus, keepingFocus } from "./focus.js";
+import { pageSettings } from "./page-setting.js";
 import { ignoreRepeatedPresses } from "./presses.js";
 import { Session } from "./session.js";
+import { PART_MISSING } from "./words.js";
 
 /**
  * @import { Table } from "../client.js"
@@ -17,6 +19,8 @@ import { Session } from "./session.js";
  * @returns {Promise<{system: System, drawing: Drawing}>}
  */
 export async function loadGame(table) {
+  const game = pageSettings.get(table)?.game;
+  if (game) return game;
   const { server } = parseLink(table.link);
   const system = (await (await fetch(`${server}/systems`)).json())[table.state.room.system];
   // A game whose drawing is missing or broken still has the common bar.
@@ -43,11 +47,11 @@ export class Frame {
   constructor(host, table, { system, drawing }) {
     this.#root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     const href = new URL("styles.css", import.meta.url).href;
-    const styles = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-    this.#root.replaceChildren(styles, this.element);
+    const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+    this.#root.replaceChildren(sheet, this.element);
     this.styled = new Promise((resolve, reject) => {
-      styles.onload = resolve;
-      styles.onerror = () => reject(new Error("The table's styles could not be loaded."));
+      sheet.onload = resolve;
+      sheet.onerror = () => reject(new Error(PART_MISSING));
     }).then(() => {
       this.element.hidden = false;
     });

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { inDanger } from "./form-setups.js";
 import { showImport } from "./importing.js";
 import { showKeys } from "./keys.js";
+import { pageSettings } from "./page-setting.js";
 import { showSeats } from "./seats.js";
 import { turnTools } from "./turns.js";
 import { clockTime, titled } from "./words.js";
@@ -165,6 +166,7 @@ function showMenu(session) {
         isGm && { label: "Import", run: () => showImport(session) },
         isGm && { label: "Options", run: () => openForm(session, "set_options") },
         { label: "Keys", run: () => showKeys(session) },
+        ...(pageSettings.get(session.table)?.tools ?? []),
       ]),
       h(
         "div",

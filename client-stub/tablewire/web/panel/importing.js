@@ -194,8 +194,7 @@ class ImportDialog {
       const { seats } = await session.table.importRoster(this.#source, request);
       session.close(this);
       session.open(request.templates ? "library" : "table");
-      const links = seats.filter((/** @type {Json} */ { token }) => token);
-      if (links.length) session.dialogsClosed().then(() => showLinkSheet(session, links));
+      if (seats.length) session.dialogsClosed().then(() => showLinkSheet(session, seats));
     } catch (error) {
       this.#problem = messageOf(error);
       if (session.dialog !== this) session.report(error, "The import");

@@ -10,11 +10,11 @@ import { messageOf } from "./words.js";
  */
 
 /**
- * Offer to print links that have just been made, as by an import.
- * @type {(session: Session, links: {seat: string, token: string}[]) => void}
+ * Offer to print links that have just been made, as by an import. One whose reply was lost has no token.
+ * @type {(session: Session, links: {seat: string, token?: string}[]) => void}
  */
 export function showLinkSheet(session, links) {
-  for (const { seat, token } of links) noteNewLink(session, seat, token);
+  for (const { seat, token } of links) if (token) noteNewLink(session, seat, token);
   chooseSeatsToPrint(
     session,
     links.map(({ seat }) => seat),

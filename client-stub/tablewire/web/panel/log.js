@@ -47,7 +47,7 @@ export class Log {
     this.#session = session;
     this.#oldestLoadedSeq = this.#firstLiveSeq = session.table.seq + 1;
     this.#seenSeq = session.table.seq;
-    this.#loadEarlier();
+    if (!session.table.stale) this.#loadEarlier();
   }
 
   /** @param {TableEvent} event */
@@ -102,7 +102,7 @@ export class Log {
         entries.map((entry) => this.#row(entry)),
       ),
       !entries.length && !this.#more && h("p", { class: "hint" }, "Nothing has happened yet."),
-      this.#more && !isWatcher && earlier,
+      this.#more && !isWatcher && !this.#session.table.stale && earlier,
     );
   }
 

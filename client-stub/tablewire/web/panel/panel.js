@@ -59,6 +59,16 @@ export async function mountPanel(element, table) {
     session.report("The host has restored this room. The table and the log now show that copy.");
   }
 
+  // A log can only start from the room's present seq, which a saved state does not have.
+  let wasStale = table.stale;
+  function onChange() {
+    if (wasStale && !table.stale) {
+      wasStale = false;
+      parts.log = new Log(session);
+    }
+    session.redraw();
+  }
+
   const sizes = new ResizeObserver(([{ contentRect }]) => {
     if (!contentRect.width) return;
     session.width = contentRect.width;
@@ -67,7 +77,8 @@ export async function mountPanel(element, table) {
   sizes.observe(frame.element);
   session.width = element.clientWidth || innerWidth;
   const stops = [
-    table.on("change", session.redraw),
+    table.on("change", onChange),
+    session.outbox.watch(),
     table.on("event", (event) => parts.log.add(event)),
     table.on("historyReplaced", restartLog),
     watchForCalls(table),

@@ -2,6 +2,7 @@
 
 import { needOf } from "./attention.js";
 import { classesOf, conditionText, showCard } from "./characters.js";
+import { pendingMarks, waitingFor } from "./connection.js";
 import { h } from "./dom.js";
 import { barStrip } from "./kit.js";
 import { dragging } from "./moving.js";
@@ -34,6 +35,7 @@ export function characterRow(session, id, onName) {
       picks.shares.get(id),
     ],
     ...[turns.current === id, turns.acted[id], turns.order.length > 0],
+    JSON.stringify(waitingFor(session, id)),
   ];
   const last = cache.get(who);
   if (last?.dependencies.every((value, index) => value === dependencies[index])) return last.row;
@@ -93,6 +95,7 @@ function row(session, id, onName) {
       "div",
       { class: "state" },
       h("span", { class: "status" }, statusOf(who)),
+      pendingMarks(session, id),
       marks(session, who),
     ),
     h(

@@ -38,8 +38,9 @@
  */
 
 import { TablewireError } from "../client.js";
+import { Outbox } from "./outbox.js";
 import { Picks } from "./picks.js";
-import { messageOf, named, titled } from "./words.js";
+import { actionInWords, messageOf } from "./words.js";
 
 const WIDTHS = { twoColumns: 832, allTools: 1200 };
 const NO_TURNS = { order: [], current: null, acted: {} };
@@ -69,6 +70,7 @@ export class Session {
     this.system = system;
     this.drawing = drawing;
     this.redraw = redraw;
+    this.outbox = new Outbox(this);
     this.picks = new Picks(redraw);
     if (!this.isGm && !this.isWatcher) this.pane = "own";
   }
@@ -189,22 +191,20 @@ export class Session {
    * An action in a few words, such as "Damage 3 (Ada)".
    * @param {Request} request
    */
-  describe({ action, args }) {
-    const ids = [args.actor, args.target, args.targets].flat().filter(Boolean);
-    const who = ids.length ? `(${named(ids.map((id) => this.nameOf(id)))})` : "";
-    const what = args.amount ?? args.dice ?? args.name ?? args.template ?? args.group ?? "";
-    return [titled(action), what, who].filter((part) => part !== "").join(" ");
+  describe(request) {
+    return actionInWords(request, (id) => this.nameOf(id));
   }
 
   /**
    * Send an action. Every part of the panel does so through here.
    * @param {string} action
    * @param {Json} args
+   * @param {() => void} [onWait] Called if it goes to wait in the outbox.
    * @returns {Promise<Ack>}
    */
-  act(action, args) {
+  act(action, args, onWait) {
     this.problems = [];
-    return this.table.act(action, args);
+    return this.outbox.send({ action, args }, onWait);
   }
 
   /**

@@ -135,7 +135,7 @@ export function showSeatLink(session, { seat, token }) {
 /** @type {(session: Session, action: string, args: Json) => Promise<void>} */
 export async function makeLink(session, action, args) {
   try {
-    showSeatLink(session, (await session.table.act(action, args)).result);
+    showSeatLink(session, (await session.act(action, args)).result);
   } catch (error) {
     session.report(error);
   }

@@ -2,6 +2,8 @@
 
 export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, or Clear.";
 
+export const PART_MISSING = "Part of the page did not load.";
+
 const MOST_NAMES = 4;
 
 /** @param {string} name */
@@ -15,6 +17,18 @@ export const titled = (name) => withSpaces(name).replace(/^./, (start) => start.
 export function named(names) {
   if (names.length <= MOST_NAMES) return names.join(", ");
   return `${names.slice(0, MOST_NAMES - 1).join(", ")} and ${names.length - MOST_NAMES + 1} more`;
+}
+
+/**
+ * Such as "Damage 3 (Ada)".
+ * @param {import("./session.js").Request} request
+ * @param {(id: string) => string} [nameOf] Without it, nobody is named.
+ */
+export function actionInWords({ action, args }, nameOf) {
+  const ids = [args.actor, args.target, args.targets].flat().filter(Boolean);
+  const who = nameOf && ids.length ? `(${named(ids.map(nameOf))})` : "";
+  const what = args.amount ?? args.dice ?? args.name ?? args.template ?? args.group ?? "";
+  return [titled(action), what, who].filter((part) => part !== "").join(" ");
 }
 
 /** @param {import("../client.js").Character} who */
