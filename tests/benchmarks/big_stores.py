@@ -7,7 +7,6 @@ import tempfile
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
-from statistics import median
 
 import orjson
 from attrs import evolve
@@ -22,7 +21,7 @@ from tablewire.client.sockets import encode, open_socket
 from tablewire.protocol import limits
 from tests.benchmarks.contenders import HOST_KEY, tablewire_on
 from tests.benchmarks.processes import PATIENCE_SECONDS
-from tests.benchmarks.report import Section, Verdict, number, ratio_verdict, spread, table
+from tests.benchmarks.report import Section, Verdict, medians, number, ratio_verdict, spreads, table
 from tests.benchmarks.rig import interleaved, progress
 
 STORE = "rooms.sqlite3"
@@ -54,7 +53,7 @@ async def history(rig):
             return 1000 * seconds, 1024 * (after - before), after
 
         samples = await interleaved(rig.runs * rig.starts_a_run, rig.actions, measure)
-    (short_ms, short_kib, _), (long_ms, long_kib, _) = _medians(samples)
+    (short_ms, short_kib, _), (long_ms, long_kib, _) = medians(samples)
     after_many, after_few = f"after {many:,} actions", f"that after {few:,}"
     verdicts = [
         ratio_verdict(
@@ -68,7 +67,7 @@ async def history(rig):
         ),
     ]
     headings = ["Actions stored", "Hello to welcome, ms", "Growth in RSS, KiB", "RSS MiB"]
-    blocks = ["A room's first load after a restart.", table(headings, _rows(samples))]
+    blocks = ["A room's first load after a restart.", table(headings, spreads(samples))]
     return Section("History", blocks, verdicts)
 
 
@@ -85,7 +84,7 @@ async def stored(rig):
                 return 1000 * server.start_up_seconds, 1000 * server.cpu_seconds(), server.rss_mib()
 
         samples = await interleaved(rig.runs * rig.starts_a_run, counts, measure)
-    (empty_ms, _, empty_mib), (full_ms, _, full_mib) = _medians(samples)
+    (empty_ms, _, empty_mib), (full_ms, _, full_mib) = medians(samples)
     figure = f"with {rig.stored_rooms:,} stored rooms"
     verdicts = [
         Verdict(
@@ -102,7 +101,7 @@ async def stored(rig):
         ),
     ]
     headings = ["Rooms stored", "Start to listening, ms", "CPU ms", "RSS MiB"]
-    blocks = ["A server that nobody has joined.", table(headings, _rows(samples))]
+    blocks = ["A server that nobody has joined.", table(headings, spreads(samples))]
     return Section("Stored rooms", blocks, verdicts)
 
 
@@ -165,13 +164,3 @@ async def _visit(server, link, least_seq):
         if orjson.loads(frame).get("seq", -1) < least_seq:
             raise LoadFailed(f"A stored room did not come back whole: {frame[:200]}")
         yield seconds
-
-
-def _medians(samples):
-    return [[median(column) for column in zip(*runs, strict=True)] for runs in samples.values()]
-
-
-def _rows(samples):
-    return [
-        [f"{count:,}", *map(spread, zip(*runs, strict=True))] for count, runs in samples.items()
-    ]

@@ -28,6 +28,14 @@ class Server:
             raise LoadFailed("The server has ended.")
         return time.clock_gettime(clock.value)
 
+    def cpu_seconds_with_children(self):
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return self.cpu_seconds() + sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
+
+    def peak_mib(self):
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(re.search(r"^VmHWM:\s+(\d+)", status, re.M)[1]) / 1024
+
     def rss_mib(self):
         # Unlike the figure in `status`, this one is exact.
         totals = Path(f"/proc/{self.pid}/smaps_rollup").read_text()

@@ -41,6 +41,19 @@ def spread(values):
     return f"{number(median(values))} ({number(min(values))}–{number(max(values))})"
 
 
+def medians(samples):
+    """For each case, the median of each figure that its runs gave."""
+    return [[median(column) for column in zip(*runs, strict=True)] for runs in samples.values()]
+
+
+def spreads(samples):
+    """For each case, a row of a table."""
+    return [
+        [case if isinstance(case, str) else f"{case:,}", *map(spread, zip(*runs, strict=True))]
+        for case, runs in samples.items()
+    ]
+
+
 def percent(shares):
     return f"{median(shares):.0%}"
 

@@ -28,6 +28,9 @@ class Rig:
     characters: tuple = (8, 500)
     watchers: tuple = (100, 300, 900)
     actions: tuple = (1_000, 100_000)
+    templates: int = 2_000
+    #: Of each kind, in a fight. They are more than a round of the longest order.
+    steps: int = 600
     stored_rooms: int = 10_000
     #: A start or a load is a single brief event, so each run takes several.
     starts_a_run: int = 3

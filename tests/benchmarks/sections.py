@@ -2,6 +2,7 @@
 
 from tests.benchmarks.big_rooms import characters, watchers
 from tests.benchmarks.big_stores import history, stored
+from tests.benchmarks.campaigns import library, rosters, turns
 from tests.benchmarks.failover import failover
 from tests.benchmarks.live_tables import tables
 from tests.benchmarks.looking_back import replay
@@ -12,6 +13,9 @@ SIDE_BY_SIDE = {"speed": speed, "memory": memory}
 SECTIONS = SIDE_BY_SIDE | {
     "tables": tables,
     "characters": characters,
+    "turns": turns,
+    "library": library,
+    "rosters": rosters,
     "history": history,
     "replay": replay,
     "watchers": watchers,

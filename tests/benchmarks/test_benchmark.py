@@ -41,6 +41,8 @@ async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
         characters=(2, 9),
         watchers=(1, 3),
         actions=(2, 6),
+        templates=3,
+        steps=10,
         stored_rooms=3,
         starts_a_run=1,
     )
