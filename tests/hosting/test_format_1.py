@@ -44,6 +44,8 @@ async def check_opens_whole(host, game):
         client = await room.join(token)
         assert holds(client.state, then["state"])
         assert list(client.state["characters"]) == list(then["state"]["characters"])
+        positions = [who["position"] for who in client.state["characters"].values()]
+        assert positions == sorted(set(positions))
         assert holds(await client.history(after=0, limit=500), then["history"])
         assert await view_at(client, client.seq) == without_tokens(client.state)
         story = await recap(client, since="2000-01-01T00:00:00Z")
@@ -173,3 +175,41 @@ async def test_an_export_opens(start_host, either_place, game):
     result = await asyncio.to_thread(tablewire, "import", file, "--store", either_place)
     assert result.returncode == 0, result.stderr
     await check_opens_whole(await start_host(), game)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["store", "export"])
+async def test_an_old_action_is_amended_across_an_added_character(
+    start_host, either_place, request, source
+):
+    if source == "store":
+        request.getfixturevalue("old_store")
+    for game in SEEN if source == "export" else ():
+        await asyncio.to_thread(
+            tablewire, "import", FORMAT_1 / f"{game}.json", "--store", either_place
+        )
+    host = await start_host()
+    for game, seen in SEEN.items():
+        log = json.loads((FORMAT_1 / f"{game}.json").read_bytes())["log"]
+        added = max(entry["seq"] for entry in log if entry["action"] == "add_character")
+        hit = max(e["seq"] for e in log if e["action"] == "damage" and e["seq"] < added)
+        gm = await Room(host, seen["made"]).gm()
+        before = gm.state
+        if game == "aal":
+            # That hit filled a track, for which the rule has since been corrected.
+            assert (await gm.act("amend", seq=hit))["code"] == "undo_conflict"
+            hit = added + 1
+        taken_back = await gm.do("amend", seq=hit)
+        renamed = await gm.do("amend", seq=added, args={"name": "Renamed"})
+        assert "Renamed" in str(gm.state["characters"])
+        assert positions_in(gm.state) == positions_in(before)
+        for amended in (renamed, taken_back):
+            await gm.do("undo", seq=amended["seq"])
+        assert gm.state == before
+        sheet = {"max_health": 5} if game == "c22" else {}
+        (newcomer,) = (await gm.do("add_character", name="New", sheet=sheet))["result"]["ids"]
+        assert max(positions_in(gm.state), key=positions_in(gm.state).get) == newcomer
+
+
+def positions_in(state):
+    return {key: who["position"] for key, who in state["characters"].items()}
