@@ -181,6 +181,13 @@ def test_copies_of_a_monster_share_a_roll(table):
     assert [table[key].initiative for key in ids] == [13, 13, 13, 8, 20]
 
 
+def test_a_shared_roll_does_not_give_away_a_hidden_copy(table):
+    hidden = table.do("add_character", name="Goblin 2", visibility="hidden")["ids"]
+    seen = table.do("add_character", name="Goblin", visibility="full")["ids"]
+    table.do("roll_initiative", targets=hidden + seen, share=True)
+    assert table.said(WATCHER) == ["Goblin has an initiative of 1: on the side that follows."]
+
+
 async def test_turns_are_undone_amended_and_kept_over_a_restart(host, room, gm):
     await gm.do("add_character", name="Ogre", id="ogre")
     await gm.do("set_initiative", target="ada", value=3)

@@ -69,7 +69,7 @@ def roster(state: View, keys: Sequence[str]) -> Grid:
         if order:
             has_acted = state["clock"]["combat"] and key in order and key not in waiting
             mark = "▶" if key == state["turns"]["current"] else "✓" if has_acted else ""
-            initiative = "" if who["initiative"] is None else who["initiative"]
+            initiative = who["initiative"] if key in order else ""
             turn = [plain(mark if who["health_word"] != "dead" else ""), plain(initiative)]
         grid.add_row(*turn, plain(who["name"], "bold"), _health(who), _remarks(state, who))
     return grid
@@ -109,13 +109,13 @@ def _remarks(state: View, who: CharacterView) -> Text:
     for held in who["conditions"]:
         terms = ", ".join(_terms(state, held))
         remarks.append(f"{held['name']} ({terms})" if terms else held["name"])
-    if marks := ", ".join(_marks(who)):
-        remarks.append(f"({marks})")
+    marks = ", ".join(_marks(who))
+    line = f"{', '.join(remarks)} {marks and f'({marks})'}".strip()
     prompts = (
         plain(f"▸ {prompt['action'].replace('_', ' ')}: {prompt['text']}", "bold cyan")
         for prompt in who.get("prompts", ())
     )
-    return Text("\n").join(filter(None, [plain(", ".join(remarks)), *prompts]))
+    return Text("\n").join(filter(None, [plain(line), *prompts]))
 
 
 def _marks(who: CharacterView) -> Iterable[str]:

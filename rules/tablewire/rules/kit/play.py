@@ -164,7 +164,10 @@ class Play(Generic[S, Opts, C]):
         """Refuse unless a clock field is still as the sender saw it, so two taps count once."""
         current = getattr(self.clock, clock_field)
         if meant is not None and meant != current and not self.replaying:
-            raise Stale(f"It is {clock_field} {current}, not {meant}.", field=clock_field)
+            raise Stale(
+                f"It is {clock_field.removesuffix('_number')} {current}, not {meant}.",
+                field=clock_field,
+            )
 
     # Who can take part
 

@@ -69,7 +69,9 @@ class Initiative(Action):
             value, how = self.initiative_of(play, first)
             _place(play, first, value, how)
             for who in copies:
-                _place(play, who, value, "shared with its kind")
+                # A lone goblin that "shares" a roll would give away a hidden one.
+                shared = how if first.visibility == "hidden" else "shared with its kind"
+                _place(play, who, value, shared)
 
     def _typed_for(self, play: AnyPlay) -> list[str]:
         typed = []
