@@ -244,3 +244,16 @@ def test_a_name_that_the_library_cannot_hold_is_named_by_its_row():
     assert problems("name,hp\nRat,1\n__proto__,2", templates=True) == [
         'Row 3, column "name", value "__proto__": cannot be "__proto__"; choose another.'
     ]
+
+
+def test_the_numbers_of_copies_do_not_give_away_hidden_ones():
+    table = empty()
+    imported("name,count,visibility\nGoblin,2,Hidden\nGoblin,2,", table)
+    seen = table.view(WATCHER)["characters"].values()
+    assert [who["name"] for who in seen] == ["Goblin 1", "Goblin 2"]
+
+
+def test_health_may_pass_a_maximum_that_another_column_raises():
+    assert bars("name,max hp,hp,max hp raised\nAda,10,15,5", empty("srd5")) == {"Ada": (15, 15)}
+    (problem,) = problems("name,max hp,hp,max hp raised\nAda,10,16,5", empty("srd5"))
+    assert 'column "hp", value "16"' in problem

@@ -65,7 +65,8 @@ class Plan:
             for row in roster.rows
             if row.number not in faulty
         ]
-        for reader in readers:
+        # The hidden take the last numbers, which leaves no gap among the others.
+        for reader in readers if asked.templates else sorted(readers, key=self._is_hidden):
             self._read(reader)
             self._problems += reader.problems
         self._note_what_is_odd(readers)
@@ -131,6 +132,9 @@ class Plan:
                 f"{limits.SEATS} and this one has used {len(self._play.seats)}."
             )
         return None
+
+    def _is_hidden(self, reader: RowReader) -> bool:
+        return (reader.visibility() or self._asked.visibility) == "hidden"
 
     def _read(self, reader: RowReader) -> None:
         templates = self._asked.templates

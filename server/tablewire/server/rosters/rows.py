@@ -78,15 +78,18 @@ class RowReader:
         return self._checked(listed | {"sheet": self._sheet()})
 
     def character(self) -> JsonObject:
-        visibilities, statuses = list(get_args(Visibility)), list(self._game.statuses)
+        statuses = list(self._game.statuses)
         more = {
             "group": self.text("group"),
-            "visibility": self.read("visibility", lambda v: cells.choice(str(v), visibilities)),
+            "visibility": self.visibility(),
             "status": self.read("status", lambda v: cells.choice(str(v), statuses)),
             "claimable": self.read("claimable", cells.yes_or_no) or "hero" in self.row.cells,
             "carried": self._state.get("carried"),
         }
         return self.template() | self._checked(more)
+
+    def visibility(self) -> Any:
+        return self.read("visibility", lambda v: cells.choice(str(v), list(get_args(Visibility))))
 
     def count(self) -> int:
         count = self.read("count", self._number)
