@@ -150,3 +150,40 @@ async def test_covenant(seat_everyone):
     await gm.form("End chapter")
     await gm.form("Start scene")
     await expect(ann.page.get_by_role("list", name="Clock")).to_contain_text("Scene 2Chapter 2")
+
+
+@pytest.mark.slow
+async def test_fifth_edition(seat_everyone):
+    gm, ann, ben = await seat_everyone("Fifth Edition", "2024")
+    await ann.form("Add your character", name="Ada", max_hp=20)
+    await ben.form("Add character", name="Bram", max_hp=14)
+    await gm.click("Add character")
+    await gm.fill(name="Ogre", max_hp=60, armor_class=11)
+    await gm.dialog.get_by_role("group", name="Resistances").get_by_label("Fire").check()
+    await gm.submit()
+    await gm.pick("Ogre")
+    await gm.page.get_by_role("combobox", name="Type").select_option(label="Fire")
+    await gm.amount.fill("9")
+    await gm.amount.press("Enter")
+    await expect(gm.log).to_contain_text("Ogre takes 4 fire (9, resisted): HP 60 → 56.")
+
+    await ben.form("Concentrate", spell="Bless")
+    await gm.damage(["Ada", "Bram"], 7)
+    await expect(ben.prompt("against DC 10 to keep Bless")).to_be_visible()
+    assert "Ogre is hit." in str(ben.frames)
+    assert "fire" not in str(ben.frames)
+    await ben.form("More…", roll=3)
+    await expect(gm.log).to_contain_text("Bram stops concentrating on Bless.")
+
+    await gm.damage(["Ada"], 15)
+    await gm.click("End round")
+    await ann.form("More…", roll=1)
+    await ann.sees("Ada", "Dying", "Saves failed 2 / 3")
+    await check_accessible(gm, ann)
+    await ben.pick("Ada")
+    await ben.form("Stabilize", roll=12)
+    await ann.sees("Ada", "Stable")
+
+    await gm.pick("Ogre")
+    await gm.click("Condition")
+    await expect(gm.dialog.locator("datalist option[value=Paralyzed]")).to_have_count(1)

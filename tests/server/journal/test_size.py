@@ -22,6 +22,7 @@ def big_sheet(system):
         "c22": {"max_health": 10**6, "deck": ["RJ", "BJ", *["2H", "9S"] * 99]},
         "aal": {"health_boxes": 10**6},
         "covenant": {"discipline": 10**6},
+        "srd5": {"max_hp": 10**6, "resistances": ["fire", "cold"], "hit_dice": {"d10": 20}},
     }[system]
 
 
@@ -49,7 +50,7 @@ def bytes_stored(host, request):
     "system",
     [
         pytest.param(s, marks=() if s == "soc" else pytest.mark.slow)
-        for s in ("soc", "c22", "aal", "covenant")
+        for s in ("soc", "c22", "aal", "covenant", "srd5")
     ],
 )
 async def test_a_plain_hit_takes_little_whatever_the_sheet(

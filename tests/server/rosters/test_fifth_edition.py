@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rosters import PARTY, SAMPLES, empty, exported, imported, plan
+from tests.support.rosters import PARTY, SAMPLES, empty, exported, imported, plan, problems
 
 BOG_LANTERN = {
     "max_hp": 51,
@@ -65,3 +65,8 @@ def test_the_stable_have_as_long_to_wait_in_another_room():
     imported(exported(old), new)
     new.do("advance_time", minutes=10)
     assert "waking" in [event["kind"] for event in new.events()]
+
+
+def test_a_score_is_not_taken_for_the_modifier():
+    (problem,) = problems("Name,HP,Constitution\nAda,12,16\n", empty("srd5"))
+    assert "must be from -5 to 10" in problem

@@ -11,6 +11,7 @@ from typing import Any
 
 from tablewire.client.terminal.members import is_members, read_members
 from tablewire.client.terminal.names import Names
+from tablewire.client.terminal.parts import gather_parts, is_parts, read_parts, split_off_parts
 from tablewire.client.terminal.phrases import is_duration, read_duration, read_span
 from tablewire.client.terminal.positional import PositionalReader
 from tablewire.client.terminal.values import (
@@ -89,8 +90,12 @@ def read_args(
 ) -> JsonObject:
     bare, named = split_args(schema, words)
     bare += _visibility_after_a_template(schema, named, state)
+    parts = schema["properties"].get("parts", {})
+    bare, further = split_off_parts(parts, bare) if is_parts(parts) else (bare, [])
     args = read_bare(schema, bare, named, state, seat)
     add_named(args, schema, named, state)
+    if further:
+        gather_parts(args, parts, further, Names(state))
     for name, field in schema["properties"].items():
         if is_members(field) and name not in args:
             raise ParseError("List its members after the word with: with 3 Goblin, Ogre hidden.")
@@ -182,7 +187,8 @@ def _beside_an_equals_sign(words: Sequence[Word], index: int) -> bool:
 
 def is_phrase(field: JsonObject) -> bool:
     """Tell whether an object can be typed as one value, as `ongoing=1d6 lethal` is."""
-    return is_duration(field) or is_members(field) or "amount" in field.get("required", ())
+    is_a_list = is_members(field) or is_parts(field)
+    return is_duration(field) or is_a_list or "amount" in field.get("required", ())
 
 
 def split_named(words: Sequence[Word]) -> tuple[list[Word], Named]:
@@ -243,6 +249,8 @@ def _read_phrase(arg: str, field: JsonObject, words: Sequence[Word], names: Name
         return read_duration(arg, words, names)
     if is_members(field):
         return read_members(field, words, names)
+    if is_parts(field):
+        return read_parts(field, words, names)
     # Any others that it requires may follow by name, as in `ongoing=2 kind=lethal`.
     order = positional_args(field)[: len(words)]
     return PositionalReader(field["properties"], order, names).read(order, words)

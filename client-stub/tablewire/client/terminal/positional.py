@@ -21,6 +21,7 @@ from tablewire.client.terminal.words import (
     Ambiguous,
     ParseError,
     Word,
+    bare_word,
     excerpt,
     folded,
     joined,
@@ -28,6 +29,7 @@ from tablewire.client.terminal.words import (
 )
 from tablewire.protocol import limits
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.quoting import suggestion
 
 # These bound the splits that are tried, so that the time to read a line is linear in its length.
 _MOST_WORDS_IN_A_NAME = limits.NAME_LENGTH // 2
@@ -100,15 +102,28 @@ class PositionalReader:
 
     def _read_optional(self, words: Sequence[Word]) -> JsonObject:
         args: JsonObject = {}
-        for word in words:
+        for word in self._with_flags_joined(words):
             fits = dict(self._args_that_fit(word, args))
             if len(fits) > 1:
                 ways = " or ".join(f"{name}={word.text}" for name in fits)
                 raise Ambiguous(f"Say what {word.text} is for: {ways}.", word.at)
             if not fits:
-                raise ParseError(f"{excerpt(word.text)} is left over.", word.at)
+                choices = [c for field in self._optional.values() for c in field.get("enum", ())]
+                others = [c for c in choices if isinstance(c, str) and c != keyword(word.text)]
+                hint = suggestion(word.text, others) or "."
+                raise ParseError(f"{excerpt(word.text)} is left over{hint}", word.at)
             args |= fits
         return args
+
+    def _with_flags_joined(self, words: Sequence[Word]) -> Iterator[Word]:
+        """Read "knock out" as the one word that names the arg."""
+        start = 0
+        while start < len(words):
+            pair = words[start : start + 2]
+            name = keyword(joined(pair))
+            is_a_flag = len(pair) == 2 and type_of(self._optional.get(name, {})) == "boolean"
+            yield bare_word(name, pair[0].at) if is_a_flag else pair[0]
+            start += 2 if is_a_flag else 1
 
     def _args_that_fit(self, word: Word, taken: JsonObject) -> Iterator[tuple[str, Any]]:
         for name, field in self._optional.items():

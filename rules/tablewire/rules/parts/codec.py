@@ -48,7 +48,7 @@ def load_events(stored: Iterable[list[Any]]) -> list[Event]:
 
 def _dump_event(event: Event) -> list[Any]:
     mentions = (event.subject, event.on, event.toward)
-    subject, on, toward = (m and [m.id, m.name, m.owner, m.visibility] for m in mentions)
+    subject, on, toward = map(_dump_mention, mentions)
     if event.change and (named := on or subject):
         named += event.change
     fields: list[Any] = [event.kind, event.plain, event.full, subject, event.figures]
@@ -59,6 +59,10 @@ def _dump_event(event: Event) -> list[Any]:
     while len(fields) > 2 and not fields[-1]:
         fields.pop()
     return fields
+
+
+def _dump_mention(who: Mention | None) -> list[Any] | None:
+    return [who.id, who.name, who.owner, who.visibility] if who else None
 
 
 def _load_event(

@@ -125,9 +125,7 @@ class Damage(Action):
             wanted = counted(count, "die", "dice")
             raise BadArgs(f"rolls must have {wanted}{why}, not {len(self.rolls)}", field="rolls")
 
-    def _roll(
-        self, play: Play, sums: list[tuple[Part, Dice]], *, in_private: bool
-    ) -> list[_Dealt]:
+    def _roll(self, play: Play, sums: list[tuple[Part, Dice]], *, in_private: bool) -> list[_Dealt]:
         typed = iter(self.rolls or ())
         given = [list(islice(typed, len(dice.sides))) for _, dice in sums]
         for (_, dice), values in zip(sums, given, strict=True):

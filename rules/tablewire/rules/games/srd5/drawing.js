@@ -1,17 +1,38 @@
 /**
  * How the table page draws this game.
+ * @import { Character, View } from "../../../../../client-stub/tablewire/web/client.js"
  * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
 const DECIDING_SAVES = 3;
 
+/** @type {(who: Character, state: View) => boolean} */
+const mayRest = ({ status }, { clock }) => status === "up" && !clock.combat;
+
+/** @type {Drawing["characterButtons"]} */
 export const characterButtons = [
-  "grant_temporary",
-  "concentrate",
-  "stabilize",
-  "short_rest",
-  "long_rest",
+  {
+    action: "stabilize",
+    when: ({ status, conditions }) =>
+      status === "dying" ||
+      (status === "up" && conditions.some(({ name }) => /^unconscious$/i.test(name))),
+    asks: true,
+  },
+  { action: "grant_temporary", label: "Temporary HP" },
+  { action: "concentrate", when: ({ status }) => status === "up" },
+  { action: "end_concentration", when: ({ sheet }) => sheet?.concentrating },
+  { action: "short_rest", when: mayRest, asks: true },
+  { action: "long_rest", when: mayRest },
 ];
+
+export const revival = { death_failures: 0 };
+
+/** @type {NonNullable<Drawing["attention"]>} */
+export function attention({ death_failures: failed }, { status }) {
+  if (status === "stable") return { text: "Wakes in time", minutes: Number.POSITIVE_INFINITY };
+  const text = `${failed} of ${DECIDING_SAVES} saves failed`;
+  return status === "dying" ? { text, minutes: (DECIDING_SAVES - failed) / 10 } : null;
+}
 
 export const tableButtons = () => [];
 
@@ -48,4 +69,22 @@ export const draw = (sheet, kit, who) => {
       defence("Vulnerable to", sheet.vulnerabilities),
     ),
   ];
+};
+
+/** What the front page asks when a room is made. */
+export const roomQuestions = {
+  edition: {
+    question: "Which year's rules do you play?",
+    answers: [
+      ["2024", "2024"],
+      ["2014", "2014"],
+    ],
+  },
+  death_saves: {
+    question: "Who rolls a death save?",
+    answers: [
+      ["ask", "The player is asked"],
+      ["auto", "The server, at once"],
+    ],
+  },
 };

@@ -47,6 +47,8 @@ HitDie = Literal["d4", "d6", "d8", "d10", "d12", "d20"]
 LARGEST_FIRST: tuple[HitDie, ...] = get_args(HitDie)[::-1]
 
 _Types = Annotated[tuple[Literal[DamageType, "all"], ...], Size(0, limits.LIST_ON_A_SHEET)]
+# Scores run from 1 to 30. The bound also catches most scores that are typed here by mistake.
+_AbilityModifier = Annotated[int, Between(-5, 10)]
 _Saves = Annotated[int, Between(0, DECIDING_SAVES)]
 
 
@@ -65,7 +67,7 @@ class Entry:
     temp_hp: Annotated[Amount, "Temporary hit points."] = 0
     armor_class: Annotated[Amount, "Shown to those who see the sheet."] = 10
     initiative_bonus: Annotated[Modifier, "Added to the d20 for initiative."] = 0
-    constitution: Annotated[Modifier, "The modifier, not the score."] = 0
+    constitution: Annotated[_AbilityModifier, "The modifier, not the score."] = 0
     constitution_save: Annotated[
         Modifier | Unset, "The bonus to saves. Left out, it follows the modifier."
     ] = UNSET

@@ -1,0 +1,52 @@
+"""Hits with types, in the terminal."""
+
+import pytest
+
+from tablewire.client.terminal.words import ParseError
+from tests.support.terminal import completions, healths, named, type_in
+
+
+@pytest.fixture
+async def gm(tablewire_new_room, sit):
+    gm = sit(await (await tablewire_new_room("srd5")).gm())
+    await type_in(gm, "add character Goblin count=2 max_hp=50 resistances=poison")
+    return gm
+
+
+@pytest.mark.parametrize(
+    "hit",
+    [
+        "7 piercing and 6 poison",
+        "7 Piercing, 6 poison critical",
+        "3 piercing + 4 fire plus 6 poison",
+        "1d8+4 piercing and 2d6 + 1 poison rolls=3,2,3",
+        "parts=7 piercing, 6 poison",
+    ],
+)
+async def test_one_hit_of_several_types(gm, hit):
+    await type_in(gm, f"damage goblin 1, goblin 2 {hit}")
+    assert healths(gm, "Goblin 1", "Goblin 2") == [40, 40]
+
+
+@pytest.mark.parametrize(
+    ("hit", "why"),
+    [
+        ("7 fier", "did you mean fire"),
+        ("7 fire and 6", "left over"),
+        ("7 and 6 poison", "left over|no character"),
+        ("7 fire and 6 posion", "left over"),
+        ("7 fire and 6 cold parts=1 acid", "left over|Give each part"),
+    ],
+)
+async def test_a_slip_is_refused_and_not_guessed_at(gm, hit, why):
+    with pytest.raises(ParseError, match=why):
+        await gm.run(f"damage goblin 1 {hit}")
+
+
+async def test_a_flag_of_two_words(gm):
+    await type_in(gm, "damage goblin 1 60 slashing knock out")
+    assert named(gm, "Goblin 1")["conditions"][0]["name"] == "Unconscious"
+
+
+async def test_the_games_conditions_are_completed(gm):
+    assert await completions(gm, "add condition goblin 1 para") == ["Paralyzed"]
