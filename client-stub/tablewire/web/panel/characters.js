@@ -123,7 +123,7 @@ function body(session, id) {
 }
 
 /** @type {(session: Session, who: Character) => Child} */
-function health({ drawing, state }, who) {
+export function health({ drawing, state }, who) {
   if (!who.sheet || !who.bar) return null;
   try {
     return drawing.draw?.(who.sheet, kit, who, state.clock) ?? kit.bar("Health", who.bar);

@@ -12,6 +12,13 @@ const FORMATS = /** @type {const} */ ([
 // A browser reads the address some time after the click.
 const KEEP_ADDRESS_MS = 60_000;
 
+/** @type {(file: Blob, download: string) => void} */
+export function saveFile(file, download) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_ADDRESS_MS);
+}
+
 /** @param {Session} session */
 export function showExport(session) {
   /** @type {string[]} */
@@ -23,9 +30,7 @@ export function showExport(session) {
       const templates = what === "templates";
       const { file, count, notices } = await session.table.exportRoster({ templates, format });
       const download = `${session.state.room.name} ${what}.${format}`;
-      const href = URL.createObjectURL(file);
-      Object.assign(document.createElement("a"), { href, download }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEEP_ADDRESS_MS);
+      saveFile(file, download);
       outcome = [`${download} has ${count}.`, ...notices];
     } catch (error) {
       outcome = [messageOf(error)];

@@ -3,6 +3,7 @@
 import { openForm, startAction } from "./actions.js";
 import { isOn, toggleAlert } from "./alerts.js";
 import { h } from "./dom.js";
+import { showFights } from "./fights.js";
 import { inDanger } from "./form-setups.js";
 import { showImport } from "./importing.js";
 import { showKeys } from "./keys.js";
@@ -163,6 +164,7 @@ function showMenu(session) {
       section("The room", [
         narrow && { label: "Add character", run: () => openForm(session, "add_character") },
         narrow && seatsTool(session),
+        { label: "Fights and recaps", run: () => showFights(session) },
         isGm && { label: "Import", run: () => showImport(session) },
         isGm && { label: "Options", run: () => openForm(session, "set_options") },
         { label: "Keys", run: () => showKeys(session) },

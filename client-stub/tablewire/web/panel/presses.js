@@ -44,4 +44,5 @@ export function ignoreRepeatedPresses(frame) {
 }
 
 /** @param {Event} event */
-const isOnButton = ({ target }) => target instanceof Element && target.closest("button") !== null;
+const isOnButton = ({ target }) =>
+  target instanceof Element && target.closest("button:not([data-repeats])") !== null;

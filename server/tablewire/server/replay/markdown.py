@@ -94,17 +94,19 @@ def _prose(recap: JsonObject, zone: timezone) -> Iterator[str]:
     """Give a heading for each day, fight and round, and a paragraph for each turn."""
     above: list[str] = []
     paragraph: list[str] = []
-    seq = 0
+    last = recap["log"][0]
     for line in recap["log"]:
         headings = _headings(line, zone, is_one_fight=bool(recap["fight"]))
-        is_long = len(paragraph) >= _SENTENCES_A_PARAGRAPH and line["seq"] != seq
-        if paragraph and (headings != above or line["kind"] == "turn_started" or is_long):
+        is_long = len(paragraph) >= _SENTENCES_A_PARAGRAPH and line["seq"] != last["seq"]
+        # A turn in which nothing happened is not worth a paragraph.
+        is_next_turn = line["kind"] == "turn_started" != last["kind"]
+        if paragraph and (headings != above or is_next_turn or is_long):
             yield " ".join(paragraph)
             paragraph = []
         for depth, heading in enumerate(headings):
             if headings[: depth + 1] != above[: depth + 1]:
                 yield f"{'#' * (depth + 2)} {heading}"
-        above, seq = headings, line["seq"]
+        above, last = headings, line
         paragraph.append(_text(line["text"]))
     yield " ".join(paragraph)
 
