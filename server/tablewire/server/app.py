@@ -1,13 +1,13 @@
 """The server as a whole: starting it, routing its sockets, and stopping it cleanly."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager
+from functools import partial
 
-from websockets.asyncio.server import ServerConnection, serve
+from websockets.http11 import Request
 
-from tablewire.protocol import Restarting, Unavailable, limits
+from tablewire.protocol import Restarting, Unavailable
 from tablewire.server.endpoints.lobby import Lobby
 from tablewire.server.endpoints.play import serve_room
 from tablewire.server.farewells import RESTARTING
@@ -23,20 +23,10 @@ from tablewire.server.store.contract import Store
 from tablewire.server.transport.backlog import Backlog
 from tablewire.server.transport.connection import serve_connection
 from tablewire.server.transport.limiter import ConnectionLimiter
+from tablewire.server.transport.listener import Listener
 from tablewire.server.transport.peer import Peer
 from tablewire.server.transport.rate import RateLimit
-from tablewire.server.transport.socket import CLOSE_SECONDS, LimitedSocket
-
-# The time between websocket pings. They find a dead lease holder, and a browser answers them
-# even in a throttled tab.
-KEEPALIVE_SECONDS = 10.0
-# A connection is not read from while this many of its frames are waiting.
-QUEUED_FRAMES = 4
-
-# The library logs whole frames at debug level, tokens and all, and each stray request as an error.
-_socket_logger = logging.getLogger("tablewire.sockets")
-_socket_logger.setLevel(logging.WARNING)
-_socket_logger.addFilter(lambda record: record.msg != "opening handshake failed")
+from tablewire.server.transport.socket import Socket
 
 
 class Server:
@@ -59,19 +49,13 @@ class Server:
         self._peers: set[Peer] = set()
         self._stopped = False
 
-    async def handle(self, socket: ServerConnection) -> None:
-        assert isinstance(socket, LimitedSocket)
-        assert socket.request
-        assert socket.response
-        path = routes.path_of(socket.request)
+    def handle(self, socket: Socket, request: Request) -> Awaitable[None]:
+        path = routes.path_of(request)
         peer = Peer(socket, self._settings.hello_seconds)
         try:
-            socket.identify_client(socket.request.headers.get_all("X-Forwarded-For"))
+            socket.identify_client(request.headers.get_all("X-Forwarded-For"))
         except Unavailable as why:
             peer.dismiss(why)
-        # The HTTP headers would be a sixth of the connection's memory, and are not read again.
-        socket.request.headers.clear()
-        socket.response.headers.clear()
         if self._stopped:
             peer.dismiss(Restarting(RESTARTING))
         if path == "/lobby":
@@ -88,6 +72,9 @@ class Server:
                 self._rate,
                 self._settings,
             )
+        return self._serve(peer, endpoint)
+
+    async def _serve(self, peer: Peer, endpoint: Awaitable[None]) -> None:
         self._peers.add(peer)
         try:
             await serve_connection(peer, endpoint)
@@ -128,37 +115,16 @@ class Server:
 async def running(store: Store, settings: Settings) -> AsyncIterator[Server]:
     """Serve until the block ends; then finish the pending commits, and close with 1012."""
     server = Server(store, settings)
-    listener = await serve(
-        server.handle,
-        settings.host,
-        settings.port,
-        process_request=lambda _, request: routes.respond(request, server.health, settings),
-        create_connection=LimitedSocket.counted_by(server.limiter, server.backlog),
-        ssl=settings.tls,
-        open_timeout=settings.hello_seconds,
-        # Compression halves throughput and more than triples a connection's memory.
-        compression=None,
-        max_size=limits.FRAME_BYTES,
-        max_queue=QUEUED_FRAMES,
-        ping_interval=KEEPALIVE_SECONDS,
-        ping_timeout=KEEPALIVE_SECONDS,
-        close_timeout=CLOSE_SECONDS,
-        server_header=None,
-        logger=_socket_logger,
-        backlog=limits.CONNECTIONS,
-    )
-    server.port = listener.sockets[0].getsockname()[1]
-    sweepers = [asyncio.create_task(sweep()) for sweep in (server.sweep, server.rooms.sweep_store)]
+    respond = partial(routes.respond, health=server.health, settings=settings)
+    listener = Listener(server.limiter, server.backlog, respond, server.handle)
+    server.port = await listener.start(settings)
+    chores = (server.sweep, server.rooms.sweep_store, listener.keep_alive)
+    sweepers = [asyncio.create_task(sweep()) for sweep in chores]
     try:
         yield server
     finally:
-        # Closing now would make asyncio leak a socket that it has accepted but not yet set up.
-        # A timer runs only after that set-up.
-        asyncio.get_running_loop().call_later(0, lambda: listener.close(close_connections=False))
-        await server.stop()
+        await asyncio.gather(listener.stop_accepting(), server.stop())
         for sweeper in sweepers:
             sweeper.cancel()
         server.health.stop()
-        # A socket that never sent its HTTP request would otherwise hold up the exit.
-        with suppress(TimeoutError):
-            await asyncio.wait_for(listener.wait_closed(), CLOSE_SECONDS + 1)
+        await listener.wait_closed()

@@ -7,6 +7,11 @@ SHORT_REST = ADA | {"rolls": [1, 2, 3], "energy_die": "lowest"}
 BID = ADA | {"amount": 1}
 
 
+def characters(state):
+    """Rooms in which a character came at another seq give it another position."""
+    return {key: who | {"position": None} for key, who in state["characters"].items()}
+
+
 async def open_table(host, game, first, options):
     gm = await (await host.room(game, **options)).gm()
     for action in first:
@@ -41,7 +46,7 @@ async def test_undo_matches_a_room_without_the_mistake_and_redo_restores(
         await client.do(action, **args)
     before = gm.state
     undone = await gm.do("undo", seq=wrong["seq"])
-    assert gm.state["characters"] == twin.state["characters"] != before["characters"]
+    assert characters(gm.state) == characters(twin.state) != characters(before)
     await gm.do("undo", seq=undone["seq"])
     assert gm.state == before
 

@@ -34,8 +34,10 @@ def test_help_and_version():
         "foundry-module",
         "import",
         "play",
+        "recap",
         "restore",
         "rooms",
+        "roster",
         "serve",
     ]
 

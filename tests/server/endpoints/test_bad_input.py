@@ -203,7 +203,8 @@ async def test_every_action_as_every_role(start_host, game):
         gms_alone = described["permission"] == "gm" or action in ("undo", "next_turn")
         assert await code(watcher, action, args) == "forbidden", action
         assert (await code(ann, action, args) == "forbidden") is gms_alone, (action, args)
-        assert (await code(ben, action, args) == "forbidden") is (gms_alone or names_anns), action
+        is_anns = names_anns and action != "claim_character"
+        assert (await code(ben, action, args) == "forbidden") is (gms_alone or is_anns), action
     assert (await room.gm()).seq == gm.seq
 
 

@@ -8,7 +8,7 @@ import ssl
 import pytest
 from websockets.asyncio.client import connect
 
-from tablewire.server import app
+from tablewire.server.transport import listener
 from tablewire.server.transport.outbox import Outbox, Tally
 from tests.support.programs import Certificate
 from tests.support.sockets import Bare, until
@@ -68,7 +68,7 @@ async def test_several_10_mb_patches_reach_the_gm_and_a_late_reader_in_order(hos
 async def test_a_slow_reader_outlasts_the_keepalive_and_the_limit_on_stalls(
     start_host, monkeypatch
 ):
-    monkeypatch.setattr(app, "KEEPALIVE_SECONDS", 1.0)
+    monkeypatch.setattr(listener, "KEEPALIVE_SECONDS", 1.0)
     host = await start_host(stall_seconds=1.0, sweep_seconds=0.05)
     room = await host.room()
     gm, slow = await room.gm(), stop_reading(await room.watcher())

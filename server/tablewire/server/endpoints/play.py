@@ -57,6 +57,7 @@ async def serve_room(
         room.members.make_way_for(member, settings.max_seat_connections)
         # A seat's connections share one rate limit, and each watcher has its own.
         sender = (room_id, member.viewer.seat) if member.viewer.seat else object()
+        peer.answer_pings_at_once(partial(rate.take, sender))
         await answer_each(
             peer,
             partial(rate.spend, sender),

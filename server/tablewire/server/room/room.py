@@ -81,9 +81,12 @@ class Room:
             if member.peer.dismissed:
                 return
             keys, clock = self.state.keys, self.state.table.clock
+            # The sender's patch and ack go in one write.
+            member.peer.hold_frames()
             try:
                 member.peer.send(await self._actions.answer(member.viewer, request))
             finally:
+                member.peer.release_frames()
                 # Revoking follows the ack, which may hold the sender's own new token.
                 if self.state.keys is not keys:
                     self.members.dismiss_revoked(self.state.keys)

@@ -1,29 +1,30 @@
 """One websocket, written to without waiting, so that a slow reader holds up nobody."""
 
 import asyncio
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, cast
 
 import orjson
-from websockets.exceptions import ConnectionClosed
 
 from tablewire.protocol import Farewell
 from tablewire.protocol.errors import LateHello
 from tablewire.server.transport.addresses import Address
-from tablewire.server.transport.socket import CLOSE_SECONDS, LimitedSocket
+from tablewire.server.transport.inbox import Message
+from tablewire.server.transport.socket import CLOSE_SECONDS, Outgoing, Socket
 
-PONG = orjson.dumps({"type": "pong"})
+PONG = Outgoing(orjson.dumps({"type": "pong"}))
+# As JavaScript and Python write it. Any other spelling is answered like any other request.
+_PINGS = ('{"type":"ping"}', '{"type": "ping"}')
 
 
 class Peer:
-    def __init__(self, socket: LimitedSocket, hello_seconds: float):
+    def __init__(self, socket: Socket, hello_seconds: float):
         self.dismissed = False
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
         self.stats = socket.limiter.stats
-        late = LateHello(f"Nothing valid came within {hello_seconds:g} seconds of connecting.")
-        self._deadline = asyncio.get_running_loop().call_later(hello_seconds, self.dismiss, late)
+        loop = asyncio.get_running_loop()
+        self._deadline = loop.call_later(hello_seconds, self._dismiss_as_late, hello_seconds)
 
     @property
     def address(self) -> Address:
@@ -46,24 +47,41 @@ class Peer:
         self._deadline.cancel()
         self._socket.limiter.admit(self._socket, even_if_full=as_host)
 
-    async def receive(self) -> str | bytes | None:
+    def answer_pings_at_once(self, is_allowed: Callable[[], bool]) -> None:
+        """Heartbeats are most of a live table's traffic, so they do not wake the endpoint."""
+
+        def answer(message: Message) -> bool:
+            if message not in _PINGS or not is_allowed():
+                return False
+            self.send(PONG)
+            return True
+
+        self._socket.inbox.answer_at_once = answer
+
+    async def receive(self) -> Message | None:
         """Give the next frame, or None once the connection is over."""
-        try:
-            frame = await self._socket.recv()
-        except ConnectionClosed:
-            return None
+        frame = None if self.dismissed else await self._socket.inbox.take()
         return None if self.dismissed else frame
 
-    def send(self, frame: bytes | Sequence[bytes] | Mapping[str, Any]) -> None:
+    def send(self, frame: Outgoing | bytes | Sequence[bytes] | Mapping[str, Any]) -> None:
         """Send one frame: as JSON to encode, as its bytes, or as those bytes in pieces."""
         if self.dismissed:
             return
-        if isinstance(frame, bytes):
-            self._socket.send_frame(frame)
-        elif isinstance(frame, Mapping):
-            self._socket.send_frame(orjson.dumps(frame))
+        if isinstance(frame, dict):
+            self._socket.send(Outgoing(orjson.dumps(frame)))
+        elif isinstance(frame, Outgoing):
+            self._socket.send(frame)
+        elif isinstance(frame, bytes):
+            self._socket.send(Outgoing(frame))
         else:
-            self._socket.queue_frame(frame)
+            self._socket.queue_frame(cast(Sequence[bytes], frame))
+
+    def hold_frames(self) -> None:
+        """Let the small frames from now until `release_frames` share one write."""
+        self._socket.hold_frames()
+
+    def release_frames(self) -> None:
+        self._socket.release_frames()
 
     def dismiss(self, why: Farewell, request_id: str | None = None) -> None:
         """Send the error and close. Nothing that arrives from now on is applied."""
@@ -71,27 +89,29 @@ class Peer:
             self.stats.closes[why.code] += 1
             self.send(why.frame(request_id))
             self.dismissed = True
+            self._socket.inbox.end()
             self._closing = asyncio.create_task(self._close(why))
 
     async def finish(self) -> None:
-        """Wait for the close, discarding frames so that the client's close frame can arrive."""
         self._deadline.cancel()
+        self._socket.inbox.answer_at_once = None
         if self._closing:
-            with suppress(ConnectionClosed):
-                async for _ in self._socket:
-                    pass
             await self._closing
+
+    def _dismiss_as_late(self, seconds: float) -> None:
+        self.dismiss(LateHello(f"Nothing valid came within {seconds:g} seconds of connecting."))
 
     async def _close(self, why: Farewell) -> None:
         try:
             async with asyncio.timeout(CLOSE_SECONDS):
                 await self._socket.backlog.wait_until_written(self._socket)
-                await self._socket.close(why.close_code, why.code)
+            self._socket.close(why.close_code, why.code)
         except TimeoutError:
-            self._socket.transport.abort()
+            self._socket.abort()
 
 
 def send_to_all(peers: Iterable[Peer], frame: bytes) -> None:
+    message = Outgoing(frame)
     for peer in peers:
         if not peer.dismissed:
-            peer._socket.send_frame(frame)
+            peer._socket.send(message)
