@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from tablewire.client.terminal.words import Ambiguous, ParseError, excerpt, folded, unaccented
-from tablewire.protocol import View
+from tablewire.protocol import CharacterView, View
 from tablewire.protocol.quoting import suggestion
 
 _MOST_LISTED = 10
@@ -87,28 +87,26 @@ class NameIndex:
 class Names(dict[str, NameIndex]):
     """An index for each value of `x-names`, and for groups and the library once they are needed."""
 
-    def __init__(self, state: View):
-        self._state = state
-        characters = {key: who["name"] for key, who in state["characters"].items()}
-        seats = {key: seat["name"] for key, seat in state["seats"].items()}
-        super().__init__(
-            character=NameIndex("character", characters), seat=NameIndex("seat", seats)
-        )
+    def __init__(self, state: View | None):
+        """Before a room is made there is no state, and nothing has a name."""
+        self._state: Mapping[str, Any] = state or {}
+        for kind in ("character", "seat") if state else ():
+            held = self._state[f"{kind}s"]
+            self[kind] = NameIndex(kind, {key: one["name"] for key, one in held.items()})
 
     def __missing__(self, kind: str) -> NameIndex:
-        library: Mapping[str, Any] = self._state.get("library", {})
         groups = (who.get("group") for who in self._state["characters"].values())
+        library = self._state.get("library", {})
         held = filter(None, groups) if kind == "group" else library.get(f"{kind}s", ())
         return self.setdefault(kind, NameIndex(kind, {name: name for name in held}))
 
     def members_of(self, group: str) -> list[str]:
         characters = self._state["characters"]
-        return [key for key in by_position(self._state) if characters[key]["group"] == group]
+        return [key for key in by_position(characters) if characters[key]["group"] == group]
 
 
-def by_position(state: View) -> list[str]:
+def by_position(characters: Mapping[str, CharacterView]) -> list[str]:
     """An older server gives no positions, and its characters are in order already."""
-    characters = state["characters"]
     return sorted(characters, key=lambda key: characters[key].get("position", 0))
 
 

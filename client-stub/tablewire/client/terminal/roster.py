@@ -41,7 +41,7 @@ def turn_line(state: View) -> Text | None:
 
 def in_order(state: View) -> list[str]:
     """Give those in the turn order, and then the others."""
-    return list(dict.fromkeys([*_order(state), *by_position(state)]))
+    return list(dict.fromkeys([*_order(state), *by_position(state["characters"])]))
 
 
 def most_wanted(state: View, seat: str | None, count: int) -> list[str]:

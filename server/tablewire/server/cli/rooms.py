@@ -73,6 +73,7 @@ async def create(
     """Make a room, and print its links."""
     from tablewire.client.lobby import game_among
     from tablewire.client.terminal.commands import set_named, split_named
+    from tablewire.client.terminal.names import Names
     from tablewire.client.terminal.words import split_line
 
     systems = await lobby.systems()
@@ -82,7 +83,7 @@ async def create(
         bare, named = split_named(split_line(option))
         if bare or not named:
             raise click.ClickException(f"--option takes NAME=VALUE, not {option!r}.")
-        set_named(chosen, systems[game]["options"], named, {}, {})
+        set_named(chosen, systems[game]["options"], named, Names(None), {})
     name = name or systems[game]["title"]
     links = await lobby.create_room(name, game, chosen)
     _show(links, f"Made “{name}”, room {links.room}, for {systems[game]['title']}.", as_json)
