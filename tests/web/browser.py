@@ -194,7 +194,9 @@ class Visitor:
             await self.page.keyboard.press("Escape")
 
     async def check_accessible(self):
-        await expect(self.page.locator(".prompt").last.or_(self.page.locator("html")).last).to_have_css("opacity", "1")
+        await expect(
+            self.page.locator(".prompt").last.or_(self.page.locator("html")).last
+        ).to_have_css("opacity", "1")
         await self.page.evaluate(self._axe.read_text("utf-8"))
         found = await self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
         assert found["passes"]

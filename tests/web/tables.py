@@ -2,8 +2,8 @@
 
 HEROES = {"Ada": "Ann", "Bram": "Ben", "Cleo": "Cam", "Dov": "Dee", "Elspeth": "Eli"}
 MONSTERS = [("Goblin", 6, 5), ("Dire wolf", 3, 9), ("Ogre chieftain", 1, 24), ("Lurker", 1, 12)]
-FIRST_NAMES = "Abel Bea Cyrus Dora Edwin Fay Gus Hattie Ira June".split()
-SURNAMES = "Ashby Marsh Okafor Lindqvist".split()
+FIRST_NAMES = ["Abel", "Bea", "Cyrus", "Dora", "Edwin", "Fay", "Gus", "Hattie", "Ira", "June"]
+SURNAMES = ["Ashby", "Marsh", "Okafor", "Lindqvist"]
 
 
 def ids_by_name(table):

@@ -67,9 +67,7 @@ async def test_the_panel_mounts_anywhere_and_no_style_passes_in_or_out(
     await expect(guest.button("End combat").or_(guest.button("Start combat"))).to_have_css(
         "font-size", "14px"
     )
-    await expect(guest.card("Ada").get_by_text("Ada")).not_to_have_css(
-        "color", "rgb(255, 0, 0)"
-    )
+    await expect(guest.card("Ada").get_by_text("Ada")).not_to_have_css("color", "rgb(255, 0, 0)")
     assert (await theirs.bounding_box())["height"] == before["height"]
     await guest.page.evaluate("panel.unmount()")
     await expect(guest.card("Ada")).to_have_count(0)

@@ -177,7 +177,7 @@ class RowReader:
         """Tell whether another field of the sheet lifts the maximum enough for this health."""
         game = self._game
         try:
-            entry = decode(game.entry, sheet | {self._headings.bar["max"]: most})
+            entry: Any = decode(game.entry, sheet | {self._headings.bar["max"]: most})
             return game.bar(game.new_sheet(entry, False)).max >= value
         except Refusal:
             return False

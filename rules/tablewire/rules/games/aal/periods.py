@@ -75,7 +75,9 @@ class DowntimeCare(Action):
 
     def apply(self, play: Play) -> None:
         if play.clock.period != "downtime":
-            raise RuleViolation("Downtime care must wait until the game has ended.", reason="not_downtime")
+            raise RuleViolation(
+                "Downtime care must wait until the game has ended.", reason="not_downtime"
+            )
         who = play.alive(self.target)
         if not who.sheet.lethal:
             raise Objection(who, "nothing_to_treat", "has no Lethal damage")
