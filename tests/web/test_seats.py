@@ -129,15 +129,16 @@ async def test_the_sheet_holds_new_links_and_resets_others_after_a_warning(room,
 @pytest.mark.parametrize("is_lost", [False, True], ids=["answered", "reply lost"])
 async def test_an_import_that_makes_seats_offers_their_sheet(room, other, wire, visit, is_lost):
     gm = await visit(evolve(room.links.gm, server=wire.address))
+    await gm.tab("Library")
     await gm.click("Import")
     await gm.dialog.get_by_role("textbox").first.fill("name\tplayer\nMira\tAlice\nTor\tBob\n")
-    await expect(gm.dialog).to_contain_text("Mira")
+    await expect(gm.button("Add 2 to the table")).to_be_enabled()
     if is_lost:
         wire.swallow(requests=False)
-    await gm.dialog.locator(".outcome button").click()
+    await gm.click("Add 2 to the table")
     await other.wait_for(lambda state: len(state["seats"]) == 3)
     wire.mend()
-    sheet = await printed(gm, "Reset 2 seats and print" if is_lost else "Print")
+    sheet = await printed(gm, "Print")
     await expect(sheet.get_by_role("listitem")).to_contain_text(["AliceMira", "BobTor"])
     links = await sheet.locator("small").all_inner_texts()
     assert [await name_at(link) for link in links] == ["Alice", "Bob"]

@@ -10,7 +10,7 @@ import { messageOf } from "./words.js";
  */
 
 /**
- * Offer to print links that have just been made, as by an import. One whose reply was lost has no token.
+ * Offer to print links that have just been made, as by an import. One since reset has no token.
  * @type {(session: Session, links: {seat: string, token?: string}[]) => void}
  */
 export function showLinkSheet(session, links) {
