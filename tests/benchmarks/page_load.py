@@ -63,8 +63,9 @@ async def page(rig):
             shown, live = [load.shown for load in loads], [load.live for load in loads]
             size = median(load.kilobytes for load in loads)
             rows.append([case, spread(shown), spread(live), number(size)])
-            measured = f"{number(median(live))} s"
-            verdicts.append(Verdict(case, f"live in {target} s", measured, median(live) <= target))
+            for stage, seconds in (("shown", median(shown)), ("live", median(live))):
+                bound, measured = f"{stage} in {target} s", f"{number(seconds)} s"
+                verdicts.append(Verdict(case, bound, measured, seconds <= target))
     blocks = [
         f"Chromium opens a GM's table of {COMBATANTS} at {BITS_A_SECOND // 1000} kbit/s, with a"
         f" round trip of {ROUND_TRIP_SECONDS * 1000:g} ms and one more to open each connection. A"

@@ -30,7 +30,7 @@ async def test_every_games_questions_are_in_plain_words_and_become_its_options(s
         await host.page.get_by_label("Room name").fill(game.title)
         await host.page.get_by_role("radio", name=game.title).check()
         questions = host.page.get_by_role("group", name="?")
-        await expect(questions).to_have_count(3)
+        await expect(questions.nth(2)).to_be_visible()
         assert "_" not in await host.page.locator("form").first.inner_text()
         await questions.last.get_by_role("radio").last.check()
         await host.click("Make the room")

@@ -81,7 +81,7 @@ async def test_it_installs_and_opens_offline_with_the_last_state_marked_old(
     await expect(gm.log.get_by_text("Ada takes")).to_have_count(2)
 
 
-@pytest.mark.parametrize("file", ["main.js", "page.css", "styles.css", "systems"])
+@pytest.mark.parametrize("file", ["main.js", "page.css", "styles.css", "games.json"])
 async def test_one_failed_file_gives_an_error_and_try_again(room, other, visit, file):
     async def lose_it(page):
         await page.route(f"**/{file}", lambda route: route.abort())

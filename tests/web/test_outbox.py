@@ -78,7 +78,7 @@ async def test_a_hit_into_silence_says_sending_and_its_repeat_asks(link, other, 
 
 
 async def test_an_offline_hit_shows_on_the_character_and_can_be_cancelled(offline, other, wire):
-    for amount in (3, 4, 4):
+    for amount in (3, 3, 4, 4):
         await hit(offline, amount)
     await offline.sees("Ada", "50 / 50", "Damage 3 not sent yet")
     await offline.check_accessible()

@@ -185,10 +185,11 @@ async def test_every_action_has_a_form_that_asks_for_no_id_or_json(tablewire_new
 async def test_a_game_with_no_drawing_has_the_common_bar(room, other, visit):
     async def forget_the_drawing(page):
         async def without(route):
-            systems = await (await route.fetch()).json()
-            await route.fulfill(json={key: s | {"drawing": None} for key, s in systems.items()})
+            body = await (await route.fetch()).json()
+            body["games"]["soc"]["drawing"] = None
+            await route.fulfill(json=body)
 
-        await page.route("**/systems", without)
+        await page.route("**/games.json", without)
 
     gm = await visit(room.links.gm, before=forget_the_drawing)
     await gm.damage(["Ada"], 3)

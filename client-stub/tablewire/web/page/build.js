@@ -1,6 +1,7 @@
 /**
  * The files of this version of the page, all of which index.html has already asked for.
  *
+ * @import { Json } from "../client.js"
  * @import { Drawing, System } from "../panel/session.js"
  */
 
@@ -17,10 +18,20 @@ export const inBuild = (path) => new URL(path, BUILD).href;
 let systems;
 
 export function loadSystems() {
-  systems ??= fetch(inBuild("systems"))
+  systems ??= fetch(inBuild("page/games.json"))
     .then((response) => response.json())
+    .then(asSystems)
     .catch(() => Promise.reject(new Error(PART_MISSING)));
   return systems;
+}
+
+/** @type {(file: Json) => Record<string, System>} The file lists actions by name, to be small. */
+function asSystems({ games, actions }) {
+  for (const [id, game] of Object.entries(games)) {
+    const own = game.actions.map((/** @type {string} */ name) => [name, actions[name][id]]);
+    game.actions = Object.fromEntries(own);
+  }
+  return games;
 }
 
 /**

@@ -34,6 +34,7 @@ export async function showRoomLinks(page, title, made) {
     render(page, screen(title, loopbackWarning(link("invite")), body, back));
   }
   show([]);
+  scrollTo(0, 0);
   page.querySelector("a")?.focus();
   // A failure here costs only the QR code, which the table's Seats dialog also shows.
   const table = await connect(link("gm", server)).catch(() => null);

@@ -72,9 +72,9 @@ function cancelButton(session, waiting) {
 /** @type {(session: Session, actions: Waiting[]) => void} */
 function cancel(session, actions) {
   // Newest first, or cancelling one would let those behind it go.
-  const gone = [...actions].reverse().filter(({ id }) => !session.table.cancel(id));
-  if (gone.length)
-    session.refuse(`Too late to cancel ${named(gone.map((each) => session.describe(each)))}.`);
+  const gone = [...actions].reverse().filter((each) => !session.outbox.cancel(each));
+  const names = gone.map((each) => session.describe(each));
+  if (gone.length) session.refuse(`Too late to cancel ${named(names)}.`);
 }
 
 /** @type {(session: Session, repeat: Waiting) => Child} */
@@ -115,8 +115,11 @@ function question(session, held, text, [yes, no], more) {
 }
 
 /** @type {(session: Session, id: string) => Waiting[]} */
-export const waitingFor = ({ outbox }, id) =>
-  outbox.waiting.filter(({ args }) => [args.actor, args.target, args.targets].flat().includes(id));
+export function waitingFor({ outbox }, id) {
+  return outbox.waiting.filter(
+    ({ args, held }) => held !== "asked" && [args.actor, args.target, args.targets].flat().includes(id),
+  );
+}
 
 /** @type {(session: Session, id: string) => Child} What waits, on the character that it is for. */
 export function pendingList(session, id) {

@@ -71,6 +71,21 @@ export class Outbox {
     );
   }
 
+  /**
+   * An unconfirmed repeat goes with the action that it repeats.
+   * @param {Waiting} waiting
+   * @returns {boolean} False if it has left already.
+   */
+  cancel(waiting) {
+    const { table } = this.#session;
+    if (!table.cancel(waiting.id)) return false;
+    const alike = table.outbox.filter((other) => keyOf(other) === keyOf(waiting));
+    if (waiting.held !== "asked" && alike.every(({ held }) => held === "asked")) {
+      for (const { id } of alike) table.cancel(id);
+    }
+    return true;
+  }
+
   /** @returns {() => void} Stops watching the table. */
   watch() {
     const stop = this.#session.table.on("change", () => this.#onChange());
