@@ -119,6 +119,21 @@ async def test_the_window_holds_the_panel_and_follows_a_new_link(world):
 
 
 @pytest.mark.slow
+async def test_a_hit_entered_offline_in_the_panel_outlives_a_reload(world):
+    await world.character("Ada")
+    gm = await world.gm()
+    await gm.click("Open the Tablewire table")
+    await gm.window.get_by_role("checkbox", name="Pick Ada").check()
+    await gm.cut()
+    await gm.page.keyboard.type("3\n")
+    await expect(gm.window).to_contain_text("Damage 3 (Ada)")
+    await gm.reload()
+    await world.bar_shows("ada", 7)
+    await gm.click("Open the Tablewire table")
+    await expect(gm.window).to_contain_text("now landed: Damage 3 (Ada)")
+
+
+@pytest.mark.slow
 async def test_macros_act_and_hooks_tell_each_seat_what_it_may_know(world):
     await world.character("Ada", owner="ada")
     await world.character("Ogre", visibility="summary")

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from tablewire.client import Lobby, connect
 from tablewire.server.http import site
 from tests.support.chromium import HOME_NETWORK
-from tests.support.sockets import HOST_KEY, Host
+from tests.support.sockets import HOST_KEY, Host, until
 
 pytestmark = pytest.mark.slow
 EITHER_HOST = pytest.mark.parametrize("name", ["127.0.0.1", HOME_NETWORK])
@@ -79,6 +79,25 @@ async def test_it_installs_and_opens_offline_with_the_last_state_marked_old(
     await gm.sees("Ada", "40 / 50")
     await expect(gm.banner).to_be_hidden()
     await expect(gm.log.get_by_text("Ada takes")).to_have_count(2)
+
+
+@pytest.mark.parametrize("meanwhile", ["a hit", "a cut", "an invite"])
+async def test_the_room_is_joined_while_the_script_is_on_its_way(room, other, wire, visit, meanwhile):
+    gm, routes = await visit("about:blank"), []
+    await gm.page.route("**/main.js", lambda route: routes.append(route))
+    link = room.links.invite if meanwhile == "an invite" else room.links.gm
+    await gm.page.goto(str(evolve(link, server=wire.address)), wait_until="commit")
+    await until(lambda: gm.frames and routes)
+    if meanwhile == "a cut":
+        wire.cut()
+    await other.act("damage", targets=["ada"], amount=3)
+    wire.mend()
+    await routes[0].continue_()
+    if meanwhile == "an invite":
+        await gm.take_seat("Ann")
+    await gm.sees("Ada", "47 / 50")
+    await expect(gm.log.get_by_text("Ada takes 3")).to_have_count(1)
+    assert len(gm.sockets) == (1 if meanwhile == "a hit" else 2)
 
 
 @pytest.mark.parametrize("file", ["main.js", "page.css", "styles.css", "games.json"])
