@@ -182,3 +182,39 @@ async def test_the_time_left_is_true_and_whole(tablewire_new_room, visit):
     await gm.sees("Ada", "Dies as the round ends, or in 2 min")
     await gm.click("Advance time")
     await expect(gm.dialog).to_contain_text("In danger now:Ada (Wounded)")
+
+
+async def test_a_word_after_the_amount_gives_its_type(tablewire_new_room, visit):
+    room = await tablewire_new_room("srd5")
+    table = await room.gm()
+    await table.act("add_character", name="Imp", sheet={"max_hp": 30, "resistances": ["thunder"]})
+    gm = await visit(room.links.gm)
+    for typed, left in (("8 thunder", 26), ("8", 18), ("2+2 thu", 16)):
+        await gm.damage(["Imp"], typed)
+        await gm.sees("Imp", f"{left} / 30")
+    await gm.damage(["Imp"], "3 f")
+    await expect(gm.page.get_by_role("alert")).to_contain_text("must be one of: fire, force.")
+    assert gm.actions == ["damage"] * 3
+
+
+async def test_a_number_typed_at_a_save_is_the_die(tablewire_new_room, visit):
+    room = await tablewire_new_room("srd5")
+    ada = await seated(room, visit, "Ada", max_hp=30, concentrating="Bless")
+    await ada.amount.fill("5")
+    await ada.page.keyboard.press("Enter")
+    await expect(ada.prompt("Constitution save")).to_be_visible()
+    await ada.page.keyboard.type("14\n")
+    await expect(ada.log).to_contain_text("keeps Bless")
+    assert ada.actions == ["damage", "concentration_save"]
+
+
+async def test_a_refusal_names_fields_as_the_form_does(tablewire_new_room, visit):
+    gm = await visit((await tablewire_new_room("aal")).links.gm)
+    await gm.click("Add character")
+    for fields, reason in (
+        ({"health_boxes": 0}, "Health boxes must be"),
+        ({"health_boxes": 6, "stamina": 2}, "Give Health boxes or stamina, not both."),
+    ):
+        await gm.fill(name="Ada", **fields)
+        await gm.page.keyboard.press("Enter")
+        await expect(gm.dialog.get_by_role("alert")).to_contain_text(reason)

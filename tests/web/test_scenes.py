@@ -187,3 +187,38 @@ async def test_fifth_edition(seat_everyone):
     await gm.pick("Ogre")
     await gm.click("Condition")
     await expect(gm.dialog.locator("datalist option[value=Paralyzed]")).to_have_count(1)
+
+
+@pytest.mark.slow
+async def test_a_fifth_edition_fight_in_turns(seat_everyone):
+    gm, ann, ben = await seat_everyone("Fifth Edition", "2014")
+    await ann.form("Add character", name="Ada", max_hp=20, armor_class=16)
+    await ben.form("Add character", name="Bram", max_hp=12)
+    await gm.form("Add character", name="Goblin", count=2, max_hp=7)
+    await gm.sees("Ada", "AC 16")
+    await gm.form("Type initiative", ada=18, bram=12, goblin_1=9, goblin_2=9)
+    await gm.click("Start combat")
+    await ann.form("Concentrate", spell="Bless")
+    await ann.click("End my turn")
+
+    await gm.damage(["Ada", "Bram", "Goblin 1"], "12 fire")
+    await gm.sees("Goblin 1", "Dead")
+    await ann.click("Roll for me")
+    await expect(ann.prompt("Constitution save")).to_have_count(0)
+    await gm.sees("Bram", "Dying", "0 passed, 0 failed")
+    for turn in ("Goblin 2", "Ada", "Bram"):
+        await gm.page.keyboard.type("n")
+        await expect(gm.card(turn)).to_have_attribute("aria-current", "true")
+    await ben.page.get_by_label("Your die").fill("1")
+    await check_accessible(gm, ben)
+    await ben.click("Use")
+    await gm.sees("Bram", "0 passed, 2 failed")
+
+    await ann.pick("Bram")
+    await ann.form("Stabilize", roll=15)
+    await ben.sees("Bram", "Stable")
+    await gm.damage(["Bram"], "+3")
+    await gm.click("End combat")
+    await gm.pick("Ada", "Bram")
+    await gm.form("Long rest")
+    await ben.sees("Bram", "12 / 12")

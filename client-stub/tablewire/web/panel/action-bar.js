@@ -1,11 +1,11 @@
 /** Pick one or several, type a number, Enter. */
 
 import { openForm, startAction } from "./actions.js";
-import { readAmount } from "./amounts.js";
+import { readAmount, splitKind } from "./amounts.js";
 import { allActions, quickButtons } from "./buttons.js";
 import { h } from "./dom.js";
-import { answer, numberAsked } from "./prompts.js";
-import { messageOf, named, PICK_IS_GONE, titled } from "./words.js";
+import { answer, numberAsked, numberLabel } from "./prompts.js";
+import { messageOf, named, PICK_IS_GONE, titled, withSpaces } from "./words.js";
 
 /**
  * @import { Json, Prompt } from "../client.js"
@@ -146,7 +146,7 @@ export class ActionBar {
     const amount = h("input", {
       class: "amount",
       "aria-label": "Amount",
-      placeholder: prompt ? titled(prompt.action) : this.#example(),
+      placeholder: prompt ? numberLabel(session, prompt) : this.#example(),
       inputmode: this.#letters ? "text" : "numeric",
       enterkeyhint: "go",
       autocomplete: "off",
@@ -256,9 +256,13 @@ export class ActionBar {
   /** The whole form of damage, for physical dice and a game's other args. */
   openDamageForm() {
     const session = this.#session;
-    const figure = /^[-+]?$/.test(this.typed.text) ? {} : { amount: this.typed.text };
     const setup = { clearsPicks: true, onSent: () => this.clear() };
-    openForm(session, "damage", { ...this.#aim("damage"), ...figure }, setup);
+    try {
+      const args = this.typed.text ? this.#request("damage").args : this.#aim("damage");
+      openForm(session, "damage", args, setup);
+    } catch (error) {
+      session.refuse(messageOf(error));
+    }
   }
 
   /** @type {(action: string) => Json} All of the args but the figure. */
@@ -281,7 +285,8 @@ export class ActionBar {
     const session = this.#session;
     if (session.lostPicks) throw new Error(PICK_IS_GONE);
     if (!session.chosen.length) throw new Error("Pick a character first.");
-    const { means, args } = readAmount(this.#text);
+    const { figure, word } = splitKind(this.#text);
+    const { means, args } = readAmount(figure);
     const action = pressed ?? means ?? "damage";
     if (means && means !== action) {
       throw new Error(`${this.typed.text} would ${means}. Press Enter, or take the sign away.`);
@@ -293,8 +298,21 @@ export class ActionBar {
     if (action === "heal" && session.picks.shares.size) {
       throw new Error("Only damage can be halved or doubled.");
     }
-    return { action, args: /** @type {Json} */ ({ ...this.#aim(action), ...args }) };
+    const kind = word && this.#kindNamed(action, word);
+    return { action, args: /** @type {Json} */ ({ ...this.#aim(action), ...args, ...kind }) };
   }
+
+  /** @type {(action: string, word: string) => Json} The choice that a word, or its start, names. */
+  #kindNamed = (action, word) => {
+    const kinds = this.#choicesOf(action).flatMap(([name, values]) =>
+      values.filter(Boolean).map((value) => ({ name, value, label: withSpaces(value) })),
+    );
+    const [found, ...others] = kinds.filter(({ label }) => label.startsWith(word.replace("-", " ")));
+    if (found && !others.length) return { [found.name]: found.value };
+    if (!kinds.length) throw new Error(`${titled(action)} takes no word such as “${word}” here.`);
+    const meant = (found ? [found, ...others] : kinds).map(({ label }) => label);
+    throw new Error(`“${word}” must be one of: ${meant.join(", ")}.`);
+  };
 
   /** @param {"damage" | "heal" | null} pressed */
   async #send(pressed) {

@@ -17,3 +17,9 @@ export function readAmount(typed) {
     args: /^\d+$/.test(rest) ? { amount: Number(rest) } : { dice: rest },
   };
 }
+
+/** @param {string} typed Such as "8d6 fire": the amount, and the word for its kind if there is one. */
+export function splitKind(typed) {
+  const [, figure, word] = /^(.*\d\)?)\s+([a-z][a-z -]*)$/is.exec(typed.trim()) ?? [];
+  return word ? { figure, word: word.toLowerCase() } : { figure: typed, word: "" };
+}

@@ -34,8 +34,12 @@ function commonButtons(session) {
     const isStarting = session.state.clock.combat || session.turns.order.length > 0;
     if (isStarting) buttons.unshift({ action: "roll_initiative", when, asks: true });
   }
-  return [...buttons, ...ARRANGING_BUTTONS];
+  return session.showsTools ? buttons : [...buttons, ...ARRANGING_BUTTONS];
 }
+
+/** @param {Session} session Where there is room, these stand above the list. */
+export const arrangingButtons = (session) =>
+  ARRANGING_BUTTONS.filter((button) => canWork(session, button));
 
 /** @type {(session: Session, button: Button) => boolean} */
 function canWork(session, { action, when = isAlive }) {
@@ -71,6 +75,11 @@ export function allActions(session, typed) {
   };
   /** @param {string} action */
   const row = (action) => {
+    if (session.narrow) {
+      // The search box would raise a phone's keyboard over the list.
+      const props = { key: action, "data-first": true, onclick: () => start(action) };
+      return h("button", props, titled(action));
+    }
     const [sentence] = plainDescription(session.system.actions[action].description).split(
       /(?<=\.) /,
     );
@@ -82,16 +91,13 @@ export function allActions(session, typed) {
     const rows = found()
       .filter((action) => takesPicks(session, action) === forPicks)
       .map(row);
-    return (
-      rows.length > 0 &&
-      h("div", { key: forPicks }, h("h3", {}, heading), h("ul", { class: "menu" }, rows))
-    );
+    const list = session.narrow ? h("div", { class: "tiles" }, rows) : h("ul", { class: "menu" }, rows);
+    return rows.length > 0 && h("div", { key: forPicks }, h("h3", {}, heading), list);
   };
   const box = h("input", {
     type: "search",
     "aria-label": "Find an action",
     placeholder: "Find an action",
-    // A phone's keyboard would cover the list.
     "data-first": !session.narrow,
     oninput(/** @type {{target: HTMLInputElement}} */ { target }) {
       search = target.value;

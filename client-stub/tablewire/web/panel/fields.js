@@ -175,7 +175,7 @@ function objectField(name, schema, context, setup) {
   const isBlank = () => fields.every(([, field]) => field.isBlank());
   /** @type {(entry: [string, Field], index: number) => boolean} */
   const isFirst = ([part], index) =>
-    index < FIELDS_BEFORE_MORE ||
+    (context.drawing?.mainFields?.includes(part) ?? index < FIELDS_BEFORE_MORE) ||
     schema.required?.includes(part) ||
     typeof setup.suggested?.()?.[part] === "boolean";
   /** @param {[string, Field][]} some */

@@ -59,6 +59,7 @@ function adding(session) {
   };
   return {
     hides: ["template"],
+    first: ["name", "count"],
     schemas: { name: { "x-unless": undefined } },
     notice: () =>
       Object.keys(session.library.templates).length > 0 &&

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { makeFields, readAll, readValid } from "./fields.js";
 import { recall, remember } from "./memory.js";
 import { showSeatLink } from "./share.js";
-import { messageOf, plainDescription, titled } from "./words.js";
+import { plainDescription, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
@@ -25,7 +25,7 @@ import { messageOf, plainDescription, titled } from "./words.js";
  * @property {() => Child} [notice] Shown first.
  * @property {boolean} [clearsPicks] Whether sending it clears the picks.
  * @property {boolean} [correcting] Whether it shows a past action, and not the table as it is now.
- * @property {string} [first] The arg that comes first, and has the focus.
+ * @property {string[]} [first] The args that come before the others.
  * @property {string} [title]
  * @property {string} [verb] On its button.
  * @property {string} [hint]
@@ -97,7 +97,7 @@ export class ActionForm {
         .filter(([name]) => isPhysicalRoll(properties[name]) === typed)
         .map(([, field]) => field.view());
     const physical = views(true);
-    const isBrief = this.#fields.length < 2;
+    const isBrief = this.#fields.length < 2 && !this.#fields.some(([name]) => properties[name].items?.properties);
     return h(
       "form",
       { class: "action", novalidate: true, onsubmit: this.#submit, onkeydown: submitOnEnter },
@@ -177,7 +177,14 @@ export class ActionForm {
       name,
       { ...part, ...changes[name] },
     ]);
-    parts.sort(([a], [b]) => Number(b === this.#setup.first) - Number(a === this.#setup.first));
+    const { first = [] } = this.#setup;
+    /** @param {string} name What is optional and takes much room must not push the rest from sight. */
+    const rank = (name) => {
+      if (first.includes(name)) return first.indexOf(name) - first.length;
+      const isList = [properties[name].type].flat().includes("array");
+      return Number(isList && !required.includes(name) && name !== "targets");
+    };
+    parts.sort(([a], [b]) => rank(a) - rank(b));
     const schema = {
       properties: Object.fromEntries(parts),
       required: isOwnActor ? [...required, "actor"] : required,
@@ -190,10 +197,10 @@ export class ActionForm {
 
   /** @type {(name: string, schema: Json) => boolean} */
   #shows = (name, schema) => {
-    const { isGm, state } = this.#session;
+    const { isGm, mayTypeRolls } = this.#session;
     if (name in this.#fixed || NEVER_SHOWN.includes(name)) return false;
     if (this.#setup.hides?.includes(name)) return false;
-    const mayType = state.room.options.typed_rolls !== "gm" || !isPhysicalRoll(schema);
+    const mayType = mayTypeRolls || !isPhysicalRoll(schema);
     return isGm || (schema["x-given-by"] !== "gm" && mayType);
   };
 
@@ -268,7 +275,7 @@ export class ActionForm {
     } catch (error) {
       if (!(error instanceof TablewireError)) return [];
       if (error.code === "needs_chance") return ["What happens depends on the dice or cards."];
-      return ["rule", "undo_conflict", "stale"].includes(error.code) ? [error.message] : [];
+      return ["rule", "undo_conflict", "stale"].includes(error.code) ? [this.#session.explain(error)] : [];
     }
   }
 
@@ -283,8 +290,7 @@ export class ActionForm {
       await this.#send(this.#requests());
     } catch (error) {
       if (session.dialog !== this && !session.table.closed) session.queueDialog(this);
-      const isGone = error instanceof TablewireError && error.code === "unknown_character";
-      this.#problem = isGone ? "Someone it names is no longer at the table." : messageOf(error);
+      this.#problem = session.explain(error);
       this.#preview = [];
     }
     this.#busy = false;

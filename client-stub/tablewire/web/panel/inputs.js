@@ -14,10 +14,12 @@
 
 import { h } from "./dom.js";
 import { byCharacterInput, mappingInput } from "./mappings.js";
-import { formatValue, titled } from "./words.js";
+import { formatValue, named, titled } from "./words.js";
 
 // A longer list of words, such as a deck's cards, is quicker typed than ticked.
 const MOST_TICKS = 20;
+// Those who were picked from a longer list than this are named in a line, until it is opened.
+const MOST_OPEN_TICKS = 8;
 const LONG_TEXT = 1000;
 
 /** @type {(schema: Json) => string} */
@@ -114,9 +116,16 @@ function severalInput(schema, start, changed, context) {
     const input = h("input", { type: "checkbox", checked: picked.has(id), onchange });
     return h("label", { class: "choice", key: id }, input, name);
   };
+  function control() {
+    const all = choices();
+    const boxes = all.length > 0 && h("div", { class: "choices" }, all.map(box));
+    if (!atFirst.size || all.length <= MOST_OPEN_TICKS) return boxes;
+    const names = all.filter(([id]) => picked.has(id)).map(([, name]) => name);
+    return h("details", {}, h("summary", {}, named(names) || "None"), boxes);
+  }
   return {
     shape: "group",
-    control: () => choices().length > 0 && h("div", { class: "choices" }, choices().map(box)),
+    control,
     read() {
       const offered = new Set(choices().map(([id]) => id));
       const present = [...picked].filter((id) => offered.has(id));

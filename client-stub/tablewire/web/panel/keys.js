@@ -71,6 +71,7 @@ const OTHER_KEYS = [
   ["↑ ↓", "Pick the one above or below. With Shift, add them to the pick"],
   ["Ctrl+↑ ↓, Space", "Move without picking, and add or drop one"],
   ["7, 4+3, 15/2, 2d6+3", "Then Enter: damage to the picked"],
+  ["8d6 fire, 3 le", "A word or its start gives the kind, in a game that has kinds"],
   ["+7, +2d4", "Then Enter: healing"],
   ["Esc", "Clear the amount, or else the pick"],
 ];
@@ -130,8 +131,10 @@ export const keyHandler = (parts) => (event) => {
     if (!inAmount && !(/d/i.test(key) && target.matches("select"))) bar.focus();
     return;
   } else {
+    const typed = inAmount ? /** @type {HTMLInputElement} */ (target).value : "";
+    // After a space, letters spell a kind of damage.
     const isFree =
-      !target.matches("select") && (shortcut?.midAmount || !(inAmount && bar.typed.text));
+      !target.matches("select") && (!typed || (shortcut?.midAmount && !/ [a-z -]*$/i.test(typed)));
     if (!shortcut || !isFree || (shortcut.gmOnly && !session.isGm)) return;
     if (!event.repeat) shortcut.run(parts);
   }

@@ -112,7 +112,7 @@ export class Library {
         hint: "With no name, it takes the template's.",
         fixed: { template },
         hides: ["sheet"],
-        first: "count",
+        first: ["count"],
         notice: undefined,
         schemas: {},
         onSent: () => session.open("table"),
@@ -135,7 +135,7 @@ export class Library {
     const row = (name) => {
       const { members } = encounters[name];
       const edit = () =>
-        openForm(session, "save_encounter", { members }, { title: name, fixed: { name } });
+        openForm(session, "save_encounter", { members }, { title: name, fixed: { name }, hint: "Each row is a template, and how many of it." });
       return h(
         "li",
         { key: name },

@@ -105,7 +105,7 @@ const play = (...content) => h("div", { class: "play", tabindex: -1 }, content);
 
 /** @type {(parts: Parts) => Child} */
 function laptop({ session, bar, roster, library, log }) {
-  const side = h("div", { class: "side" }, details(session), log.view(), promptCards(session));
+  const side = h("div", { class: "side" }, details(session), log.view(), promptCards(session, bar.typed));
   const list = session.pane === "library" ? library.view() : roster.view();
   return [
     h("div", { class: "body" }, play(turnStrip(session), list), side),
@@ -123,7 +123,7 @@ function phone({ session, bar, roster, library, log }) {
     log.view({ hidden: pane !== "log" }),
   ];
   return [
-    h("div", { class: "body" }, play(turnStrip(session), content, promptCards(session))),
+    h("div", { class: "body" }, play(turnStrip(session), content, promptCards(session, bar.typed))),
     bar.view(notices(session, log.latest())),
     tabs(session, log),
   ];

@@ -6,18 +6,19 @@ import { titled } from "./words.js";
 
 /**
  * @import { Json, Prompt } from "../client.js"
+ * @import { Typed } from "./buttons.js"
  * @import { Child } from "./dom.js"
  * @import { Session } from "./session.js"
  */
 
-/** @param {Session} session */
-export function promptCards(session) {
+/** @type {(session: Session, typed: Typed) => Child} */
+export function promptCards(session, typed) {
   const cards = session.table.prompts.map(({ character, prompt }) =>
     h(
       "div",
       { key: prompt.id, class: "prompt", role: "group", "aria-labelledby": `p-${prompt.id}` },
       h("p", { id: `p-${prompt.id}` }, h("b", {}, session.nameOf(character)), `: ${prompt.text}`),
-      session.may(prompt.action) ? answers(session, prompt) : h("p", {}, "The GM decides."),
+      session.may(prompt.action) ? answers(session, prompt, typed) : h("p", {}, "The GM decides."),
     ),
   );
   const count = cards.length > 1 && h("p", { class: "count" }, `${cards.length} choices wait`);
@@ -37,18 +38,25 @@ const neededArgs = (session, { action, args }) =>
     (/** @type {string} */ name) => !(name in args),
   );
 
-/** @type {(session: Session, prompt: Prompt) => string | null} The arg, if a number is all it needs. */
+/**
+ * The arg, if a number is all that the prompt needs, or if a physical die can answer it.
+ * @type {(session: Session, prompt: Prompt) => string | null}
+ */
 export function numberAsked(session, prompt) {
-  const [name, ...others] = neededArgs(session, prompt);
-  const isNumber = session.argsOf(prompt.action)[name]?.type === "integer";
+  const [name = session.mayTypeRolls ? "roll" : "", ...others] = neededArgs(session, prompt);
+  const isNumber = [session.argsOf(prompt.action)[name]?.type].flat().includes("integer");
   return isNumber && !others.length && session.may(prompt.action) ? name : null;
 }
+
+/** @type {(session: Session, prompt: Prompt) => string} What the number is, in a word. */
+export const numberLabel = (session, prompt) =>
+  numberAsked(session, prompt) === "roll" ? "Die" : titled(prompt.action);
 
 /** @type {(session: Session, prompt: Prompt) => {label: string, args: Json}[]} */
 function plainAnswers(session, prompt) {
   const [name, ...others] = neededArgs(session, prompt);
   const label = titled(prompt.action);
-  if (!name) return [{ label, args: {} }];
+  if (!name) return [{ label: numberAsked(session, prompt) ? "Roll for me" : label, args: {} }];
   const field = others.length ? {} : session.argsOf(prompt.action)[name];
   if (field.type === "boolean") {
     return [
@@ -61,8 +69,8 @@ function plainAnswers(session, prompt) {
   return values.map((value) => ({ label: titled(String(value)), args: { [name]: value } }));
 }
 
-/** @type {(session: Session, prompt: Prompt) => Child} */
-function answers(session, prompt) {
+/** @type {(session: Session, prompt: Prompt, typed: Typed) => Child} */
+function answers(session, prompt, typed) {
   const choices = session.drawing.answers?.(prompt) ?? plainAnswers(session, prompt);
   const buttons = choices.map(({ label, args }) =>
     h(
@@ -74,10 +82,12 @@ function answers(session, prompt) {
   const number = numberAsked(session, prompt);
   /** @param {MouseEvent & {target: HTMLElement}} event */
   const more = ({ target }) => {
-    const typed = target.parentElement?.querySelector("input")?.value.trim();
-    openForm(session, prompt.action, number && typed ? { [number]: typed } : {}, {
-      fixed: prompt.args,
-    });
+    const own = target.parentElement?.querySelector("input")?.value.trim();
+    // With nobody picked, a number in the amount box is for the prompt too.
+    const inAmount = number && !own && !session.picks.ids.size ? typed : undefined;
+    const text = own || inAmount?.text;
+    const setup = { fixed: prompt.args, onSent: inAmount?.clear };
+    openForm(session, prompt.action, number && text ? { [number]: text } : {}, setup);
   };
   const open = Object.keys(session.argsOf(prompt.action)).filter((name) => !(name in prompt.args));
   const hasMore = (!number && !buttons.length) || open.length > neededArgs(session, prompt).length;
@@ -85,16 +95,15 @@ function answers(session, prompt) {
     "div",
     { class: "row" },
     number &&
-      numberForm(titled(number), titled(prompt.action), (value) =>
-        answer(session, prompt, { [number]: value }),
-      ),
+      numberForm(number, prompt, (value) => answer(session, prompt, { [number]: value })),
     buttons,
     hasMore && h("button", { onclick: more }, "More…"),
   );
 }
 
-/** @type {(label: string, verb: string, answer: (value: number) => void) => Child} */
-function numberForm(label, verb, answer) {
+/** @type {(arg: string, prompt: Prompt, answer: (value: number) => void) => Child} */
+function numberForm(arg, prompt, answer) {
+  const [label, verb] = arg === "roll" ? ["Your die", "Use"] : [titled(arg), titled(prompt.action)];
   /** @param {SubmitEvent & {target: HTMLFormElement}} event */
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,7 +1,8 @@
 /** The list of characters: searching it, and picking from it. */
 
-import { openForm } from "./actions.js";
+import { openForm, startAction } from "./actions.js";
 import { inTableOrder, sectionsOf, standingOf } from "./arrangement.js";
+import { arrangingButtons } from "./buttons.js";
 import { h } from "./dom.js";
 import { benchButton, groupNames } from "./groups.js";
 import { showImport } from "./importing.js";
@@ -179,10 +180,14 @@ export class Roster {
     };
     const options = groupNames(this.#session).map((value) => h("option", { key: value, value }, value));
     const add = () => openForm(session, "add_character");
+    const arranging = arrangingButtons(session).map((button) =>
+      h("button", { key: button.label, onclick: () => startAction(session, button) }, button.label),
+    );
     return h(
       "div",
       { class: "tools", key: "tools" },
       search,
+      session.showsTools && arranging,
       options.length > 0 &&
         h(
           "select",

@@ -98,6 +98,7 @@ function row(session, id, onName) {
       pendingMarks(session, id),
       marks(session, who),
     ),
+    !narrow && h("span", { class: "brief" }, brief(session, who)),
     h(
       "div",
       { class: "shares" },
@@ -126,6 +127,16 @@ function initiative(session, id) {
     { ...props, tabindex: -1, "aria-label": label, onclick: () => typeInitiative(session, id) },
     text,
   );
+}
+
+/** @type {(session: Session, who: Character) => Child} */
+function brief({ drawing }, { sheet }) {
+  try {
+    return sheet && drawing.brief?.(sheet);
+  } catch (error) {
+    console.error("The game's drawing failed:", error);
+    return null;
+  }
 }
 
 /** @param {Character} who */

@@ -27,6 +27,8 @@
  * @property {(prompt: Prompt) => {label: string, args: Json}[] | undefined} [answers]
  * @property {(clock: View["clock"]) => boolean} [needsClock]
  * @property {(owned: boolean) => Json} [newSheet]
+ * @property {(sheet: Json) => string} [brief]
+ * @property {string[]} [mainFields]
  * @property {Json} [revival]
  * @property {string[]} [conditions]
  * @property {(item: Json) => string} [describeItem]
@@ -40,7 +42,7 @@
 import { TablewireError } from "../client.js";
 import { Outbox } from "./outbox.js";
 import { Picks } from "./picks.js";
-import { actionInWords, messageOf } from "./words.js";
+import { actionInWords, messageOf, plainRefusal } from "./words.js";
 
 const WIDTHS = { twoColumns: 832, allTools: 1200 };
 const NO_TURNS = { order: [], current: null, acted: {} };
@@ -91,6 +93,10 @@ export class Session {
 
   get isGm() {
     return this.table.seat.role === "gm";
+  }
+
+  get mayTypeRolls() {
+    return this.isGm || this.state.room.options.typed_rolls !== "gm";
   }
 
   get isWatcher() {
@@ -219,13 +225,19 @@ export class Session {
     return this.act(action, args).catch((error) => this.report(error, what));
   }
 
+  /** @param {unknown} error A refusal names ids, args and actions as a program would. */
+  explain(error) {
+    if (!(error instanceof TablewireError)) return messageOf(error);
+    if (error.code === "unknown_character") return "Someone it names is no longer at the table.";
+    return plainRefusal(error, this.system);
+  }
+
   /**
    * @param {unknown} error
    * @param {string} [what] The action that was refused, in words.
    */
   report(error, what) {
-    const isGone = error instanceof TablewireError && error.code === "unknown_character";
-    const why = isGone ? "Someone it names is no longer at the table." : messageOf(error);
+    const why = this.explain(error);
     const text = what ? `${what} did not land: ${why}` : why;
     if (error !== this.table.closed) this.problems.push({ text });
     this.redraw();

@@ -44,6 +44,18 @@ export const plainDescription = (description) =>
     .replace(/`(.*?)`/g, (_, name) => withSpaces(name))
     .replace(/\b(n)ull\b/gi, "$1one");
 
+/** @type {(refusal: {message: string, field?: string}, system: object) => string} */
+export function plainRefusal({ message, field = "" }, system) {
+  // A character may be called big_bad, and stays so.
+  const vocabulary = JSON.stringify(system);
+  const isOurs = (/** @type {string} */ word) => vocabulary.includes(`"${word}":`);
+  const label = field.split(/[.[\]]/).findLast(isOurs);
+  const isLed = label && message.startsWith(`${field} `);
+  return (isLed ? titled(label) + message.slice(field.length) : message)
+    .replace(/\b[a-z]+(_[a-z]+)+\b/g, (word) => (isOurs(word) ? titled(word) : word))
+    .replace(/(?<=[\w"”)])$/, ".");
+}
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 

@@ -94,6 +94,10 @@ function nextChange(sheet, clock) {
   return `Bleeds as the round ends${left === null ? "" : `, or ${byClock}`}`;
 }
 
+/** @type {Drawing["brief"]} */
+export const brief = ({ lethal, bruising }) =>
+  [lethal && `${lethal} Lethal`, bruising && `${bruising} Bruising`].filter(Boolean).join(", ");
+
 /** @type {Drawing["draw"]} */
 export const draw = (sheet, kit, who, clock) => {
   const { bruising, lethal, penalty } = sheet;

@@ -60,6 +60,9 @@ const faceUp = (card) => ({
   tone: /[HD]$|^RJ$/.test(card) ? "danger" : "plain",
 });
 
+/** @type {Drawing["brief"]} */
+export const brief = ({ soaks, draw_pile }) => (soaks ? `Deck ${draw_pile}` : "");
+
 /** @type {Drawing["draw"]} */
 export const draw = (sheet, kit, _who, clock) => {
   const { draw_pile, discards, removed, recovery_points, max_recovery_points } = sheet;

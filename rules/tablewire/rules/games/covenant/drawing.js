@@ -16,7 +16,7 @@ export const characterButtons = [
 
 /** @type {NonNullable<Drawing["attention"]>} */
 export function attention(_sheet, { status }) {
-  if (status === "devastated") return { text: "Leaves play as the scene ends", minutes: 0 };
+  if (status === "devastated") return { text: "Out as the scene ends", minutes: 0 };
   const text = "Back as the scene ends";
   return status === "disabled" ? { text, minutes: Number.POSITIVE_INFINITY } : null;
 }
@@ -26,6 +26,9 @@ export const tableButtons = ({ phase }) => [
   phase === "scene" ? "end_scene" : "start_scene",
   ...(phase === "intermission" ? [] : ["end_chapter"]),
 ];
+
+/** @type {Drawing["brief"]} */
+export const brief = ({ area }) => (area === "here" ? "" : area);
 
 /** @type {Drawing["draw"]} */
 export const draw = (sheet, kit) => {

@@ -62,6 +62,9 @@ export function attention({ closer_to_death: marks }, { status }) {
 
 export const tableButtons = () => ["end_day"];
 
+/** @type {Drawing["brief"]} */
+export const brief = ({ energy, temp_energy }) => `Energy ${energy + temp_energy}`;
+
 /** @type {Drawing["draw"]} */
 export const draw = (sheet, kit, who) => {
   /** @type {(label: string, kind: string, face: string) => ReturnType<typeof kit.cards>} */

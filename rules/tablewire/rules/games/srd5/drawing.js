@@ -1,13 +1,12 @@
 /**
  * How the table page draws this game.
- * @import { Character, View } from "../../../../../client-stub/tablewire/web/client.js"
- * @import { Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
+ * @import { Button, Drawing } from "../../../../../client-stub/tablewire/web/panel/session.js"
  */
 
 const DECIDING_SAVES = 3;
 
-/** @type {(who: Character, state: View) => boolean} */
-const mayRest = ({ status }, { clock }) => status === "up" && !clock.combat;
+/** @type {Button["when"]} */
+const mayRest = ({ status }, { clock }) => !clock.combat && status === "up";
 
 /** @type {Drawing["characterButtons"]} */
 export const characterButtons = [
@@ -18,20 +17,26 @@ export const characterButtons = [
       (status === "up" && conditions.some(({ name }) => /^unconscious$/i.test(name))),
     asks: true,
   },
-  { action: "grant_temporary", label: "Temporary HP" },
+  { action: "grant_temporary", label: "Temp HP" },
   { action: "concentrate", when: ({ status }) => status === "up" },
   { action: "end_concentration", when: ({ sheet }) => sheet?.concentrating },
   { action: "short_rest", when: mayRest, asks: true },
-  { action: "long_rest", when: mayRest },
+  { action: "long_rest", when: mayRest, asks: true },
 ];
 
-export const revival = { death_failures: 0 };
+export const mainFields = ["max_hp", "hp", "armor_class", "initiative_bonus"];
+
+export const revival = { death_successes: 0, death_failures: 0 };
+
+/** @type {Drawing["brief"]} */
+export const brief = ({ concentrating, armor_class }) =>
+  `${concentrating ? "Concentrating · " : ""}AC ${armor_class}`;
 
 /** @type {NonNullable<Drawing["attention"]>} */
-export function attention({ death_failures: failed }, { status }) {
+export function attention({ death_successes: passed, death_failures: failed }, { status }) {
   if (status === "stable") return { text: "Wakes in time", minutes: Number.POSITIVE_INFINITY };
-  const text = `${failed} of ${DECIDING_SAVES} saves failed`;
-  return status === "dying" ? { text, minutes: (DECIDING_SAVES - failed) / 10 } : null;
+  const minutes = (DECIDING_SAVES - failed) / 10;
+  return status === "dying" ? { text: `${passed} passed, ${failed} failed`, minutes } : null;
 }
 
 export const tableButtons = () => [];
