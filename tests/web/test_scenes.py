@@ -159,6 +159,7 @@ async def test_fifth_edition(seat_everyone):
     await ben.form("Add character", name="Bram", max_hp=14)
     await gm.click("Add character")
     await gm.fill(name="Ogre", max_hp=60, armor_class=11)
+    await gm.dialog.get_by_text("More of the sheet").click()
     await gm.dialog.get_by_role("group", name="Resistances").get_by_label("Fire").check()
     await gm.submit()
     await gm.pick("Ogre")
@@ -192,7 +193,7 @@ async def test_fifth_edition(seat_everyone):
 @pytest.mark.slow
 async def test_a_fifth_edition_fight_in_turns(seat_everyone):
     gm, ann, ben = await seat_everyone("Fifth Edition", "2014")
-    await ann.form("Add character", name="Ada", max_hp=20, armor_class=16)
+    await ann.form("Add your character", name="Ada", max_hp=20, armor_class=16)
     await ben.form("Add character", name="Bram", max_hp=12)
     await gm.form("Add character", name="Goblin", count=2, max_hp=7)
     await gm.sees("Ada", "AC 16")

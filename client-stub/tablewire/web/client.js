@@ -303,7 +303,11 @@ export class Table {
    *   another connection. It may have landed all the same.
    * @returns {Promise<Ack>}
    */
-  async act(action, args = {}, { id, keep = this.#keepsActions, hold = false, resend = true } = {}) {
+  async act(
+    action,
+    args = {},
+    { id, keep = this.#keepsActions, hold = false, resend = true } = {},
+  ) {
     if (!resend && !this.online) throw this.closed ?? new TablewireError(NOT_RESENT);
     const kept = keep && resend && Boolean(this.#stored);
     const held = hold ? "asked" : null;

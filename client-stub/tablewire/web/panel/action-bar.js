@@ -307,7 +307,9 @@ export class ActionBar {
     const kinds = this.#choicesOf(action).flatMap(([name, values]) =>
       values.filter(Boolean).map((value) => ({ name, value, label: withSpaces(value) })),
     );
-    const [found, ...others] = kinds.filter(({ label }) => label.startsWith(word.replace("-", " ")));
+    const [found, ...others] = kinds.filter(({ label }) =>
+      label.startsWith(word.replace("-", " ")),
+    );
     if (found && !others.length) return { [found.name]: found.value };
     if (!kinds.length) throw new Error(`${titled(action)} takes no word such as “${word}” here.`);
     const meant = (found ? [found, ...others] : kinds).map(({ label }) => label);

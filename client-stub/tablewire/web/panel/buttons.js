@@ -91,7 +91,9 @@ export function allActions(session, typed) {
     const rows = found()
       .filter((action) => takesPicks(session, action) === forPicks)
       .map(row);
-    const list = session.narrow ? h("div", { class: "tiles" }, rows) : h("ul", { class: "menu" }, rows);
+    const list = session.narrow
+      ? h("div", { class: "tiles" }, rows)
+      : h("ul", { class: "menu" }, rows);
     return rows.length > 0 && h("div", { key: forPicks }, h("h3", {}, heading), list);
   };
   const box = h("input", {

@@ -111,7 +111,9 @@ function body(session, id) {
   const who = session.state.characters[id];
   const owner = session.state.seats[who.owner ?? ""]?.name;
   const isPlayed = owner && owner !== who.name && !session.owns(who);
-  const about = [isPlayed && `Played by ${owner}`, who.claimable && "Waits for a player", who.group].filter(Boolean).join(" · ");
+  const about = [isPlayed && `Played by ${owner}`, who.claimable && "Waits for a player", who.group]
+    .filter(Boolean)
+    .join(" · ");
   return [
     about && h("p", { class: "hint" }, about),
     health(session, who),
@@ -230,7 +232,8 @@ function showMore(session, id) {
       h(
         "div",
         { class: "tiles" },
-        mayGiveTurn(session, id) && tile("Give the turn", () => session.send("set_turn", { target: id })),
+        mayGiveTurn(session, id) &&
+          tile("Give the turn", () => session.send("set_turn", { target: id })),
         tile("Save to the library", save),
         tile("Remove", remove),
       ),

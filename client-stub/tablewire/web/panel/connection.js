@@ -117,7 +117,8 @@ function question(session, held, text, [yes, no], more) {
 /** @type {(session: Session, id: string) => Waiting[]} */
 export function waitingFor({ outbox }, id) {
   return outbox.waiting.filter(
-    ({ args, held }) => held !== "asked" && [args.actor, args.target, args.targets].flat().includes(id),
+    ({ args, held }) =>
+      held !== "asked" && [args.actor, args.target, args.targets].flat().includes(id),
   );
 }
 

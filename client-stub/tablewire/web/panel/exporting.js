@@ -49,10 +49,18 @@ export function showExport(session) {
   session.show({
     title: "Export",
     view: () => [
-      h("p", { class: "hint" }, "A file to edit, or to import in another room. It holds your secret notes."),
+      h(
+        "p",
+        { class: "hint" },
+        "A file to edit, or to import in another room. It holds your secret notes.",
+      ),
       section("characters", "The characters at the table"),
       section("templates", "The library's templates"),
-      h("div", { role: "status" }, outcome.map((text) => h("p", {}, text))),
+      h(
+        "div",
+        { role: "status" },
+        outcome.map((text) => h("p", {}, text)),
+      ),
     ],
   });
 }

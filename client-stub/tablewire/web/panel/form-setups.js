@@ -18,7 +18,8 @@ export function setupFor(session, action) {
   if (action === "set_options") return { edits: () => session.state.room };
   if (action === "add_character") return adding(session);
   if (action === "edit_character") return editing(session);
-  if (action === "save_encounter") return { verb: "Save", hint: REPLACES, schemas: { members: { description: "" } } };
+  if (action === "save_encounter")
+    return { verb: "Save", hint: REPLACES, schemas: { members: { description: "" } } };
   if (action === "save_template") {
     const suggests = () => ({ sheet: session.drawing.newSheet?.(false) });
     return { verb: "Save", hint: REPLACES, hides: ["from"], suggests };

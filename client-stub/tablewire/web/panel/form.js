@@ -97,7 +97,8 @@ export class ActionForm {
         .filter(([name]) => isPhysicalRoll(properties[name]) === typed)
         .map(([, field]) => field.view());
     const physical = views(true);
-    const isBrief = this.#fields.length < 2 && !this.#fields.some(([name]) => properties[name].items?.properties);
+    const isBrief =
+      this.#fields.length < 2 && !this.#fields.some(([name]) => properties[name].items?.properties);
     return h(
       "form",
       { class: "action", novalidate: true, onsubmit: this.#submit, onkeydown: submitOnEnter },
@@ -275,7 +276,9 @@ export class ActionForm {
     } catch (error) {
       if (!(error instanceof TablewireError)) return [];
       if (error.code === "needs_chance") return ["What happens depends on the dice or cards."];
-      return ["rule", "undo_conflict", "stale"].includes(error.code) ? [this.#session.explain(error)] : [];
+      return ["rule", "undo_conflict", "stale"].includes(error.code)
+        ? [this.#session.explain(error)]
+        : [];
     }
   }
 

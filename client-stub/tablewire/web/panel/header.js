@@ -57,7 +57,11 @@ function panes(session) {
   /** @type {(pane: Session["pane"], label: string) => Child} */
   const button = (pane, label) => {
     const isShown = (session.pane === "library") === (pane === "library");
-    return h("button", { "aria-current": isShown && "true", onclick: () => session.open(pane) }, label);
+    return h(
+      "button",
+      { "aria-current": isShown && "true", onclick: () => session.open(pane) },
+      label,
+    );
   };
   const props = { class: "toolbar panes", "aria-label": "Screens" };
   return h("nav", props, button("table", "Table"), button("library", "Library"));

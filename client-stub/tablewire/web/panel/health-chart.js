@@ -74,10 +74,7 @@ export class HealthChart {
       const box = target.closest(".plot")?.getBoundingClientRect();
       if (!box) return;
       const share = (clientX - box.left) / box.width;
-      moveTo(
-        this.#across.findLastIndex((x) => x <= share),
-        target,
-      );
+      moveTo(this.#across.filter((x) => x <= share).length - 1, target);
     };
     const style = { "--cursor": percent(this.#across[place] ?? 1) };
     return h(

@@ -44,11 +44,18 @@ class ImportDialog {
     const count = report && !report.refusal ? report.names.length : 0;
     const where = this.#options.templates ? "the library" : "the table";
     /** @param {DragEvent} event */
-    const ondragover = (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault();
+    const ondragover = (event) =>
+      event.dataTransfer?.types.includes("Files") && event.preventDefault();
     return h(
       "form",
       { class: "action import", onsubmit: this.#submit, ondragover, ondrop: this.#onDrop },
-      h("div", { class: "stack fields" }, this.#sources(), this.#choices(), report && preview(report)),
+      h(
+        "div",
+        { class: "stack fields" },
+        this.#sources(),
+        this.#choices(),
+        report && preview(report),
+      ),
       h(
         "div",
         { class: "outcome" },
@@ -75,7 +82,9 @@ class ImportDialog {
       return `Here already: ${named(report.existing)}. Tick “Skip names that are here” to add the rest.`;
     }
     const seats = report.seats.map((/** @type {Json} */ { name }) => name);
-    const ready = seats.length ? `It makes a seat for ${named(seats)}.` : "One Undo takes it all back.";
+    const ready = seats.length
+      ? `It makes a seat for ${named(seats)}.`
+      : "One Undo takes it all back.";
     return report.refusal?.message ?? (report.names.length ? ready : "There is nothing new in it.");
   }
 
@@ -88,7 +97,8 @@ class ImportDialog {
       if (file) this.#use(file, "");
     };
     /** @param {{target: HTMLTextAreaElement}} event */
-    const oninput = ({ target: { value } }) => this.#use(value.trim() ? new Blob([value]) : null, value);
+    const oninput = ({ target: { value } }) =>
+      this.#use(value.trim() ? new Blob([value]) : null, value);
     const name = this.#source instanceof File ? this.#source.name : "";
     return h(
       "div",
@@ -98,7 +108,11 @@ class ImportDialog {
         { class: "drop" },
         h("input", { type: "file", class: "unseen", onchange }),
         h("b", {}, name || "Choose or drop a file"),
-        h("span", { class: "hint" }, "CSV, .xlsx, or JSON from Foundry, Improved Initiative or Open5e"),
+        h(
+          "span",
+          { class: "hint" },
+          "CSV, .xlsx, or JSON from Foundry, Improved Initiative or Open5e",
+        ),
       ),
       h(
         "label",
@@ -135,7 +149,11 @@ class ImportDialog {
       { class: "settings" },
       field("Add to", select(places, templates ? "library" : "table", toLibrary)),
       !templates && field("Group", h("input", { value: group, oninput: setting("group") })),
-      !templates && field("Visibility", select({ "": "As usual", ...SEEN_AS }, visibility, setting("visibility"))),
+      !templates &&
+        field(
+          "Visibility",
+          select({ "": "As usual", ...SEEN_AS }, visibility, setting("visibility")),
+        ),
       h(
         "label",
         { class: "offer" },
@@ -162,7 +180,11 @@ class ImportDialog {
   #request() {
     const { templates, skip_existing, group, visibility } = this.#options;
     const placing = Object.entries(templates ? {} : { group: group.trim(), visibility });
-    return { templates, skip_existing, ...Object.fromEntries(placing.filter(([, value]) => value)) };
+    return {
+      templates,
+      skip_existing,
+      ...Object.fromEntries(placing.filter(([, value]) => value)),
+    };
   }
 
   #previewSoon() {
@@ -173,7 +195,10 @@ class ImportDialog {
     setTimeout(async () => {
       if (edit !== this.#edits || !source) return;
       try {
-        const report = await session.table.importRoster(source, { ...this.#request(), dry_run: true });
+        const report = await session.table.importRoster(source, {
+          ...this.#request(),
+          dry_run: true,
+        });
         if (edit === this.#edits) this.#report = report;
       } catch (error) {
         if (edit === this.#edits) this.#problem = messageOf(error);
@@ -231,18 +256,33 @@ function preview({ rows, problems, unused, notices, existing, refusal }) {
     ...notices,
   ].filter(Boolean);
   return [
-    remarks.length > 0 && h("ul", { class: "caution" }, remarks.map((text) => h("li", {}, text))),
-    problems.length ? table("Problems", PROBLEM_COLUMNS, problems) : table("Preview", COLUMNS, rows),
+    remarks.length > 0 &&
+      h(
+        "ul",
+        { class: "caution" },
+        remarks.map((text) => h("li", {}, text)),
+      ),
+    problems.length
+      ? table("Problems", PROBLEM_COLUMNS, problems)
+      : table("Preview", COLUMNS, rows),
   ];
 }
 
 /** @type {(label: string, columns: typeof COLUMNS, rows: Json[]) => Child} With no empty column. */
 function table(label, columns, rows) {
   const used = Object.entries(columns).filter(([, cell]) => rows.some(cell));
-  const head = h("tr", {}, used.map(([heading]) => h("th", { scope: "col" }, heading)));
-  const body = rows
-    .slice(0, MOST_ROWS)
-    .map((row) => h("tr", {}, used.map(([heading, cell]) => h("td", { "data-column": heading }, cell(row)))));
+  const head = h(
+    "tr",
+    {},
+    used.map(([heading]) => h("th", { scope: "col" }, heading)),
+  );
+  const body = rows.slice(0, MOST_ROWS).map((row) =>
+    h(
+      "tr",
+      {},
+      used.map(([heading, cell]) => h("td", { "data-column": heading }, cell(row))),
+    ),
+  );
   return (
     rows.length > 0 &&
     h(

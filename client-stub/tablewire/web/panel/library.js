@@ -135,7 +135,12 @@ export class Library {
     const row = (name) => {
       const { members } = encounters[name];
       const edit = () =>
-        openForm(session, "save_encounter", { members }, { title: name, fixed: { name }, hint: "Each row is a template, and how many of it." });
+        openForm(
+          session,
+          "save_encounter",
+          { members },
+          { title: name, fixed: { name }, hint: "Each row is a template, and how many of it." },
+        );
       return h(
         "li",
         { key: name },
@@ -186,7 +191,12 @@ export class Library {
     return h(
       "div",
       { class: shelf },
-      h("div", { class: "row spread" }, h("h2", {}, title, " ", h("small", {}, names.length)), make),
+      h(
+        "div",
+        { class: "row spread" },
+        h("h2", {}, title, " ", h("small", {}, names.length)),
+        make,
+      ),
       h("ul", {}, names.slice(0, MOST_ROWS).map(row)),
       !names.length && h("p", { class: "hint" }, none),
       rest > 0 && h("p", { class: "hint" }, `And ${rest} more. Search to find them.`),

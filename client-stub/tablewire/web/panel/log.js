@@ -108,7 +108,11 @@ export class Log {
 
   announcer() {
     const announcements = this.#announcements.map(({ key, text }) => h("p", { key }, text));
-    return h("div", { key: "announcer", class: "unseen", role: "log", "aria-label": "New events" }, announcements);
+    return h(
+      "div",
+      { key: "announcer", class: "unseen", role: "log", "aria-label": "New events" },
+      announcements,
+    );
   }
 
   /** The newest result, where the log is out of sight. A player is shown their own. */

@@ -24,7 +24,9 @@ export function editNotes(session, target) {
   const readers = session.isGm ? `For you and ${owner}` : "For you and the GM";
   const notes = [
     { label: readers, secret: false, was: who.note ?? "" },
-    ...(session.isGm ? [{ label: "For the GM only", secret: true, was: who.secret_note ?? "" }] : []),
+    ...(session.isGm
+      ? [{ label: "For the GM only", secret: true, was: who.secret_note ?? "" }]
+      : []),
   ].map((note) => ({ ...note, text: note.was }));
   // What a GM writes of a monster must not reach a player who is later handed it.
   if (!who.owner) notes.reverse();

@@ -105,7 +105,13 @@ const play = (...content) => h("div", { class: "play", tabindex: -1 }, content);
 
 /** @type {(parts: Parts) => Child} */
 function laptop({ session, bar, roster, library, log }) {
-  const side = h("div", { class: "side" }, details(session), log.view(), promptCards(session, bar.typed));
+  const side = h(
+    "div",
+    { class: "side" },
+    details(session),
+    log.view(),
+    promptCards(session, bar.typed),
+  );
   const list = session.pane === "library" ? library.view() : roster.view();
   return [
     h("div", { class: "body" }, play(turnStrip(session), list), side),

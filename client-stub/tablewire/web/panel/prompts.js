@@ -94,8 +94,7 @@ function answers(session, prompt, typed) {
   return h(
     "div",
     { class: "row" },
-    number &&
-      numberForm(number, prompt, (value) => answer(session, prompt, { [number]: value })),
+    number && numberForm(number, prompt, (value) => answer(session, prompt, { [number]: value })),
     buttons,
     hasMore && h("button", { onclick: more }, "More…"),
   );

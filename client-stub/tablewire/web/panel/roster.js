@@ -178,7 +178,9 @@ export class Roster {
       this.#group = target.value;
       session.redraw();
     };
-    const options = groupNames(this.#session).map((value) => h("option", { key: value, value }, value));
+    const options = groupNames(this.#session).map((value) =>
+      h("option", { key: value, value }, value),
+    );
     const add = () => openForm(session, "add_character");
     const arranging = arrangingButtons(session).map((button) =>
       h("button", { key: button.label, onclick: () => startAction(session, button) }, button.label),

@@ -49,7 +49,10 @@ export function plainRefusal({ message, field = "" }, system) {
   // A character may be called big_bad, and stays so.
   const vocabulary = JSON.stringify(system);
   const isOurs = (/** @type {string} */ word) => vocabulary.includes(`"${word}":`);
-  const label = field.split(/[.[\]]/).findLast(isOurs);
+  const label = field
+    .split(/[.[\]]/)
+    .reverse()
+    .find(isOurs);
   const isLed = label && message.startsWith(`${field} `);
   return (isLed ? titled(label) + message.slice(field.length) : message)
     .replace(/\b[a-z]+(_[a-z]+)+\b/g, (word) => (isOurs(word) ? titled(word) : word))
