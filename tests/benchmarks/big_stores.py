@@ -19,6 +19,7 @@ from tablewire.client.load.tasks import for_each
 from tablewire.client.load.work import work_for
 from tablewire.client.sockets import encode, open_socket
 from tablewire.protocol import limits
+from tests.benchmarks.bursts import Ratio
 from tests.benchmarks.contenders import HOST_KEY, tablewire_on
 from tests.benchmarks.processes import PATIENCE_SECONDS
 from tests.benchmarks.report import Section, Verdict, medians, number, ratio_verdict, spreads, table
@@ -57,7 +58,7 @@ async def history(rig):
     after_many, after_few = f"after {many:,} actions", f"that after {few:,}"
     verdicts = [
         ratio_verdict(
-            f"Loading a room {after_many}", long_ms, short_ms, " ms", of=after_few, at_most=2
+            f"Loading a room {after_many}", Ratio.of([long_ms], [short_ms]), of=after_few, at_most=2
         ),
         Verdict(
             f"A room's memory {after_many}",
@@ -80,7 +81,7 @@ async def stored(rig):
         async def measure(count):
             async with tablewire_on(Path(folder, str(count), STORE), rig) as server:
                 # Work that a server put off until after it listens would show here.
-                await asyncio.sleep(min(rig.warm_up, 1.5))
+                await asyncio.sleep(min(rig.warm_up_seconds, 1.5))
                 return 1000 * server.start_up_seconds, 1000 * server.cpu_seconds(), server.rss_mib()
 
         samples = await interleaved(rig.runs * rig.starts_a_run, counts, measure)

@@ -1,20 +1,17 @@
 """The sections on long turn orders, a full library and large rosters."""
 
 import io
-import tempfile
 import time
 import zipfile
 from contextlib import asynccontextmanager, suppress
-from functools import partial
-from pathlib import Path
 from random import Random
 
 import orjson
 
 from tablewire.client.load.room import LoadFailed
-from tablewire.client.testing.stubs import stub_room
 from tablewire.protocol import LimitReached, limits
-from tests.benchmarks.contenders import HOST_KEY, tablewire_on
+from tests.benchmarks.bursts import Ratio, all_up, in_rounds
+from tests.benchmarks.one_room import ONE_AT_A_TIME, cpu_us_a_step, hits_on, one_room
 from tests.benchmarks.report import Section, Verdict, medians, number, ratio_verdict, spreads, table
 from tests.benchmarks.rig import interleaved
 from tests.support.rosters import workbook
@@ -26,34 +23,38 @@ PATCH_GRAIN = 1.05
 
 async def turns(rig):
     few, many = rig.characters
-    samples = await interleaved(rig.runs, rig.characters, partial(_fight, rig, templates=0))
-    (small_hit, _, small_patch), (big_hit, _, big_patch) = medians(samples)
+    async with all_up({count: _fight(rig, count) for count in (few, many)}) as fights:
+        samples = await in_rounds(rig, fights, lambda count, seconds: fights[count](seconds))
+    (small_hit, _, small_patch), (big_hit, _, big_patch) = (
+        zip(*rounds, strict=True) for rounds in samples.values()
+    )
     headings = ["In the order", "CPU µs a hit", "CPU µs a next_turn", "Bytes in its largest patch"]
     verdicts = [
         ratio_verdict(
             f"One hit among {many} characters in turn order",
-            *(big_hit, small_hit, " µs"),
+            Ratio.of(big_hit, small_hit),
             of=f"the cost among {few}",
             at_most=2,
         ),
         ratio_verdict(
-            f"The patch of next_turn among {many}",
-            *(big_patch, small_patch, " bytes"),
+            f"The largest patch of next_turn among {many}",
+            Ratio.of([max(big_patch)], [max(small_patch)]),
             of=f"that among {few}",
             at_most=PATCH_GRAIN,
         ),
     ]
-    return Section("Turns", [_ONE_AT_A_TIME, table(headings, spreads(samples))], verdicts)
+    return Section("Turns", [ONE_AT_A_TIME, table(headings, spreads(samples))], verdicts)
 
 
 async def library(rig):
     counts = (0, rig.templates)
-    samples = await interleaved(rig.runs, counts, partial(_fight, rig, rig.characters[0]))
-    hits = {count: [run[:1] for run in runs] for count, runs in samples.items()}
-    (empty,), (full,) = medians(hits)
+    async with all_up({count: _fight(rig, rig.characters[0], count) for count in counts}) as fights:
+        samples = await in_rounds(rig, fights, lambda count, seconds: fights[count](seconds))
+    hits = {count: [sample[:1] for sample in rounds] for count, rounds in samples.items()}
+    empty, full = ([hit for (hit,) in rounds] for rounds in hits.values())
     figure = f"One hit with {rig.templates:,} templates"
-    verdict = ratio_verdict(figure, full, empty, " µs", of="the cost with none", at_most=1.25)
-    blocks = [_ONE_AT_A_TIME, table(["Templates", "CPU µs a hit"], spreads(hits))]
+    verdict = ratio_verdict(figure, Ratio.of(full, empty), of="the cost with none", at_most=1.25)
+    blocks = [ONE_AT_A_TIME, table(["Templates", "CPU µs a hit"], spreads(hits))]
     return Section("Library", blocks, [verdict])
 
 
@@ -69,7 +70,7 @@ async def rosters(rig):
 
     async def measure(name):
         data, is_sound = files[name]
-        async with _room(rig) as (server, _, gm):
+        async with one_room(rig) as (server, _, gm):
             cpu, started, added = server.cpu_seconds_with_children(), time.perf_counter(), 0
             with suppress(LimitReached):
                 added = len((await gm.import_roster(data, templates=True))["names"])
@@ -95,22 +96,10 @@ async def rosters(rig):
     return Section("Rosters", blocks, [verdict])
 
 
-_ONE_AT_A_TIME = "One room, in which a GM acts and a player listens, one action at a time."
-
-
 @asynccontextmanager
-async def _room(rig):
-    with tempfile.TemporaryDirectory(dir=rig.folder) as folder:
-        async with (
-            tablewire_on(Path(folder, "rooms.sqlite3"), rig) as server,
-            stub_room(server.address, HOST_KEY, "soc", {}) as room,
-        ):
-            yield server, room, await room.gm()
-
-
-async def _fight(rig, characters, templates):
-    """Give the CPU µs of a hit and of a turn, and the bytes of the largest patch of a turn."""
-    async with _room(rig) as (server, room, gm):
+async def _fight(rig, characters, templates=0):
+    """Give a burst: the CPU µs of a hit and of a turn, and the bytes of a turn's largest patch."""
+    async with one_room(rig) as (server, room, gm):
         player = await room.player("Ann")
         if templates:
             await gm.import_roster(_csv(_bestiary(templates)), templates=True)
@@ -118,20 +107,14 @@ async def _fight(rig, characters, templates):
         await gm.act("roll_initiative", targets=ids)
         await gm.act("start_combat")
 
-        async def cpu_us(*steps):
-            before = server.cpu_seconds()
-            for count in range(rig.steps):
-                action, args = steps[count % len(steps)]
-                await gm.act(action, **args)
-            return 1e6 * (server.cpu_seconds() - before) / rig.steps
+        async def burst(seconds):
+            hit, seq = await cpu_us_a_step(server, gm, hits_on(ids[0]), seconds), gm.seq
+            turn = await cpu_us_a_step(server, gm, [("next_turn", {})], seconds)
+            await room.settle()
+            patches = [f for f in gm.frames + player.frames if f["type"] == "patch"]
+            return hit, turn, max(len(orjson.dumps(p)) for p in patches if p["seq"] > seq)
 
-        hits = [(action, {"targets": ids[:1], "amount": 1}) for action in ("damage", "heal")]
-        await cpu_us(*hits)
-        hit, seq = await cpu_us(*hits), gm.seq
-        turn = await cpu_us(("next_turn", {}))
-        await room.settle()
-        patches = [f for f in gm.frames + player.frames if f["type"] == "patch" and f["seq"] > seq]
-        return hit, turn, max(len(orjson.dumps(patch)) for patch in patches)
+        yield burst
 
 
 def _bestiary(count):

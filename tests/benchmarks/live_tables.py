@@ -1,57 +1,54 @@
 """What tables cost at the pace of real play, when most of the traffic is heartbeats."""
 
 import asyncio
-import itertools
-import time
-from contextlib import asynccontextmanager
-from unittest.mock import patch
 
 from tablewire.client.load.driving import Pace
-from tablewire.client.load.room import LoadRoom
 from tablewire.protocol import limits
-from tests.benchmarks.contenders import Tablewire
-from tests.benchmarks.report import Section, spread, table
-from tests.benchmarks.rig import interleaved
+from tests.benchmarks.bursts import Ratio
+from tests.benchmarks.contenders import COLYSEUS, COLYSEUS_AT_ONCE, Tablewire, is_the_release
+from tests.benchmarks.report import Section, ratio_verdict, spread, table
+from tests.benchmarks.rig import progress
 
-# A busy fight. It is also one whole round of the server's own keepalive pings.
+# A busy fight. It is also one whole round of each server's own keepalive pings.
 SECONDS_AN_ACTION = 10
 
 
 async def tables(rig):
-    async def measure(contender):
-        async with _attached_sockets() as sockets, contender.loaded(rig, rig.crowd) as loaded:
-            server, drive = loaded
-            beating = asyncio.create_task(_beat(sockets))
-            before = server.cpu_seconds()
-            tally = await drive(Pace(seconds=SECONDS_AN_ACTION, rate=1 / SECONDS_AN_ACTION))
-            beating.cancel()
-            return 100 * (server.cpu_seconds() - before) / tally.seconds
-
-    ours = [who for who in rig.contenders if isinstance(who, Tablewire)]
-    samples = await interleaved(rig.runs, ours, measure)
+    """A burst is too short to hold this traffic, so two servers at a time run at once."""
+    others = [
+        who
+        for who in rig.others
+        if isinstance(who, Tablewire) or who in (COLYSEUS, COLYSEUS_AT_ONCE)
+    ]
+    rows, verdicts = [], []
+    async with rig.ours.loaded(rig, rig.crowd) as ours:
+        await _share_of_a_core(*ours)
+        alone = [await _share_of_a_core(*ours) for _ in range(rig.runs)]
+        for who in others:
+            progress(f"  beside {who.name}")
+            async with who.loaded(rig, rig.crowd) as theirs:
+                # The first is the warm-up.
+                _, *pairs = [
+                    await asyncio.gather(_share_of_a_core(*ours), _share_of_a_core(*theirs))
+                    for _ in range(rig.runs + 1)
+                ]
+            our_shares, their_shares = zip(*pairs, strict=True)
+            ratio = Ratio.of(our_shares, their_shares)
+            rows.append([who.name, spread(their_shares), spread(our_shares), ratio])
+            if is_the_release(who):
+                figure = f"CPU for {rig.crowd.rooms:,} live tables"
+                verdicts.append(ratio_verdict(figure, ratio, of=who.name, at_most=0.6))
     blocks = [
         f"{rig.crowd.rooms:,} rooms of {rig.crowd.clients} clients. Each client pings every"
-        f" {limits.PING_SECONDS:g} s, and each room acts every {SECONDS_AN_ACTION:g} s.",
-        table(["Server", "% of a core"], [[who.name, spread(s)] for who, s in samples.items()]),
+        f" {limits.PING_SECONDS:g} s, and each room acts every {SECONDS_AN_ACTION:g} s."
+        f" Alone, {rig.ours.name} takes {spread(alone)}% of a core.",
+        table(["Beside", "Its % of a core", "Ours, at the same time", "Ours ÷ its"], rows),
     ]
-    return Section("Live tables", blocks, [])
+    return Section("Live tables", blocks, verdicts)
 
 
-@asynccontextmanager
-async def _attached_sockets():
-    """Collect the sockets that the load's rooms are given, since those rooms send no heartbeats."""
-    sockets, attach = [], LoadRoom.attach
-
-    def collect(room, socket, seq):
-        sockets.append(socket)
-        attach(room, socket, seq)
-
-    with patch.object(LoadRoom, "attach", collect):
-        yield sockets
-
-
-async def _beat(sockets):
-    start, gap = time.perf_counter(), limits.PING_SECONDS / len(sockets)
-    for number, socket in enumerate(itertools.cycle(sockets)):
-        await asyncio.sleep(start + number * gap - time.perf_counter())
-        await socket.send('{"type":"ping"}')
+async def _share_of_a_core(server, drive):
+    pace = Pace(seconds=SECONDS_AN_ACTION, rate=1 / SECONDS_AN_ACTION)
+    before = server.cpu_seconds()
+    tally = await drive(pace, limits.PING_SECONDS)
+    return 100 * (server.cpu_seconds() - before) / tally.seconds

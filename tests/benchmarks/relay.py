@@ -1,14 +1,13 @@
-"""The floor: `python relay.py asyncio|uvloop` passes each action on to its room as a patch.
+"""The floor: a server that passes each action on to its room as a patch.
 
 It has no rules, seats, views, acks or store, so what it costs is websockets and orjson alone.
 """
 
-import asyncio
-import sys
 from collections import Counter, defaultdict
 from contextlib import suppress
 
 import orjson
+import uvloop
 from websockets.asyncio.server import broadcast, serve
 from websockets.exceptions import ConnectionClosed
 
@@ -36,9 +35,4 @@ async def main():
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "uvloop":
-        import uvloop
-
-        uvloop.run(main())
-    else:
-        asyncio.run(main())
+    uvloop.run(main())

@@ -21,12 +21,10 @@ class Section:
     verdicts: list[Verdict]
 
 
-def ratio_verdict(figure, ours, theirs, unit, *, of, at_least=None, at_most=None):
-    ratio = ours / theirs
+def ratio_verdict(figure, ratio, *, of, at_least=None, at_most=None):
     bound = f"at most {at_most:g}" if at_least is None else f"at least {at_least:g}"
-    measured = f"{ratio:.3g} × ({number(ours)} against {number(theirs)}{unit})"
-    met = ratio <= at_most if at_least is None else ratio >= at_least
-    return Verdict(figure, f"{bound} × {of}", measured, met)
+    met = ratio.value <= at_most if at_least is None else ratio.value >= at_least
+    return Verdict(figure, f"{bound} × {of}", str(ratio), met)
 
 
 def number(value):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from tablewire.client.load.driving import Pace, Tally
 from tablewire.client.load.work import Shape
 
 
@@ -15,45 +14,34 @@ class Rig:
     folder: Path
     server_core: int
     load_core: int
-    contenders: tuple
+    #: The Tablewire that is measured, and all that it is measured beside.
+    ours: object
+    others: tuple
+    #: Of bursts.
+    rounds: int
+    #: Of whatever is too long for a burst.
     runs: int
-    seconds: float
-    warm_up: float
 
     # Only the test changes these.
+    burst_seconds: tuple = (0.15, 0.4)
     work: Shape = field(factory=Shape)
     crowd: Shape = field(factory=lambda: Shape(rooms=500))
     #: Node compiles by count, not by time: a peer's first few thousand actions cost it double.
-    warm_up_actions: int = 5_000
+    warm_up_actions: int = 10_000
+    warm_up_seconds: float = 15
     characters: tuple = (8, 500)
     watchers: tuple = (100, 300, 900)
     actions: tuple = (1_000, 100_000)
     templates: int = 2_000
-    #: Of each kind, in a fight. They are more than a round of the longest order.
-    steps: int = 600
+    #: How far back an amend reaches.
+    amend_depth: int = 200
     stored_rooms: int = 10_000
     #: A start or a load is a single brief event, so each run takes several.
     starts_a_run: int = 3
 
-
-@frozen
-class Window:
-    tally: Tally
-    cpu_seconds: float
-
     @property
-    def cpu_us(self):
-        return 1e6 * self.cpu_seconds / self.tally.actions
-
-
-async def flat_out(rig, server, drive, warm_up_actions=0):
-    """Warm up, and then measure. No action is in flight when the window opens or closes."""
-    warm = await drive(Pace(seconds=rig.warm_up))
-    if warm.actions < warm_up_actions:
-        await drive(Pace(seconds=60, actions=warm_up_actions - warm.actions))
-    before = server.cpu_seconds()
-    tally = await drive(Pace(seconds=rig.seconds))
-    return Window(tally, server.cpu_seconds() - before)
+    def contenders(self):
+        return (self.ours, *self.others)
 
 
 async def interleaved(runs, cases, measure):

@@ -7,13 +7,15 @@ from tests.benchmarks.failover import failover
 from tests.benchmarks.live_tables import tables
 from tests.benchmarks.looking_back import replay
 from tests.benchmarks.page_load import page
-from tests.benchmarks.side_by_side import memory, speed
+from tests.benchmarks.second_thoughts import amend, odds
+from tests.benchmarks.side_by_side import latency, memory, speed
 
-SIDE_BY_SIDE = {"speed": speed, "memory": memory}
+SIDE_BY_SIDE = {"speed": speed, "latency": latency, "memory": memory, "tables": tables}
 SECTIONS = SIDE_BY_SIDE | {
-    "tables": tables,
     "characters": characters,
     "turns": turns,
+    "amend": amend,
+    "odds": odds,
     "library": library,
     "rosters": rosters,
     "history": history,

@@ -10,7 +10,8 @@ if sys.platform != "linux":
 
 from tablewire.client.load.work import Shape
 from tests.benchmarks import failover, live_tables, page_load
-from tests.benchmarks.contenders import RELAY, TABLEWIRE
+from tests.benchmarks.bursts import Ratio
+from tests.benchmarks.contenders import RELAY, TABLEWIRE, Tablewire
 from tests.benchmarks.report import ratio_verdict, report
 from tests.benchmarks.rig import Rig
 from tests.benchmarks.sections import SECTIONS
@@ -31,18 +32,20 @@ async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
         folder=tmp_path,
         server_core=core,
         load_core=core,
-        contenders=(TABLEWIRE, RELAY) if name == "speed" else (TABLEWIRE,),
+        ours=TABLEWIRE,
+        others={"speed": (RELAY,), "tables": (Tablewire("A twin"),)}.get(name, ()),
+        rounds=2,
         runs=1,
-        seconds=0.1,
-        warm_up=0.1,
+        burst_seconds=(0.02, 0.05),
         work=Shape(rooms=2),
         crowd=Shape(rooms=3),
-        warm_up_actions=200,
+        warm_up_actions=20,
+        warm_up_seconds=0.1,
         characters=(2, 9),
         watchers=(1, 3),
         actions=(2, 6),
         templates=3,
-        steps=10,
+        amend_depth=6,
         stored_rooms=3,
         starts_a_run=1,
     )
@@ -53,5 +56,11 @@ async def test_a_section_runs_and_reports(name, tmp_path, monkeypatch):
 
 def test_a_verdict_follows_its_bound():
     bounds = [{"at_least": 2}, {"at_least": 4}, {"at_most": 2}, {"at_most": 4}]
-    verdicts = [ratio_verdict("Speed", 6, 2, "", of="a peer", **bound) for bound in bounds]
+    verdicts = [
+        ratio_verdict("Speed", Ratio.of([6], [2]), of="a peer", **bound) for bound in bounds
+    ]
     assert [verdict.met for verdict in verdicts] == [True, False, False, True]
+
+
+def test_a_ratio_is_not_moved_by_what_slows_both_or_by_one_bad_round():
+    assert Ratio.of([9, 18, 27, 90, 9], [10, 20, 30, 10, 10]) == Ratio(0.9, 0.9, 0.9)

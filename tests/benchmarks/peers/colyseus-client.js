@@ -19,6 +19,7 @@ export async function seat(address, shape, heard) {
       if (health !== known) heard.health(number, health);
       known = health;
     });
+    heard.canPing(() => room.ping(() => {}));
     room.onMessage("refused", (name) => heard.failure(`${name} was refused`));
     room.onDrop((code) => heard.failure(`a connection dropped with ${code}`));
     room.onLeave((code) => heard.failure(`a connection closed with ${code}`));

@@ -62,7 +62,8 @@ class TableRoom extends Room {
   }
 }
 
-const transport = new WebSocketTransport();
+// Its own keepalive is every 3 s by default, which would cost it more than Tablewire's 10 s.
+const transport = new WebSocketTransport({ pingInterval: 10_000 });
 const server = new Server({ transport, greet: false, gracefullyShutdown: false });
 server.define("table", TableRoom);
 await server.listen(0, "127.0.0.1");

@@ -12,6 +12,7 @@ const [peer, address, shapeText] = process.argv.slice(2);
 const shape = JSON.parse(shapeText);
 const { seat } = await import(`./${peer}-client.js`);
 let bytesReceived = 0;
+const pings = [];
 
 function failure(why) {
   console.error(`The load on ${peer} failed: ${why}.`);
@@ -25,6 +26,7 @@ async function openRoom() {
   let seenByAll;
   const send = await seat(address, shape, {
     failure,
+    canPing: (ping) => pings.push(ping),
     bytes(count) {
       bytesReceived += count;
     },
@@ -47,7 +49,7 @@ async function openRoom() {
   };
 }
 
-async function drive(rooms, { seconds, actions, rate }) {
+async function drive(rooms, { seconds, actions, rate, ping_seconds }) {
   const latencies = [];
   let tickets = actions;
   bytesReceived = 0;
@@ -67,7 +69,16 @@ async function drive(rooms, { seconds, actions, rate }) {
     }
   }
 
-  await Promise.all(rooms.map(play));
+  async function beat() {
+    const gap = (ping_seconds * 1000) / pings.length;
+    for (let count = 0; start + count * gap < end; count++) {
+      const wait = start + count * gap - performance.now();
+      if (wait > 0) await sleep(wait);
+      pings[count % pings.length]();
+    }
+  }
+
+  await Promise.all([...rooms.map(play), ping_seconds && beat()]);
   const elapsed = performance.now() - start;
   const cpu = process.cpuUsage(cpuStart);
   latencies.sort((a, b) => a - b);

@@ -33,7 +33,7 @@ class LoadRoom:
         #: When the action that some client has yet to see was sent, by `time.perf_counter`.
         self.waiting_since: float | None = None
         self._steps = cycle(steps)
-        self._sockets: list[ClientConnection] = []
+        self.sockets: list[ClientConnection] = []
         self._readers: list[asyncio.Task[None]] = []
         self._seq = 0
         self._diffs: list[Any] = []
@@ -43,11 +43,11 @@ class LoadRoom:
     def attach(self, socket: ClientConnection, seq: int) -> None:
         """Take over a connection that has the room's state as of `seq`."""
         self._seq = max(self._seq, seq)
-        self._sockets.append(socket)
+        self.sockets.append(socket)
         self._readers.append(asyncio.create_task(self._listen(socket, seq)))
 
     async def close(self) -> None:
-        for socket in self._sockets:
+        for socket in self.sockets:
             socket.transport.abort()
         await asyncio.gather(*self._readers)
 
@@ -56,7 +56,7 @@ class LoadRoom:
         seconds = await self.act(*next(self._steps))
         if not self._diffs[0]:
             raise NothingChanged("An action was accepted, but changed nothing.")
-        if self._diffs.count(self._diffs[0]) != len(self._sockets):
+        if self._diffs.count(self._diffs[0]) != len(self.sockets):
             raise LoadFailed(f"The clients of one room saw different changes at seq {self._seq}.")
         return seconds
 
@@ -72,7 +72,7 @@ class LoadRoom:
         self.bytes_sent += len(frame)
         sent = self.waiting_since = time.perf_counter()
         try:
-            await self._sockets[0].send(frame, text=True)
+            await self.sockets[0].send(frame, text=True)
         except ConnectionClosed:
             # The listener has the server's reason, and fails the wait below with it.
             await self._readers[0]
@@ -102,7 +102,7 @@ class LoadRoom:
             raise LoadFailed(f"A client was sent seq {patch['seq']} in place of {seq}.")
         if seq == self._seq and self._seen_by_all and not self._seen_by_all.done():
             self._diffs.append(patch["ops"])
-            if len(self._diffs) == len(self._sockets):
+            if len(self._diffs) == len(self.sockets):
                 self._seen_by_all.set_result(time.perf_counter())
 
     def _fail(self, error: Exception) -> None:
