@@ -39,6 +39,7 @@ def test_only_the_options_named_change(table):
     assert table.view()["room"]["options"] == {
         "players_may_target": "own",
         "typed_rolls": "gm",
+        "show_odds": True,
         "death_saves": "ask",
         "healing_clears_marks": False,
     }

@@ -44,11 +44,11 @@ class Dice:
             monkeypatch.setattr(Play, name, self._noting(getattr(Play, name)))
 
     def _noting(self, real):
-        def noted(play, faces, typed=None, *, who, purpose):
+        def noted(play, faces, typed=None, *, who, purpose, **more):
             whose = play.rolling_for and (play.rolling_for[0].id, play.rolling_for[1])
             self._faces = list(range(1, faces + 1) if isinstance(faces, int) else faces)
             self._for = (who and who.id, whose, purpose, faces if isinstance(faces, int) else 0)
-            return real(play, faces, typed, who=who, purpose=purpose)
+            return real(play, faces, typed, who=who, purpose=purpose, **more)
 
         return noted
 

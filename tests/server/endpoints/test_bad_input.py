@@ -173,6 +173,9 @@ async def test_near_valid_args_of_every_action(start_host, values, game):
     assert (await room.gm()).state == gm.state
 
 
+MALFORMED = ("unknown_character", "bad_args")
+
+
 @pytest.mark.parametrize("game", installed_games())
 async def test_every_action_as_every_role(start_host, game):
     """Ann owns each character that is named, and Ben none."""
@@ -194,8 +197,9 @@ async def test_every_action_as_every_role(start_host, game):
             args = improviser.args_for(action, anns, gm.seq)
             schema = described["args"]
             args = {k: v for k, v in args.items() if k in (*schema["required"], "actor")}
+            args |= {"seq": gm.seq} if "seq" in args else {}
             needs_actor = described["permission"] == "actor" and not args.get("actor")
-            if not needs_actor and await code(gm, action, args) != "unknown_character":
+            if not needs_actor and await code(gm, action, args) not in MALFORMED:
                 break
         assert await code(gm, action, args) not in ("forbidden", "internal"), action
         names_anns = re.search('"ada"|"bram"', json.dumps(args)) is not None

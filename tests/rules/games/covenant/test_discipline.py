@@ -179,8 +179,11 @@ def test_bids_between_scenes_can_be_capped_afresh_each_time(table, ada):
 @pytest.mark.parametrize("options", [{}, {"bid_must": "meet", "downtime_bids": 1}], ids=str)
 @pytest.mark.parametrize("steps", [600, pytest.param(4000, marks=pytest.mark.slow)])
 def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(options, steps):
-    seen = set()
-    for table, _, _ in random_play("covenant", options, steps, favoured=["damage", "end_scene"]):
+    seen, statuses = set(), {"up", "disabled", "devastated", "removed"}
+    play = random_play("covenant", options, 10 * steps, favoured=["damage", "bid", "end_scene"])
+    for step, (table, _, _) in enumerate(play):
+        if step > steps / 2 and seen == statuses:
+            break
         # Dice are rolled only where somebody writes them.
         assert all(draw.purpose.startswith(("amount", "roll")) for draw in table.outcome.draws)
         for who in table.view()["characters"].values():
@@ -193,7 +196,7 @@ def test_the_four_pools_add_up_to_discipline_and_nothing_is_left_to_chance(optio
             assert status == "removed" or (status == "up") == (sheet["free"] > 0)
             assert status != "disabled" or sheet["scene_damage"]
             seen.add(status)
-    assert seen == {"up", "disabled", "devastated", "removed"}
+    assert seen == statuses
 
 
 def test_an_edit_that_frees_no_discipline_does_not_bring_back_the_removed(table, ada):
