@@ -55,7 +55,7 @@ async def test_the_panel_mounts_anywhere_and_no_style_passes_in_or_out(
     (tmp_path / "module.js").write_text(
         f'import {{ connect }} from "{link.server}/client.js";\n'
         f'const [element, table] = [place, await connect("{link}")];\n'
-        f"{example(1, link.server)}\nwindow.panel = panel;"
+        f"{example(-1, link.server)}\nwindow.panel = panel;"
     )
     guest = await visit(their_site)
     theirs = guest.page.locator("#theirs")

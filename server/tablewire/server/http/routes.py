@@ -11,6 +11,7 @@ from tablewire.protocol.links import origin_of
 from tablewire.protocol.quoting import quoted
 from tablewire.server.http import foundry
 from tablewire.server.http.health import Health
+from tablewire.server.http.npm import package
 from tablewire.server.http.site import site
 from tablewire.server.settings import Settings
 
@@ -52,6 +53,8 @@ async def respond(request: Request, health: Health, settings: Settings) -> Respo
         response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
     elif path == f"/foundry/{foundry.ARCHIVE}":
         response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
+    elif path == f"/{package.NAME}.tgz":
+        response = _response(HTTPStatus.OK, package.tarball(), "application/gzip")
     else:
         response = _file(request, path)
     if request.method == "HEAD":

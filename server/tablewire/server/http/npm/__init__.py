@@ -1,0 +1,1 @@
+"""The JavaScript client as an npm package, with types for the installed games."""
