@@ -1,6 +1,7 @@
 import pytest
 
 from tablewire.protocol import Forbidden, UnknownCharacter
+from tablewire.rules.odds import budget
 from tests.support.tabletop import ANN, WATCHER, Tabletop
 
 
@@ -58,3 +59,23 @@ def test_a_turn_that_reaches_a_secret_sheet_has_no_odds_for_a_player(table):
     table.do("start_combat")
     with pytest.raises(Forbidden):
         table.odds("next_turn", by=ANN)
+
+
+def test_the_number_of_samples_does_not_count_the_hidden(table, monkeypatch):
+    monkeypatch.setattr(budget, "STEPS", 5_000)
+    alone = table.odds("damage", by=ANN, targets=["ada"], dice="20d100")
+    table.do("add_character", name="Lurker", count=8, visibility="hidden")
+    assert not alone["exact"]
+    assert table.odds("damage", by=ANN, targets=["ada"], dice="20d100") == alone
+
+
+def test_the_odds_of_the_next_turn_do_not_show_that_someone_hidden_has_it(table):
+    for key, initiative in (("ada", 20), ("bram", 5)):
+        table.do("set_initiative", target=key, value=initiative)
+    table.do("add_condition", targets=["bram"], name="Burning", ongoing={"dice": "1d2"})
+    table.do("start_combat")
+    alone = table.odds("next_turn", by=ANN)
+    lurker = table.add("Lurker", owner=None, visibility="hidden")
+    table.do("set_initiative", target=lurker, value=10)
+    assert list(alone["characters"]) == ["bram"]
+    assert table.odds("next_turn", by=ANN) == alone

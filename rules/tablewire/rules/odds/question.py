@@ -69,15 +69,19 @@ def _allowed_action(game: Game[Any], table: Table, by: Viewer, request: Odds) ->
 
 
 def _characters_kept(table: Table, by: Viewer, action: Action, request: Odds) -> dict[str, None]:
-    """A player's end of a round is played without the secret sheets, so none shows in it."""
+    """A player's question is played without the hidden, and a round's end without secret sheets.
+
+    Otherwise they would show in a refusal, or in how many samples the budget allows.
+    """
     for key in request.only or ():
         if key not in table.characters or by.sight(table.characters[key]) == "hidden":
             raise UnknownCharacter(f"There is no character {quoted(key)}.", field="only")
     wanted = {*(request.only or table.characters), *(key for _, key in characters_named(action))}
+    left_out = ("hidden", "summary") if request.action == "end_round" else ("hidden",)
     return {
         key: None
         for key, who in table.characters.items()
-        if key in wanted and (request.action != "end_round" or by.sight(who) == "full")
+        if key in wanted and by.sight(who) not in left_out
     }
 
 
