@@ -1,5 +1,7 @@
 """Creatures from other programs, as they arrive in a room of the fifth edition."""
 
+import json
+
 import pytest
 
 from tests.support.rosters import PARTY, SAMPLES, empty, exported, imported, plan, problems
@@ -40,6 +42,45 @@ def test_a_hero_makes_death_saves_even_before_a_player_claims_them():
     assert (zoe.armor_class, zoe.initiative_bonus, zoe.constitution_save) == (18, 4, 5)
     assert (zoe.hit_dice, zoe.dies_at_zero) == ({"d10": 3, "d6": 2}, False)
     assert plan(sample("foundry-hero"), empty("srd5")).report["unused"] == []
+
+
+def actor(*, bonus="", flag=None, rules="2014"):
+    """Dexterity gives +2, and level 5 a proficiency bonus of +3."""
+    changes = [{"key": f"flags.dnd5e.{flag}", "value": "true"}]
+    system = {
+        "abilities": {"con": {"value": 10}, "dex": {"value": 14}},
+        "attributes": {"hp": {"value": 9, "max": 9}, "init": {"bonus": bonus}},
+        "traits": {"dr": {"value": []}},
+    }
+    items = [
+        {"type": "class", "system": {"levels": 5, "source": {"rules": rules}}},
+        {"type": "feat", "effects": [{"transfer": True, "changes": changes}]},
+    ]
+    return json.dumps({"name": "Ada", "system": system, "items": items})
+
+
+@pytest.mark.parametrize(
+    ("differences", "initiative"),
+    [
+        ({"bonus": "@prof * 2"}, 8),
+        ({"bonus": "1 + 2*@abilities.dex.mod"}, 7),
+        ({"bonus": "@prof * 1d4"}, 2),
+        ({"flag": "initiativeAlert"}, 7),
+        ({"flag": "initiativeAlert", "rules": "2024"}, 5),
+        ({"flag": "jackOfAllTrades"}, 3),
+        ({"flag": "jackOfAllTrades", "rules": "2024"}, 2),
+        ({"flag": "remarkableAthlete"}, 4),
+    ],
+)
+def test_an_actors_initiative_has_its_expertise_and_features(differences, initiative):
+    assert imported(actor(**differences), empty("srd5"))["Ada"].initiative_bonus == initiative
+
+
+def test_six_saves_of_zero_are_no_saves():
+    abilities = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+    record = {"name": "Yak", "hit_points": 15, "ability_score_constitution": 14}
+    record |= {f"saving_throw_{ability}": 0 for ability in abilities}
+    assert imported(json.dumps([record]), empty("srd5"))["Yak"].constitution_save == 2
 
 
 def test_a_spreadsheet_of_plain_health_needs_no_word_of_the_game():

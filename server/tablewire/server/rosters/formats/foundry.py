@@ -6,6 +6,7 @@ initiative and saves are worked out here from its abilities, items and standing 
 
 import re
 from collections import Counter
+from math import prod
 from typing import Any
 
 from tablewire.server.rosters.formats.creatures import (
@@ -22,6 +23,8 @@ from tablewire.server.rosters.formats.creatures import (
 from tablewire.server.rosters.roster import Cell
 
 _BARS = ("attributes.hp", "health", "hp", "attributes.health")
+_INITIATIVE_BONUS = "attributes.init.bonus"
+_ALERT_IN_2014 = 5
 _MOST_DEXTERITY = {"light": 99, "medium": 2, "heavy": 0}
 # Each way to reckon armour class without armour: its base, and the abilities added to it.
 _UNARMOURED = {
@@ -73,11 +76,7 @@ class _Dnd5e:
     def read(self) -> None:
         found, root = self._found, self._root
         found.figure("armor_class", f"{root}.attributes.ac", self._armour_class())
-        ability = text_at(self._system, "attributes.init.ability") or "dex"
-        initiative = self._modifier(ability) + self._bonus(
-            "attributes.init.bonus", "initiative_bonus"
-        )
-        found.figure("initiative_bonus", f"{root}.attributes.init", initiative)
+        found.figure("initiative_bonus", f"{root}.attributes.init", self._initiative())
         save = self._modifier("con") + self._bonus(
             "abilities.con.bonuses.save", "constitution_save"
         )
@@ -100,7 +99,31 @@ class _Dnd5e:
         level = sum(number_at(one, "levels") or 0 for one in self._classes)
         return 2 + (max(level or number_at(self._system, "details.cr") or 1, 1) - 1) // 4
 
+    def _initiative(self) -> int:
+        ability = text_at(self._system, "attributes.init.ability") or "dex"
+        checks = (f"abilities.{ability}.bonuses.check", "bonuses.abilities.check")
+        bonuses = (self._bonus(one, "initiative_bonus") for one in (*checks, _INITIATIVE_BONUS))
+        return self._modifier(ability) + sum(bonuses) + self._initiative_from_features()
+
+    def _initiative_from_features(self) -> int:
+        """The world's edition is not exported, so the hero's classes must tell it."""
+        is_alert, proficiency = self._has_flag("initiativeAlert"), self._proficiency()
+        if any(text_at(one, "source.rules") == "2024" for one in self._classes):
+            return proficiency if is_alert else 0
+        half = proficiency // 2 if self._has_flag("jackOfAllTrades") else 0
+        if self._has_flag("remarkableAthlete"):
+            half = (proficiency + 1) // 2
+        return half + (_ALERT_IN_2014 if is_alert else 0)
+
+    def _has_flag(self, name: str) -> bool:
+        key = f"flags.dnd5e.{name}"
+        values = [str(at(self._found.entry, key)), *self._changes_to(key)]
+        return values[-1].casefold() in ("true", "1")
+
     def _effects_on(self, path: str) -> list[str]:
+        return self._changes_to(f"{self._root}.{path}")
+
+    def _changes_to(self, key: str) -> list[str]:
         """Give the values that effects which are switched on have for a field."""
         effects = list(list_at(self._found.entry, "effects"))
         # Before Foundry 11, an actor had its own copy of each of its items' effects.
@@ -114,23 +137,25 @@ class _Dnd5e:
             for effect in effects
             if not at(effect, "disabled")
             for change in list_at(effect, "changes")
-            if at(change, "key") == f"{self._root}.{path}"
+            if at(change, "key") == key
         ]
 
     def _bonus(self, path: str, field: str) -> int:
         total = 0
         for formula in [at(self._system, path), *self._effects_on(path)]:
             for term in filter(None, map(str.strip, str(formula or "")[:200].split("+"))):
-                if ability := re.fullmatch(r"@abilities\.(\w+)\.mod", term):
-                    total += self._modifier(ability[1])
-                elif term in ("@prof", "@attributes.prof"):
-                    total += self._proficiency()
-                elif (number := as_number(term)) is not None:
-                    total += number
+                factors = [self._factor(factor.strip()) for factor in term.split("*", 1)]
+                if None not in factors:
+                    total += prod(factor or 0 for factor in factors)
                 else:
                     said = f"has a bonus of {term} to {field.replace('_', ' ')}, which is left out"
                     self._found.notices.append((said, field))
         return total
+
+    def _factor(self, text: str) -> int | None:
+        if ability := re.fullmatch(r"@abilities\.(\w+)\.mod", text):
+            return self._modifier(ability[1])
+        return self._proficiency() if text in ("@prof", "@attributes.prof") else as_number(text)
 
     def _armour_class(self) -> int | None:
         ways = [

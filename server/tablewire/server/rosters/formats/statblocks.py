@@ -19,6 +19,7 @@ from tablewire.server.rosters.formats.creatures import (
 )
 from tablewire.server.rosters.roster import Cell, unreadable
 
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _SAVED = re.compile(r"(ImprovedInitiative\.)?(Creatures|PersistentCharacters|PlayerCharacters)\..+")
 
 
@@ -79,8 +80,13 @@ def read_open5e(record: Any) -> Creature | None:
     if initiative is None:
         initiative = modifier(number_at(entry, score("dexterity")))
     found.figure("initiative_bonus", "initiative_bonus", initiative)
-    save = first("saving_throw_constitution", "saving_throws.constitution", "constitution_save")
-    found.constitution(score("constitution"), number_at(entry, save))
+    saves = {
+        one: number_at(entry, first(f"saving_throw_{one}", f"saving_throws.{one}", f"{one}_save"))
+        for one in _ABILITIES
+    }
+    # Some records have six zeros where the others have nothing.
+    is_blank = set(saves.values()) == {0}
+    found.constitution(score("constitution"), None if is_blank else saves["constitution"])
     found.hit_dice("hit_dice")
     for field in DEFENCES:
         path = first(f"damage_{field}", f"resistances_and_immunities.damage_{field}")
