@@ -30,6 +30,24 @@ def test_temporary_points_keep_the_larger_unless_the_owner_replaces_them(table, 
     assert table[ada].temp_hp == 3
 
 
+def test_temporary_points_can_be_rolled(table, ada):
+    table.will_roll(3)
+    table.do("grant_temporary", targets=[ada], dice="1d4+4")
+    assert table.said() == ["Ada gains 7 temporary HP (1d4+4 = 7)."]
+    table.do("grant_temporary", targets=[ada], dice="1d4+4", rolls=[1])
+    assert table.said() == ["Ada keeps 7 temporary HP rather than take 5 (1d4+4 = 5)."]
+    assert table.fault("grant_temporary", targets=[ada], dice="1d4", amount=2) == "dice"
+    assert table.fault("grant_temporary", targets=[ada], dice="1d4", rolls=[5]) == "rolls"
+
+
+def test_a_player_who_rolls_them_for_a_monster_sees_only_the_dice(table):
+    ogre = table.add("Ogre", owner=None, temp_hp=9)
+    table.will_roll(3)
+    table.do("grant_temporary", by=BEN, targets=[ogre], dice="1d4+4")
+    assert table.said(BEN) == ["The dice are 1d4+4: 3 + 4 = 7.", "Ogre is bolstered."]
+    assert table.said(ANN) == ["Ogre is bolstered."]
+
+
 def test_temporary_points_wake_nobody(table, dying):
     table.do("grant_temporary", targets=[dying], amount=9)
     assert table[dying].status == "dying"

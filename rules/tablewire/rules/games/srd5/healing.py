@@ -4,7 +4,22 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from tablewire.rules import TARGETS_CHOICE, Action, Amount, Between, Positive, Targets, moved
+from tablewire.protocol import BadArgs
+from tablewire.rules import (
+    TARGETS_CHOICE,
+    UNSET,
+    Action,
+    Amount,
+    Between,
+    Dice,
+    DiceText,
+    Positive,
+    Targets,
+    TypedDice,
+    Unless,
+    Unset,
+    moved,
+)
 from tablewire.rules.games.srd5.health import heal
 from tablewire.rules.games.srd5.sheet import FATAL_EXHAUSTION, Creature, Play, capped
 
@@ -32,19 +47,31 @@ class GrantTemporary(Action):
     targeting = True
 
     targets: Targets
-    amount: Amount
+    amount: Annotated[Amount | Unset, Unless(("dice",))] = UNSET
     replace: Annotated[bool | None, TARGETS_CHOICE, "Take the new ones even if they are fewer."] = (
         None
     )
+    dice: Annotated[DiceText | None, "In place of `amount`: 1d4+4, rolled once for all."] = None
+    rolls: TypedDice = None
 
     def apply(self, play: Play) -> None:
-        for who in play.each(self.targets):
+        if self.dice and self.amount is not UNSET:
+            raise BadArgs("Give either amount or dice, not both.", field="dice")
+        dice = Dice.parse(self.dice or str(self.amount))
+        dice.check(self.rolls)
+        targets = play.each(self.targets)
+        rolled = dice.roll(play, self.rolls, purpose="amount")
+        if rolled and play.by.sight(targets[0]) != "full":
+            play.confide("roll", f"The dice are {dice}: {dice.worked(rolled)}")
+        amount = max(dice.total(rolled), 0)
+        how = f" ({dice} = {dice.total(rolled)})" if self.dice else ""
+        for who in targets:
             had = who.sheet.temp_hp
-            temp = self.amount if self.replace else max(had, self.amount)
-            if temp != self.amount:
-                full = f"keeps {had} temporary HP rather than take {self.amount}"
+            temp = amount if self.replace else max(had, amount)
+            if temp != amount:
+                full = f"keeps {had} temporary HP rather than take {amount}{how}"
             else:
-                full = f"gains {temp} temporary HP" + (f" in place of {had}" if had else "")
+                full = f"gains {temp} temporary HP{how}" + (f" in place of {had}" if had else "")
             play.tell(
                 play.write(who, temp_hp=temp), "temporary", "is bolstered", full, temp_hp=temp
             )
