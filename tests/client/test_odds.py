@@ -26,6 +26,20 @@ async def test_the_terminal_puts_the_odds_in_words(gm):
     assert "Ada" in await completions(gm, "odds damage a")
 
 
+async def test_the_next_rounds_have_their_turns(tablewire_new_room, sit):
+    gm = sit(await (await tablewire_new_room("srd5")).gm())
+    await type_in(
+        gm,
+        "add character Ogre",
+        "add character Ada hp=0 death_failures=2 dies_at_zero=no",
+        "set initiative ogre 20",
+        "set initiative ada 10",
+        "start combat",
+    )
+    assert "dying 25%, dead 68%" in await type_in(gm, "odds end round repeat=2")
+    assert "change nobody" in await type_in(gm, "odds end round repeat=2 whole_round=no")
+
+
 @pytest.mark.parametrize("line", ["odds", "odds table", "odds undo 1"])
 async def test_odds_need_an_action(gm, line):
     with pytest.raises(ParseError, match="Put an action after odds"):

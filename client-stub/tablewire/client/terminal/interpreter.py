@@ -192,6 +192,9 @@ class Interpreter:
             raise ParseError("Put an action after odds, such as: odds damage ada 2d6.")
         state, schema = self.table.state, odds.with_its_args(self.commands[name]["args"])
         args = read_args(schema, rest, state, self.table.seat["id"])
+        if name == "end_round" and "repeat" in args:
+            # Whoever asks about the next rounds means their turns too, which bring saves and harm.
+            args.setdefault("whole_round", True)
         for line in odds.described(await self.table.odds(name, **args), state):
             self.console.print(display.plain(f"   ?  {line}", "italic"))
 
