@@ -80,7 +80,9 @@ async def test_a_recap_is_the_sum_of_what_its_reader_saw(start_host, system, see
         for (_, old), (seq, new) in pairwise(views.items()):
             for key, who in new["characters"].items():
                 was, now = old["characters"].get(key, {}).get("bar"), who.get("bar")
-                if was and now and not (actions[seq] in _EDITS and was["max"] != now["max"]):
+                if not (was and now) or now["max"] == now["value"] < was["value"]:
+                    continue
+                if not (actions[seq] in _EDITS and was["max"] != now["max"]):
                     net.setdefault(key, []).append(now["value"] - was["value"])
         expected = {
             key: (-sum(n for n in steps if n < 0), sum(n for n in steps if n > 0))

@@ -52,6 +52,18 @@ async def test_a_new_level_is_no_healing(party):
     assert figures(await recap(gm)) == {"ada": (0, 0)}
 
 
+async def test_a_falling_maximum_is_no_hit(host):
+    gm = await (await host.room("srd5", edition="2014")).gm()
+    await gm.do("add_character", name="Ada", id="ada", sheet={"max_hp": 40})
+    await start(gm)
+    await harm(gm, "ada", 3)
+    await harm(gm, "ada", 10, "lower_maximum")
+    await gm.do("exhaust", targets=["ada"], levels=4)
+    story = await recap(gm)
+    assert (figures(story), story["biggest_hit"]["amount"]) == ({"ada": (3, 0)}, 3)
+    assert health(story, "ada") == [40, 37, 30, 15]
+
+
 async def test_what_was_undone_or_amended_counts_as_it_now_stands(party):
     _, gm, ann = party
     before = await harm(gm, "ada", 1)

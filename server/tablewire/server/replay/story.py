@@ -115,6 +115,9 @@ class Story:
         if before.value == after.value or (step.action in _EDITS and before.max != after.max):
             return
         part.is_in_it, lost = True, before.value - after.value
+        if lost > 0 and after.value == after.max and not _is_hit(step, key):
+            # Nor is it harm when a falling maximum takes the health above it.
+            return
         part.taken = (part.taken or 0) + max(lost, 0)
         part.healed = (part.healed or 0) + max(-lost, 0)
         part.biggest_hit = max(part.biggest_hit or 0, lost)
@@ -144,6 +147,10 @@ class Story:
             turn = {"fight": fight.start, "round": fight.round_after(seq), "character": turn_of}
             if not self._turns or self._turns[-1] | turn != self._turns[-1]:
                 self._turns.append({"seq": seq} | turn)
+
+
+def _is_hit(step: Step, key: str) -> bool:
+    return any(event["kind"] == "damage" and key in event["characters"] for event in step.events)
 
 
 def last_seen(who: JsonObject) -> JsonObject:
