@@ -82,7 +82,9 @@ async def test_it_installs_and_opens_offline_with_the_last_state_marked_old(
 
 
 @pytest.mark.parametrize("meanwhile", ["a hit", "a cut", "an invite"])
-async def test_the_room_is_joined_while_the_script_is_on_its_way(room, other, wire, visit, meanwhile):
+async def test_the_room_is_joined_while_the_script_is_on_its_way(
+    room, other, wire, visit, meanwhile
+):
     gm, routes = await visit("about:blank"), []
     await gm.page.route("**/main.js", lambda route: routes.append(route))
     link = room.links.invite if meanwhile == "an invite" else room.links.gm

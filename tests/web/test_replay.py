@@ -68,7 +68,10 @@ async def test_a_gm_downloads_the_players_version_unless_they_ask_for_their_own(
     await gm.check_accessible()
     name, text = await download(gm, "Markdown")
     assert name.endswith(" fight 1.md")
-    assert text.splitlines()[-1] == (await table.recap(players=True, format="markdown")).splitlines()[-1]
+    assert (
+        text.splitlines()[-1]
+        == (await table.recap(players=True, format="markdown")).splitlines()[-1]
+    )
     assert "Lurker" not in text
     await gm.dialog.get_by_label("Players' version").uncheck()
     name, text = await download(gm, "CSV")

@@ -51,9 +51,13 @@ async def test_a_flood_is_cut_off_unread(start_host, monkeypatch, frame, says_he
     await gm.do("end_round")
 
 
-async def test_a_long_backlog_that_is_resent_at_once_gets_its_first_burst_answered(start_host):
+async def test_a_long_backlog_that_is_resent_at_once_gets_its_first_burst_answered(
+    start_host, monkeypatch
+):
     room = await (await start_host(rate_limit=1)).room()
     gm = await room.gm()
+    # As on a slow disk, the answers take longer than a flood is given.
+    monkeypatch.setattr(limited, "CLOSE_SECONDS", 0.02)
     requests = ({"type": "action", "id": str(n), "action": "end_round"} for n in range(1_200))
     frames = (Frame(Opcode.TEXT, json.dumps(request).encode()) for request in requests)
     gm.socket.transport.write(b"".join(frame.serialize(mask=True) for frame in frames))

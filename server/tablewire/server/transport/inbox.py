@@ -34,6 +34,10 @@ class Inbox:
         self._ended = False
         self._reader: asyncio.Future[None] | None = None
 
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._messages)
+
     def put(self, frame: Frame) -> None:
         """Raises `UnicodeDecodeError` for text that is not UTF-8."""
         if self._ended:

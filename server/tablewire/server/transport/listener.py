@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 KEEPALIVE_SECONDS = 10.0
 _LOOKS_A_KEEPALIVE = 10
 _SET_UP_SECONDS = 0.001
+# This would cut a slow download short, so it is left to each socket's own deadline to end it.
+_TLS_SHUTDOWN_SECONDS = 3600.0
 
 # Gives a response, or None to let the websocket open.
 Respond = Callable[[Request], Awaitable[Response | None]]
@@ -49,7 +51,7 @@ class Listener:
             settings.port,
             ssl=settings.tls,
             ssl_handshake_timeout=settings.hello_seconds if settings.tls else None,
-            ssl_shutdown_timeout=CLOSE_SECONDS if settings.tls else None,
+            ssl_shutdown_timeout=_TLS_SHUTDOWN_SECONDS if settings.tls else None,
             backlog=limits.CONNECTIONS,
         )
         port: int = self._server.sockets[0].getsockname()[1]

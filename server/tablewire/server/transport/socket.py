@@ -99,9 +99,12 @@ class Socket(asyncio.Protocol):
         """Send an HTTP response or, given none, try to open a websocket."""
         protocol = self._protocol
         if protocol.state is State.CONNECTING and not protocol.close_expected():
-            protocol.send_response(response or protocol.accept(request))
-            if protocol.state is not State.CONNECTING:
-                self._cancel_deadline()
+            response = response or protocol.accept(request)
+            protocol.send_response(response)
+            self._cancel_deadline()
+            if protocol.state is State.CONNECTING:
+                reading_seconds = len(response.body) / limits.SLOWEST_DOWNLOAD_BYTES_A_SECOND
+                self._abort_in(self._open_seconds + reading_seconds)
             self._flush()
 
     def identify_client(self, forwarded: Sequence[str]) -> None:
@@ -233,7 +236,9 @@ class Socket(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         self.is_backed_up = True
-        self.backlog.paused(self)
+        # Any other socket has a deadline of its own.
+        if self.is_open:
+            self.backlog.paused(self)
 
     def resume_writing(self) -> None:
         self.is_backed_up = False
@@ -256,14 +261,20 @@ class Socket(asyncio.Protocol):
         if self._flooding:
             return
         if not self.limiter.frames.take(self._key):
-            # The drop waits, so that the requests already read get their answers, and then 4429.
             self._flooding = True
-            asyncio.get_running_loop().call_later(CLOSE_SECONDS, self.drop, "flooding")
+            asyncio.get_running_loop().call_later(CLOSE_SECONDS, self._drop_for_flooding)
         elif frame.opcode in _DATA:
             try:
                 self.inbox.put(frame)
             except UnicodeDecodeError as error:
                 self.fail(CloseCode.INVALID_DATA, f"{error.reason} at position {error.start}")
+
+    def _drop_for_flooding(self) -> None:
+        """The requests already read first get their answers, and then 4429."""
+        if self.inbox.has_waiting and not self.closed.done():
+            asyncio.get_running_loop().call_later(CLOSE_SECONDS, self._drop_for_flooding)
+        else:
+            self.drop("flooding")
 
     def _flush(self) -> None:
         """Write what the library has to send, and follow it into any new state."""
@@ -292,7 +303,8 @@ class Socket(asyncio.Protocol):
 
     def _limit_kernel_buffer(self) -> None:
         """The kernel would take megabytes for each socket, and hide a slow reader's progress."""
-        if option := getattr(socket, "TCP_NOTSENT_LOWAT", None):
+        # Under TLS, the socket may be gone a moment before the transport says so.
+        raw = self.transport.get_extra_info("socket")
+        if raw and (option := getattr(socket, "TCP_NOTSENT_LOWAT", None)):
             with suppress(OSError):
-                raw = self.transport.get_extra_info("socket")
                 raw.setsockopt(socket.IPPROTO_TCP, option, _KERNEL_UNSENT_BYTES)
