@@ -98,3 +98,23 @@ async def test_completion_knows_the_phrases(table):
 async def test_the_heading_leaves_out_counters_that_only_guard(tablewire_new_room, sit):
     gm = sit(await (await tablewire_new_room("aal")).gm())
     assert roster.heading(gm.table.state).plain == "Stub table · round 1 · period game · 0:00"
+
+
+async def test_undo_takes_back_a_players_next_though_a_hidden_one_got_the_turn(
+    tablewire_room, table
+):
+    gm, ann = table
+    await type_in(gm, "next", "edit goblin 1 visibility=hidden")
+    await tablewire_room.settle()
+    printed = await type_in(ann, "damage 2", "next")
+    assert "Ada ends the turn" in printed
+    assert "Goblin" not in await type_in(ann, "undo") + printed
+    assert healths(ann, "Ada") == [18]
+    assert roster.turn_line(ann.table.state).plain.startswith("Ada's turn")
+
+
+async def test_only_a_changed_amount_shows_its_sum(table):
+    gm, _ = table
+    printed = await type_in(gm, "damage goblin 1, goblin 2 6 halved=goblin 2")
+    assert "Goblin 1 takes 6: " in printed
+    assert "Goblin 2 takes 3 (6, halved): " in printed

@@ -3,6 +3,7 @@
 import pytest
 
 from tablewire.client.terminal.words import ParseError
+from tablewire.protocol import BadArgs
 from tests.support.terminal import completions, healths, named, type_in
 
 
@@ -32,6 +33,8 @@ async def test_one_hit_of_several_types(gm, hit):
     ("hit", "why"),
     [
         ("7 fier", "did you mean fire"),
+        ("7 2", "“2” is left over"),
+        ("1d4 fire 2", "“2” is left over"),
         ("7 fire and 6", "left over"),
         ("7 and 6 poison", "left over|no character"),
         ("7 fire and 6 posion", "left over"),
@@ -50,3 +53,23 @@ async def test_a_flag_of_two_words(gm):
 
 async def test_the_games_conditions_are_completed(gm):
     assert await completions(gm, "add condition goblin 1 para") == ["Paralyzed"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "health"),
+    [
+        ("7 piercing and 6 poison", "4 fire", 46),
+        ("7 piercing and 6 poison", "4 fire and 2 poison", 45),
+        ("2d6 fire", "4 fire and 2 poison", 45),
+    ],
+)
+async def test_a_hit_is_amended_by_typing_it_again(gm, wrong, right, health):
+    hit = await gm.run(f"damage goblin 1 {wrong}")
+    await gm.run(f"amend {hit.seq} damage goblin 2 {right}")
+    assert healths(gm, "Goblin 1", "Goblin 2") == [50, health]
+
+
+async def test_an_amend_does_not_guess_which_part_an_amount_is_for(gm):
+    hit = await gm.run("damage goblin 1 7 piercing and 6 poison")
+    with pytest.raises(BadArgs, match="With parts"):
+        await gm.run(f"amend {hit.seq} amount=3")

@@ -13,6 +13,7 @@ from tablewire.client.terminal.commands import (
     split_args,
 )
 from tablewire.client.terminal.names import Names
+from tablewire.client.terminal.parts import is_parts
 from tablewire.client.terminal.values import dice_in_place_of
 from tablewire.client.terminal.words import ParseError, Word, joined, keyword, quote_if_needed
 from tablewire.protocol import View
@@ -28,12 +29,15 @@ def read_rewording(
     unwanted = [word for key, value in named if key.is_bare("without") for word in value]
     named = [pair for pair in named if not pair[0].is_bare("without")]
     # An object such as `sheet` is replaced whole, so one field is changed in a copy of it.
-    new = deepcopy(old) | (read_bare(schema, bare, named, state, None) if bare else {})
+    retyped = read_bare(schema, bare, named, state, None) if bare else {}
+    new = deepcopy(old) | retyped
     add_named(new, schema, named, state)
     for word in unwanted:
         if not word.is_bare(",", "and"):
             _remove(new, schema, word, Names(state))
     _drop_what_is_replaced(schema, old, new)
+    if is_parts(parts := schema["properties"].get("parts", {})) and "parts" in new:
+        _keep_one_form_of_the_hit(parts, old, new, is_retyped=bool(retyped))
     args = {name: value for name, value in new.items() if name not in old or old[name] != value}
     without = [name for name in old if name not in new]
     # With neither `args` nor `without`, an amend would take the action back.
@@ -78,6 +82,21 @@ def _drop_what_is_replaced(schema: JsonObject, old: JsonObject, new: JsonObject)
             new[name] = [key for key in new[name] if key in new[field["x-among"]]]
         if isinstance(old.get(name), dict) and isinstance(new.get(name), dict):
             _drop_what_is_replaced(field, old[name], new[name])
+
+
+def _keep_one_form_of_the_hit(
+    parts: JsonObject, old: JsonObject, new: JsonObject, *, is_retyped: bool
+) -> None:
+    """Parts take the place of an amount and type, and a line typed again that of the parts.
+
+    A bare `amount=3` could be meant for one of the parts, so it is left for the server to refuse.
+    """
+    single = new.keys() & parts["items"]["properties"].keys()
+    if "parts" not in old:
+        for name in single & old.keys():
+            del new[name]
+    elif is_retyped and single:
+        del new["parts"]
 
 
 def _pairs(prefix: str, schema: JsonObject, values: JsonObject, names: Names) -> Iterator[str]:

@@ -90,12 +90,10 @@ def read_args(
 ) -> JsonObject:
     bare, named = split_args(schema, words)
     bare += _visibility_after_a_template(schema, named, state)
-    parts = schema["properties"].get("parts", {})
-    bare, further = split_off_parts(parts, bare) if is_parts(parts) else (bare, [])
     args = read_bare(schema, bare, named, state, seat)
+    if "parts" in args and any(key.is_bare("parts") for key, _ in named):
+        raise ParseError("Give each part once: 1d8+4 piercing and 3d6 poison.")
     add_named(args, schema, named, state)
-    if further:
-        gather_parts(args, parts, further, Names(state))
     for name, field in schema["properties"].items():
         if is_members(field) and name not in args:
             raise ParseError("List its members after the word with: with 3 Goblin, Ogre hidden.")
@@ -119,7 +117,19 @@ def _visibility_after_a_template(schema: JsonObject, named: Named, state: View) 
 def read_bare(
     schema: JsonObject, bare: Sequence[Word], named: Named, state: View, seat: str | None
 ) -> JsonObject:
-    """Read the words that have no `name=`. An arg that a named one excuses may be left out."""
+    """Read the words that have no `name=`."""
+    parts = schema["properties"].get("parts", {})
+    bare, further = split_off_parts(parts, bare) if is_parts(parts) else (bare, [])
+    args = _read_in_order(schema, bare, named, state, seat)
+    if further:
+        gather_parts(args, parts, further, Names(state))
+    return args
+
+
+def _read_in_order(
+    schema: JsonObject, bare: Sequence[Word], named: Named, state: View, seat: str | None
+) -> JsonObject:
+    """An arg that a named one excuses may be left out."""
     given = {keyword(key.path[0]) for key, _ in named}
     fields = {name: field for name, field in schema["properties"].items() if name not in given}
     order = [name for name in positional_args(schema) if name in fields]

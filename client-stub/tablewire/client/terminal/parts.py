@@ -46,6 +46,6 @@ def gather_parts(
 ) -> None:
     """The amount and type that were read as args become the first of `parts`."""
     first = {name: args.pop(name) for name in schema["items"]["properties"] if name in args}
-    if "parts" in args or "type" not in first:
+    if "type" not in first:
         raise ParseError("Give each part its amount and type: 1d8+4 piercing and 3d6 poison.")
     args["parts"] = [first, *(part for one in further for part in read_parts(schema, one, names))]

@@ -43,6 +43,8 @@ class PositionalReader:
         self._fields = fields
         self._optional = {name: field for name, field in fields.items() if name not in positional}
         self._names = names
+        # In "damage ada 1 2" the 2 is a slip, and must not become a soak or a reduction.
+        self._takes_more_numbers = "amount" not in positional
 
     def read(self, order: list[str], words: Sequence[Word]) -> JsonObject:
         """Read the args in `order`, and then any optional ones. Every word must be used."""
@@ -133,6 +135,6 @@ class PositionalReader:
             takes_a_number = is_number(field) and field.get("x-given-by") != "gm"
             if type_of(field) == "boolean" and keyword(word.text) == name:
                 yield name, True
-            elif choices_of(field) or takes_a_number:
+            elif choices_of(field) or (takes_a_number and self._takes_more_numbers):
                 with suppress(ParseError):
                     yield name, read_value(name, field, [word], self._names)

@@ -131,7 +131,7 @@ class TurnStarted:
 
 @frozen
 class TurnEnded:
-    """The turn is given to nobody."""
+    """The turn is given to nobody, or to one whom the players cannot see."""
 
 
 @frozen

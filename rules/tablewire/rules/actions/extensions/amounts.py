@@ -66,7 +66,8 @@ class WithAmounts(Extension):
         for (share, how), targets in self._groups(amount).items():
             began = len(play.events)
             result |= self._deal(play, share, targets)
-            _show_the_sum(play, began, targets, share, ", ".join([sum_shown, *how]))
+            if how or dice is not None:
+                _show_the_sum(play, began, targets, share, ", ".join([sum_shown, *how]))
         if dice is not None and values:
             self._report_dice(play, first_event, rolled, f"{dice}: {dice.worked(values)}")
         return result

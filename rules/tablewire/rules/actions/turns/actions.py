@@ -31,8 +31,12 @@ class NextTurn(Action):
 
     def apply(self, play: AnyPlay) -> None:
         self._check(play)
+        ending = whose_turn(play)
         end_turn(play)
         if who := next_to_act(play):
+            if ending and who.visibility == "hidden":
+                # Players would get no event at all: no answer to their press, and none to undo.
+                play.tell(play[ending.id], "turn_ended", "ends the turn")
             start_turn(play, who)
             return
         try:
