@@ -46,6 +46,11 @@ async def test_a_slip_is_refused_and_not_guessed_at(gm, hit, why):
         await gm.run(f"damage goblin 1 {hit}")
 
 
+async def test_defences_are_for_the_whole_hit(gm):
+    await type_in(gm, "damage goblin 1 4 piercing and 6 poison defences=vulnerability")
+    assert healths(gm, "Goblin 1") == [30]
+
+
 async def test_a_flag_of_two_words(gm):
     await type_in(gm, "damage goblin 1 60 slashing knock out")
     assert named(gm, "Goblin 1")["conditions"][0]["name"] == "Unconscious"

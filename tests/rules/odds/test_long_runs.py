@@ -27,11 +27,13 @@ def really_played(start, action, args, chance):
     table = copy.copy(start)
     table.chance = chance
     table.do(action, by=GM, **args)
+    older = [prompt.id for who in start.table.characters.values() for prompt in who.prompts]
     while owed := [
         prompt
         for key, who in table.table.characters.items()
-        if who != start.table.characters.get(key)
         for prompt in who.prompts
+        if prompt.id not in older
+        or (action == "end_round" and (who.status != "up" or who != start.table.characters[key]))
         if is_a_save(table, prompt)
     ]:
         table.do(owed[0].action, **owed[0].args)

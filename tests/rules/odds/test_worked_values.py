@@ -150,6 +150,31 @@ def test_a_save_that_another_owes_is_not_part_of_it(table):
     assert list(table.odds("damage", targets=["bram"], amount=1)["characters"]) == ["bram"]
 
 
+@pytest.fixture
+def owing():
+    """Ada is dying by the fifth edition, with two failures and a save still to roll."""
+    table = Tabletop("srd5")
+    table.add("Bram")
+    table.add("Ada", hp=0, death_failures=2)
+    table.do("end_round")
+    return table
+
+
+def test_a_save_that_was_owed_already_is_no_part_of_one_action(owing):
+    sure = {"status": {"dying": 1}, "value": {"0": 1}}
+    assert exactly(owing, "grant_temporary", "ada", targets=["ada"], amount=5) == sure
+    aided = exactly(owing, "stabilize", "ada", actor="bram", target="ada")
+    assert aided == sure | {"status": {"dying": 0.45, "stable": 0.55}}
+
+
+def test_a_save_that_was_owed_already_is_rolled_as_rounds_pass(owing):
+    for key, initiative in (("bram", 2), ("ada", 1)):
+        owing.do("set_initiative", target=key, value=initiative)
+    owing.do("start_combat")
+    assert exactly(owing, "end_round", "ada")["status"]["dead"] == 0.45
+    assert exactly(owing, "end_round", "ada", whole_round=True)["status"]["dead"] == 0.675
+
+
 def test_too_many_ways_are_sampled(table):
     table.edit("ada", max_health=10_000, health=10_000)
     odds = table.odds("damage", targets=["ada"], dice="20d100")

@@ -13,11 +13,11 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.chance import Chance, TooManyWays
 from tablewire.rules.kit.play import TooLong
 from tablewire.rules.odds.budget import Budget, Move
-from tablewire.rules.odds.owed import owed_save
+from tablewire.rules.odds.owed import is_a_save, owed_save
 from tablewire.rules.odds.question import Question
 from tablewire.rules.odds.spread import Share, Spread
 from tablewire.rules.odds.ways import Plays, every_play, one_play
-from tablewire.rules.state.table import Character, Table
+from tablewire.rules.state.table import Character, Prompt, Table
 
 MOST_SAMPLES = 2_000
 # With fewer, a chance could be off by more than 0.15.
@@ -44,8 +44,8 @@ def answer(question: Question, chance: Chance) -> Answer:
     """`chance` is for samples. It must not be the room's, whose next roll would change."""
     exact = Budget(question.game, question.by, chance)
     with suppress(TooLong, TooManyWays):
-        ends = _ends(question, exact, every_play)
-        return Answer({"exact": True, "characters": _tally(question, ends)}, exact.spent)
+        characters = _tally(question, _ends(question, exact, every_play), chance)
+        return Answer({"exact": True, "characters": characters}, exact.spent)
     sampling = Budget(question.game, question.by, chance)
     samples: list[_End] = []
     with suppress(TooLong):
@@ -53,7 +53,7 @@ def answer(question: Question, chance: Chance) -> Answer:
             samples += _ends(question, sampling, one_play)
     result = None
     if len(samples) >= FEWEST_SAMPLES:
-        characters = _tally(question, samples)
+        characters = _tally(question, samples, chance)
         result = {"exact": False, "samples": len(samples), "characters": characters}
     return Answer(result, exact.spent + sampling.spent)
 
@@ -77,7 +77,7 @@ def _ends(question: Question, budget: Budget, plays: Plays) -> list[_End]:
         while waiting:
             owing = []
             for end in waiting:
-                if save := owed_save(budget, end.table, _changed(question, end)):
+                if save := owed_save(budget, end.table, _due(question, end)):
                     owing.append((end, save))
                 else:
                     settled.add(end.table, end.p, _outline(question, end.table, end.kept), end.kept)
@@ -91,22 +91,39 @@ def _changed(question: Question, end: _End) -> Iterator[str]:
     return (key for key in end.kept if now.get(key) != before.get(key))
 
 
+def _due(question: Question, end: _End) -> Iterator[Prompt]:
+    """A save that was owed before the action is no part of what that action does at once."""
+    for key in dict.fromkeys((*_changed(question, end), *question.owing)):
+        was, who = question.table.characters.get(key), end.table.characters.get(key)
+        older = {prompt.id for prompt in was.prompts} if was and not question.takes_time else ()
+        yield from (prompt for prompt in (who.prompts if who else ()) if prompt.id not in older)
+
+
 def _outline(question: Question, table: Table, written: Iterable[str]) -> frozenset[Any]:
     found = filter(None, map(table.characters.get, written))
     return frozenset((who.id, who.status, question.game.bar(who.sheet).value) for who in found)
 
 
-def _tally(question: Question, ends: list[_End]) -> JsonObject:
+def _tally(question: Question, ends: list[_End], chance: Chance) -> JsonObject:
     changed = {key for end in ends for key in _changed(question, end)}
     whole = fsum(end.p for end in ends)
     return {
-        key: _odds_of(question, who, ends, whole)
+        key: _odds_of(question, who, ends, whole, _saves_owed(question, who, chance))
         for key, who in question.table.characters.items()
         if key in changed and question.by.sight(who) == "full"
     }
 
 
-def _odds_of(question: Question, was: Character[Any], ends: list[_End], whole: float) -> JsonObject:
+def _saves_owed(question: Question, who: Character[Any], chance: Chance) -> set[str]:
+    """Give the actions of the prompts that the character has already, and that need no choice."""
+    budget = Budget(question.game, question.by, chance)
+    oldest = {prompt.action: prompt for prompt in reversed(who.prompts)}
+    return {name for name, prompt in oldest.items() if is_a_save(budget, question.table, prompt)}
+
+
+def _odds_of(
+    question: Question, was: Character[Any], ends: list[_End], whole: float, saves: set[str]
+) -> JsonObject:
     game = question.game
     status: dict[str, float] = defaultdict(float)
     value: dict[int, float] = defaultdict(float)
@@ -118,7 +135,7 @@ def _odds_of(question: Question, was: Character[Any], ends: list[_End], whole: f
         value[game.bar(who.sheet).value] += p
         for name, figure in game.expected(was.sheet, who.sheet).items():
             expected[name] += p * figure
-        undecided += p if who.prompts else 0
+        undecided += p if any(prompt.action not in saves for prompt in who.prompts) else 0
     odds: JsonObject = {
         "status": {name: _rounded(status[name]) for name in game.statuses if name in status},
         "value": {str(figure): _rounded(p) for figure, p in sorted(value.items())},

@@ -11,17 +11,18 @@ from tablewire.rules.odds.budget import Budget, Move
 from tablewire.rules.state.table import Prompt, Table
 
 
-def owed_save(budget: Budget, table: Table, among: Iterable[str]) -> Move | None:
-    """Give the move that answers the first such prompt of these characters."""
-    for who in filter(None, map(table.characters.get, among)):
-        for prompt in who.prompts:
-            try:
-                _answer(budget.draft(table).rehearsal(), prompt)
-            except NeedsChance:
-                return partial(_answer, prompt=prompt)
-            except Refusal:
-                continue
-    return None
+def owed_save(budget: Budget, table: Table, prompts: Iterable[Prompt]) -> Move | None:
+    """Give the move that answers the first of these prompts that is a save."""
+    save = next((prompt for prompt in prompts if is_a_save(budget, table, prompt)), None)
+    return partial(_answer, prompt=save) if save else None
+
+
+def is_a_save(budget: Budget, table: Table, prompt: Prompt) -> bool:
+    try:
+        _answer(budget.draft(table).rehearsal(), prompt)
+    except Refusal as refusal:
+        return isinstance(refusal, NeedsChance)
+    return False
 
 
 def _answer(play: AnyPlay, prompt: Prompt) -> None:

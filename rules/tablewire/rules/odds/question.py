@@ -30,6 +30,10 @@ class Question:
     by: Viewer
     table: Table
     moves: Sequence[Move]
+    # Whether rounds or repeats go by, in which the saves that are owed already get rolled.
+    takes_time: bool
+    # The fallen who have a prompt as a round ends, which it may leave as it is.
+    owing: Sequence[str]
 
 
 def read_question(game: Game[Any], table: Table, by: Viewer, request: Odds) -> Question:
@@ -49,7 +53,15 @@ def read_question(game: Game[Any], table: Table, by: Viewer, request: Odds) -> Q
     again: Move = partial(_if_still_possible, step=step)
     before, after = _turns_around(start) if request.whole_round else ([], [])
     repeats = [*before, again, *after] * (request.repeat - 1)
-    return Question(game, by, start, [*before, first, *after, *repeats])
+    fallen = (who for who in start.characters.values() if ends_the_round and who.status != "up")
+    return Question(
+        game,
+        by,
+        start,
+        moves=[*before, first, *after, *repeats],
+        takes_time=ends_the_round or request.repeat > 1,
+        owing=[who.id for who in fallen if who.prompts],
+    )
 
 
 def _allowed_action(game: Game[Any], table: Table, by: Viewer, request: Odds) -> Action:
