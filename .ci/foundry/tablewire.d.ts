@@ -2,8 +2,9 @@
 
 import type { TableEvent } from "../../client-stub/tablewire/web/client.js";
 import type { Card } from "../../client-stub/tablewire/web/foundry/chat.js";
-import type { Progress } from "../../client-stub/tablewire/web/foundry/combat.js";
-import type { Place, Seats } from "../../client-stub/tablewire/web/foundry/settings.js";
+import type { Progress } from "../../client-stub/tablewire/web/foundry/progress.js";
+import type { Former, Place, Seats } from "../../client-stub/tablewire/web/foundry/settings.js";
+import type { Pairing } from "../../client-stub/tablewire/web/tabletop/clock.js";
 
 declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   interface AssumeHookRan {
@@ -22,11 +23,16 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.postedAt": string;
     "tablewire.fighting": boolean;
     "tablewire.barPath": string;
+    "tablewire.worldTime": boolean;
+    "tablewire.clock": { pairing?: Pairing | null };
+    "tablewire.formerRooms": Former[];
   }
 
   interface FlagConfig {
     Actor: { tablewire: { statuses: string[] } };
-    Combat: { tablewire: { progress: Progress } };
+    Combat: {
+      tablewire: { progress: Progress; rooms: Record<string, Progress>; rolled: string[] };
+    };
     ChatMessage: { tablewire: { card: Card } };
   }
 
@@ -34,6 +40,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     interface HookConfig {
       "tablewire.change": () => void;
       "tablewire.historyReplaced": () => void;
+      "tablewire.refused": () => void;
       "tablewire.event": (event: TableEvent) => void;
     }
   }

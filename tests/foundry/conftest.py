@@ -31,13 +31,17 @@ def browsers(chromium):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def world(request, browsers, module, tablewire_server):
-    """Its parameter is the game. An error on a page, or a write that Foundry refuses, fails it."""
-    server, game = tablewire_server, getattr(request, "param", "soc")
+    """Its parameter is the game, or "srd5 in dnd5e" to name Foundry's system too.
+
+    An error on a page, or a write that Foundry refuses, fails it.
+    """
+    server = tablewire_server
+    game, _, system = getattr(request, "param", "soc").partition(" in ")
     await server.start()
     async with AsyncExitStack() as stack:
         room = await stack.enter_async_context(stub_room(server.address, server.host_key, game))
         hub = await stack.enter_async_context(Hub(module).running())
-        world = World(browsers, hub, room, await room.gm())
+        world = World(browsers, hub, room, await room.gm(), system or "generic")
         yield world
         errors = world.errors + hub.refusals
         await browsers.take_back()

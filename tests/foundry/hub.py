@@ -3,6 +3,8 @@
 import asyncio
 import json
 import mimetypes
+import os
+import re
 from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -13,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Response
 
 STANDIN = Path(__file__).with_name("standin")
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = float(os.environ.get("FOUNDRY_PATIENCE", 30))
 
 
 def merged(old, changes):
@@ -21,6 +23,8 @@ def merged(old, changes):
     for key, value in changes.items():
         if key.startswith("=="):
             result[key[2:]] = value
+        elif key.startswith("-="):
+            result.pop(key[2:], None)
         elif isinstance(value, dict) and isinstance(old.get(key), dict):
             result[key] = merged(old[key], value)
         else:
@@ -30,9 +34,12 @@ def merged(old, changes):
 
 class Hub:
     def __init__(self, module):
-        self.files = {f"/{file.name}": file.read_bytes() for file in STANDIN.iterdir()}
+        self.files = {
+            f"/{file.relative_to(STANDIN).as_posix()}": file.read_bytes()
+            for file in STANDIN.rglob("*.*")
+        }
         self.files |= {f"/modules/tablewire/{name}": body for name, body in module.items()}
-        self.documents = {}
+        self.documents = {"Scene.field": {}}
         #: Every change to a document, and every message without recipients: all can read these.
         self.shared = []
         #: By user, the messages that were for that user only.
@@ -64,6 +71,12 @@ class Hub:
         """Give a document's data; for an unlinked token's actor, with its base actor's beneath."""
         base = self.documents.get(".".join(uuid.split(".")[-2:]), {})
         return merged(base, self.documents[uuid])
+
+    def embedded(self, parent, kind):
+        """Give by their ids a document's items, effects or combatants."""
+        prefix = f"{parent}.{kind}."
+        found = self.documents.items()
+        return {uuid.removeprefix(prefix): data for uuid, data in found if uuid.startswith(prefix)}
 
     def setting(self, key):
         return json.loads(self.documents.get(f"Setting.tablewire-{key}", {}).get("json", "null"))
@@ -107,7 +120,10 @@ class Hub:
             return f"{uuid} exists already."
         if op in ("update", "delete") and uuid not in self.documents:
             return f"{uuid} does not exist."
-        owns = op == "update" and user in self.read(uuid).get("ownership", {})
+        actor = re.match(r".*Actor\.\w+", uuid)
+        owns = actor and user in self.read(actor[0]).get("ownership", {})
+        # A player may move the tracker on, and roll initiative.
+        owns = owns or (op == "update" and uuid.startswith("Combat."))
         chats = op == "create" and uuid.startswith("ChatMessage.")
         if not (owns or chats or self.documents[f"User.{user}"]["isGM"]):
             return f"{user} may not {op} {uuid}."

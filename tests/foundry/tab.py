@@ -127,11 +127,32 @@ class Tab:
         """Do what a sheet does when it is saved."""
         await self.run("([id, data]) => standin.token(id).actor.update(data)", [token, changes])
 
+    async def actor(self, token, call, *dice):
+        """Call a method of a token's actor, with the numbers that its system's dice will show."""
+        shown = [die if isinstance(die, dict) else {"die": die} for die in dice]
+        await self.run("(dice) => void standin.dice.push(...dice)", shown)
+        await self.run(f"standin.token({token!r}).actor.{call}.then(() => {{}})")
+
+    async def type_in_sheet(self, token, field, text):
+        """Open a sheet, type in one box, and close it, which submits it a second time."""
+        await self.run("standin.openSheet", token)
+        box = self.page.locator(f"#sheet [name$='.{field}']")
+        await box.fill(text)
+        await box.press("Tab")
+        await self.flush()
+        await self.actor(token, "openSheet.close()")
+
+    async def tracker(self, button):
+        await self.run(f"fromUuidSync('{COMBAT}').{button}()")
+
     async def go_to_round(self, number):
         await self.run(f"fromUuidSync('{COMBAT}').update({{round: {number}}})")
 
     def card(self, text):
         return self.page.locator("#chat li").filter(has_text=text)
+
+    async def is_told(self, text):
+        await expect(self.page.locator("#notifications .info", has_text=text)).to_have_count(1)
 
     async def is_warned(self, text):
         await expect(self.warnings.filter(has_text=text)).to_have_count(1)

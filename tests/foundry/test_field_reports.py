@@ -23,8 +23,7 @@ async def followed_to(world, number):
     """Wait until the writer has noted on the combat that this is the open round."""
 
     def noted():
-        flags = world.hub.documents[COMBAT].get("flags")
-        return flags and 1 + len(flags["tablewire"]["progress"]["ended"])
+        return world.progress() and 1 + len(world.progress()["ended"])
 
     await world.hub.until(noted, number)
 
@@ -217,7 +216,7 @@ async def test_of_three_unlinked_copies_only_the_one_that_is_hit_changes(world):
     await world.settle()
     assert [world.linked(goblin)[1]["bar"]["value"] for goblin in goblins[::2]] == [6, 6]
     assert [world.bar(goblin) for goblin in goblins[::2]] == [6, 6]
-    assert [len(world.actor(goblin)["effects"]) for goblin in goblins] == [0, 1, 0]
+    assert [len(world.icons(goblin)) for goblin in goblins] == [0, 1, 0]
     fighters = [world.hub.documents[f"{COMBAT}.Combatant.{goblin}"] for goblin in goblins]
     assert [fighter["defeated"] for fighter in fighters] == [False, True, False]
     assert world.hub.documents["Actor.goblin"]["system"]["health"]["value"] == 6

@@ -52,6 +52,8 @@ async def test_without_a_public_url_the_download_is_where_the_manifest_was_asked
     manifest = json.loads(await fetched(host, "module.json", "application/json"))
     # `host.http` asks for the host "x".
     assert manifest["download"] == "http://x/foundry/tablewire.zip"
+    files = unzipped(await fetched(host, "tablewire.zip", "application/zip"))
+    assert json.loads(files["module.json"]) == manifest
 
 
 def test_every_import_and_stylesheet_is_in_the_zip(files):
@@ -74,7 +76,7 @@ def test_every_language_key_that_is_used_exists_and_none_is_unused(files):
     used = {
         *re.findall(r'\bt\("([\w.]+)"', source),
         *re.findall(r'"TABLEWIRE\.([\w.]+)"', source),
-        *re.findall(r'(?:[?:] |button\()"([A-Z][a-z]+\.[A-Z]\w+)"', source),
+        *re.findall(r'"([A-Z][a-z]+\.[A-Z]\w+)"', source),
         *(f"State.{state}" for state in ("amended", "undone", "dropped")),
     }
     assert used == set(keys(json.loads(files["foundry/en.json"])["TABLEWIRE"]))

@@ -25,8 +25,8 @@ async def test_icons_and_the_defeated_mark_follow_the_character(world, version):
     await gm.reload()
     killed = await world.table.act("edit_character", target="ada", status="dead")
     await world.hub.until(is_defeated)
-    assert {"id": "dead", "overlay": True} in world.actor("ada")["effects"]
-    assert "tablewire-dying" not in str(world.actor("ada")["effects"])
+    assert world.icons("ada")["dead"]["overlay"]
+    assert "tablewire-dying" not in world.icons("ada")
     await world.table.act("undo", seq=killed.seq)
     await world.hub.until(is_defeated, False)
     await world.table.act("heal", targets=["ada"], amount=1)

@@ -4,18 +4,19 @@ import asyncio
 import html
 import re
 import time
+from contextlib import suppress
 
 from tests.foundry.hub import PATIENCE_SECONDS
 from tests.foundry.tab import COMBAT, Tab
 
-USERS = {"gm": "Gamemaster", "aide": "Aide", "ada": "Ada", "bram": "Bram"}
+USERS = {"gm": "Gamemaster", "aide": "Aide", "ada": "Ada", "bram": "Bram", "cleo": "Cleo"}
 
 
 class World:
     """`table` is a GM at the room from outside Foundry. The users gm and aide are GMs."""
 
-    def __init__(self, browsers, hub, room, table):
-        self.hub, self.room, self.table = hub, room, table
+    def __init__(self, browsers, hub, room, table, system):
+        self.hub, self.room, self.table, self.system = hub, room, table, system
         self.tabs, self.errors = [], []
         self.browsers = browsers
         for user, name in USERS.items():
@@ -23,12 +24,15 @@ class World:
 
     def place(self, name, health=(10, 10), *, owner=None, copies=0, hidden=False, path="health"):
         """Put an actor's token on the scene as `name`, or unlinked ones as `name`1, `name`2…"""
-        key = re.sub(r"\W", "", name).lower()
         system = {}
         for step in reversed(path.split(".") if health else ()):
             system = {step: system or {"value": health[0], "max": health[1]}}
-        ownership = {owner: "OWNER"} if owner else {}
-        actor = {"name": name, "system": system, "ownership": ownership, "effects": []}
+        return self.place_actor(name, system, path, owner=owner, copies=copies, hidden=hidden)
+
+    def place_actor(self, name, system, path, *, owner=None, copies=0, hidden=False):
+        key = re.sub(r"\W", "", name).lower()
+        ownership, kind = ({owner: "OWNER"}, "character") if owner else ({}, "npc")
+        actor = {"name": name, "type": kind, "system": system, "ownership": ownership}
         self.hub.change("create", f"Actor.{key}", source=actor)
         for token in [f"{key}{n + 1}" for n in range(copies)] or [key]:
             uuid = f"Scene.field.Token.{token}"
@@ -46,16 +50,17 @@ class World:
         await self.table.act("add_character", name=name, id=key, external_id=f"Actor.{key}", **args)
         return key
 
-    def add_combat(self, *tokens):
+    def add_combat(self, *tokens, **initiatives):
         self.hub.change("create", COMBAT, source={"round": 0})
-        for token in tokens:
-            source = {"actor": self.uuid(token), "defeated": False}
+        for token, initiative in (dict.fromkeys(tokens) | initiatives).items():
+            source = {"actor": self.uuid(token), "defeated": False, "initiative": initiative}
             self.hub.change("create", f"{COMBAT}.Combatant.{token}", source=source)
 
-    async def open(self, user, *, page=None, version=14, address=None):
+    async def open(self, user, *, page=None, version=14, address=None, canvas="on"):
         """Open a tab, in a browser of its own unless a page is given."""
         tab = Tab(self, page or await self.browsers.lend())
-        await tab.page.goto(f"{address or self.hub.address}/index.html?{user=!s}&{version=}")
+        query = f"{user=!s}&{version=}&{canvas=!s}&system={self.system}"
+        await tab.page.goto(f"{address or self.hub.address}/index.html?{query}")
         await tab.until("globalThis.standin")
         self.tabs.append(tab)
         return tab
@@ -113,13 +118,40 @@ class World:
         return next(found, None)
 
     def bar(self, token):
-        return self.actor(token)["system"]["health"]["value"]
+        return self.health(token)["value"]
+
+    def health(self, token):
+        """Give the health that Foundry stores."""
+        system = self.actor(token)["system"]
+        return system["health"] if self.system == "generic" else system["attributes"]["hp"]
+
+    def who(self, token):
+        return self.linked(token)[1]
+
+    async def room_has(self, token, value):
+        await self.room_shows(lambda: self.who(token)["bar"]["value"], value)
+
+    async def room_shows(self, read, expected):
+        with suppress(TimeoutError):
+            await self.until(lambda _: read() == expected)
+        assert read() == expected
+
+    def icons(self, token):
+        """Give an actor's effects, and the items that pf2e has for conditions."""
+        items = self.hub.embedded(self.uuid(token), "Item")
+        conditions = {key: item for key, item in items.items() if item["type"] == "condition"}
+        return self.hub.embedded(self.uuid(token), "ActiveEffect") | conditions
+
+    def progress(self):
+        """Give what the writer has noted on the combat for this room."""
+        rooms = self.hub.documents[COMBAT].get("flags", {}).get("tablewire", {}).get("rooms", {})
+        return next((p for p in rooms.values() if p["room"] == self.room.links.room), None)
 
     async def bar_shows(self, token, value):
         await self.hub.until(lambda: self.bar(token), value)
 
     async def icons_show(self, token, *icons):
-        await self.hub.until(lambda: {e["id"] for e in self.actor(token)["effects"]}, set(icons))
+        await self.hub.until(lambda: set(self.icons(token)), set(icons))
 
     def cards(self, containing=""):
         """Give the text of every card that was ever posted."""

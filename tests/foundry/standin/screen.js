@@ -43,11 +43,15 @@ export class ApplicationV2 {
   }
 }
 
+/** Markup that is given as a string loses the attributes outside `ALLOWED_HTML_ATTRIBUTES`. */
+const markupOf = (content) =>
+  typeof content === "string" ? content.replace(/ autocomplete="\w+"/g, "") : content.innerHTML;
+
 export const DialogV2 = {
   wait: ({ window: { title }, content, buttons }) =>
     new Promise((resolve) => {
       const dialog = make("dialog", { ariaLabel: title, onclose: () => finish(null) });
-      const form = dialog.appendChild(make("form", { innerHTML: content }));
+      const form = dialog.appendChild(make("form", { innerHTML: markupOf(content) }));
       const finish = (answer) => {
         dialog.remove();
         resolve(answer);
@@ -73,6 +77,19 @@ export function drawControls() {
   }
 }
 
+/** A settings menu is a class, which is made and rendered when its button is pressed. */
+export function drawMenu({ label, type, restricted }) {
+  const onclick = () => new type().render({ force: true });
+  const button = make("button", { textContent: game.i18n.localize(label), onclick });
+  if (game.user.isGM || !restricted) part("menus").append(button);
+}
+
+export function bindKey(_scope, _name, { editable: [{ key, modifiers }], onDown }) {
+  addEventListener("keydown", (event) => {
+    if (event.code === key && modifiers.every((held) => event.getModifierState(held))) onDown();
+  });
+}
+
 export function drawHud(token) {
   const bar = make("input", { ariaLabel: "Bar" });
   bar.onchange = () => {
@@ -86,7 +103,7 @@ export function drawHud(token) {
 
 /** Foundry looks for rolls and links in a message's text after it has read the HTML. */
 export function drawMessage(message) {
-  const item = make("li", { id: message.uuid, innerHTML: message.data.content });
+  const item = make("li", { id: message.uuid, innerHTML: message._source.content });
   item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|@\w+\[.*?]/g, '<a class="live">$&</a>');
   Hooks.callAll("renderChatMessageHTML", message, item, {});
   const old = part(message.uuid);

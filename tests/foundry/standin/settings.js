@@ -3,16 +3,19 @@
 import { documents } from "./documents.js";
 import { Hooks } from "./hooks.js";
 import { ask } from "./network.js";
+import { drawMenu } from "./screen.js";
 
 const registered = new Map();
 
 export const settings = {
   register: (scope, key, setting) => registered.set(`${scope}-${key}`, setting),
 
+  registerMenu: (_scope, _key, menu) => drawMenu(menu),
+
   get(scope, key) {
     const id = `${scope}-${key}`;
     const setting = registered.get(id);
-    const shared = documents.get(`Setting.${id}`)?.data.json;
+    const shared = documents.get(`Setting.${id}`)?._source.json;
     const json = setting.scope === "client" ? localStorage.getItem(id) : shared;
     return json ? JSON.parse(json) : setting.default;
   },
@@ -24,6 +27,12 @@ export const settings = {
   },
 };
 
+settings.register("core", "time", { scope: "world", default: 0 });
+settings.register("core", "moduleConfiguration", { scope: "world", default: {} });
+
 for (const hook of ["createSetting", "updateSetting"]) {
-  Hooks.on(hook, ({ id, data }) => registered.get(id).onChange?.(JSON.parse(data.json)));
+  Hooks.on(hook, ({ id, value }) => {
+    registered.get(id)?.onChange?.(value);
+    if (id === "core-time") Hooks.callAll("updateWorldTime", value);
+  });
 }

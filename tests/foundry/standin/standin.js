@@ -1,15 +1,25 @@
 /**
  * A stand-in for the few parts of Foundry that the module uses, written from Foundry's API pages
- * and the community's typings. It loads the module by its manifest. The query names the `user`, and
- * the `version` of Foundry to be like.
+ * and the community's typings. It loads the module by its manifest. The query names the `user`, the
+ * `version` of Foundry to be like, and a game `system`. With `canvas=off` there are no controls.
  */
 
-import { getProperty } from "./data.js";
-import { Actor, apply, ChatMessage, collection, documents, load } from "./documents.js";
+import { getProperty, setProperty } from "./data.js";
+import {
+  Actor,
+  apply,
+  ChatMessage,
+  collection,
+  documents,
+  fromUuidSync,
+  KINDS,
+  load,
+} from "./documents.js";
 import { Hooks } from "./hooks.js";
 import { ask, faults, joinHub } from "./network.js";
 import * as screen from "./screen.js";
 import { settings } from "./settings.js";
+import { Sheet } from "./sheet.js";
 
 const MODULE = "/modules/tablewire/";
 const query = new URLSearchParams(location.search);
@@ -17,10 +27,16 @@ const fetchJson = async (path) => (await fetch(MODULE + path)).json();
 
 const manifest = await fetchJson("module.json");
 const words = await fetchJson(manifest.languages[0].path);
-const statuses = ["dead", "unconscious", "bleeding", "prone"].map((id) => ({ id, name: id }));
+const system = {
+  id: query.get("system"),
+  ...(await import(`./systems/${query.get("system")}.js`)),
+};
+const { statuses } = system;
+KINDS.Actor = system.Actor;
 const channels = new Map();
 
 function localize(key) {
+  if (!key.startsWith("TABLEWIRE.")) return key.replace("EFFECT.Status", "");
   const text = getProperty(words, key);
   if (typeof text !== "string") reportError(new Error(`The language file lacks ${key}.`));
   return text;
@@ -30,15 +46,16 @@ Object.assign(globalThis, {
   Hooks,
   Actor,
   ChatMessage,
-  fromUuidSync: (uuid) => documents.get(uuid) ?? null,
+  fromUuidSync,
   ui: { notifications: screen.notifications },
   canvas: { tokens: { controlled: [] } },
   foundry: {
-    utils: { getProperty },
+    utils: { getProperty, setProperty },
     applications: { api: { ApplicationV2: screen.ApplicationV2, DialogV2: screen.DialogV2 } },
   },
   CONFIG: {
     specialStatusEffects: { DEFEATED: "dead" },
+    time: { roundTime: 6 },
     statusEffects:
       query.get("version") === "13"
         ? statuses
@@ -47,7 +64,17 @@ Object.assign(globalThis, {
   game: {
     world: { id: "world" },
     modules: new Map([[manifest.id, {}]]),
+    system,
     settings,
+    keybindings: { register: screen.bindKey },
+    time: {
+      get worldTime() {
+        return settings.get("core", "time");
+      },
+      advance: (seconds) => settings.set("core", "time", game.time.worldTime + seconds),
+    },
+    actors: collection("Actor"),
+    scenes: collection("Scene"),
     users: collection("User"),
     combats: collection("Combat"),
     messages: collection("ChatMessage"),
@@ -68,7 +95,6 @@ for (const path of manifest.styles) {
   const link = document.createElement("link");
   document.head.append(Object.assign(link, { rel: "stylesheet", href: MODULE + path }));
 }
-for (const path of manifest.esmodules) await import(MODULE + path);
 
 const world = await joinHub(query.get("user"), (frame) => {
   if (frame.op === "emit") channels.get(frame.channel)?.(frame.message, frame.user);
@@ -77,8 +103,12 @@ const world = await joinHub(query.get("user"), (frame) => {
 for (const [uuid, source] of Object.entries(world)) load(uuid, source);
 game.user = game.users.get(query.get("user"));
 
+// A module that is turned off is not loaded, and is told nothing.
+if (settings.get("core", "moduleConfiguration")[manifest.id] !== false) {
+  for (const path of manifest.esmodules) await import(MODULE + path);
+}
 Hooks.callAll("init");
-screen.drawControls();
+if (query.get("canvas") !== "off") screen.drawControls();
 for (const message of game.messages.contents) screen.drawMessage(message);
 Hooks.callAll("ready");
 
@@ -90,6 +120,9 @@ Object.assign(globalThis, {
     ask,
     faults,
     token,
+    /** What the system's next dice show, as `{die, bonus}`. */
+    dice: [],
+    openSheet: (id) => void new Sheet(token(id).actor),
     openHud: (id) => screen.drawHud(token(id)),
     select(ids) {
       canvas.tokens.controlled = ids.map((id) => ({ document: token(id), actor: token(id).actor }));

@@ -1,27 +1,33 @@
 /**
  * Bars, status icons and the defeated mark.
  *
- * @import { Character, View } from "../client.js"
+ * @import { Character, Table } from "../client.js"
  */
 
 import { titled } from "../panel/words.js";
-import { actorOf, barOf } from "./characters.js";
-import { isWriter } from "./connection.js";
+import { actorOf, barOf, storedBarOf } from "./characters.js";
+import { connected, isWriter } from "./connection.js";
+import { gameSystem } from "./game-system.js";
 import { barPath } from "./settings.js";
+import { systemsMaximum } from "./sheets.js";
 import { ID, t, warn } from "./text.js";
 
 const OWN_STATUS_ICON = "icons/svg/falling.svg";
 
 let warnedOfPath = "";
 
-/** @param {View} publicView */
-export async function updateActors(publicView) {
-  for (const who of Object.values(publicView.characters)) {
-    const actor = actorOf(who);
+/** @param {Table} watcher */
+export async function updateActors(watcher) {
+  for (const id of Object.keys(watcher.state.characters)) {
+    // Each is read as late as can be, since the room moves on while Foundry is written.
+    const who = () => watcher.state.characters[id];
+    const actor = who() && actorOf(who());
     if (!actor || !isWriter()) continue;
     try {
-      await updateBar(actor, who);
-      await updateStatuses(actor, who);
+      // Statuses go first, because systems react to a new bar by what they find there.
+      const before = who();
+      await updateStatuses(actor, before, connected().table.state.characters[id]);
+      if (isWriter() && who() === before) await updateHealth(actor, before);
     } catch (error) {
       console.warn(`Tablewire cannot update ${actor.uuid}:`, error);
     }
@@ -29,40 +35,67 @@ export async function updateActors(publicView) {
 }
 
 /** @type {(actor: Actor.Implementation, who: Character) => Promise<void>} */
-async function updateBar(actor, { bar, name }) {
-  const [shown, path] = [barOf(actor), barPath()];
+export async function updateHealth(actor, who) {
+  const [{ bar, name }, shown, path] = [who, barOf(actor), barPath()];
   if (bar && !shown && warnedOfPath !== path) {
     warnedOfPath = path;
     warn(t("Link.NoBar", { name, path }));
   }
-  if (!bar || !shown || (shown.value === bar.value && shown.max === bar.max)) return;
-  const changes = { [`system.${path}.value`]: bar.value, [`system.${path}.max`]: bar.max };
+  if (!bar || !shown) return;
+  const { write } = gameSystem();
+  if (write) return write(actor, who);
+  const stored = storedBarOf(actor) ?? shown;
+  const max = systemsMaximum(actor) === undefined && stored.max !== bar.max;
+  if (stored.value === bar.value && !max) return;
+  const changes = {
+    [`system.${path}.value`]: bar.value,
+    ...(max && { [`system.${path}.max`]: bar.max }),
+  };
   // This option tells `onActorEdited` that the write is the module's own, and is not damage.
   await actor.update(changes, /** @type {any} */ ({ [ID]: true }));
 }
 
-/** @type {(actor: Actor.Implementation, who: Character) => Promise<void>} */
-async function updateStatuses(actor, who) {
+/** @type {(actor: Actor.Implementation, who: Character, secret?: Character) => Promise<void>} */
+async function updateStatuses(actor, who, secret) {
   const defeated = CONFIG.specialStatusEffects.DEFEATED;
   const isDead = who.health_word === "dead";
-  const wanted = who.conditions.flatMap(({ name }) => knownStatus(name.toLowerCase()) ?? []);
-  if (who.status !== "up") wanted.push(isDead ? defeated : statusFor(who.status));
+  const wanted = who.conditions.flatMap(({ name }) => knownStatus(name) ?? []);
+  const own = () => (who.status === "up" ? [] : [statusFor(who.status)]);
+  wanted.push(...(isDead ? [defeated] : (gameSystem().statuses?.(who, secret) ?? own())));
   // The module removes only the icons that it added. A flag records each before it is added and
   // until it is removed, so that the next writer can finish an interrupted update.
   const ours = [...new Set([...(actor.getFlag(ID, "statuses") ?? []), ...wanted])];
   await recordStatuses(actor, ours);
-  for (const id of ours) {
-    const active = wanted.includes(id);
-    if (actor.statuses.has(id) === active) continue;
-    // Foundry will not take off a status that this tab has not registered.
-    if (id.startsWith(`${ID}-`)) statusFor(id.slice(ID.length + 1));
-    await actor.toggleStatusEffect(id, { active, overlay: id === defeated });
-  }
+  for (const id of ours) await setStatus(actor, id, wanted.includes(id));
   if (ours.includes(defeated)) await markDefeated(actor, isDead);
   await recordStatuses(
     actor,
     ours.filter((id) => wanted.includes(id)),
   );
+}
+
+/**
+ * This toggles whatever `actor.statuses` says, since not every system lists its conditions there.
+ * @type {(actor: Actor.Implementation, id: string, active: boolean) => Promise<unknown>}
+ */
+async function setStatus(actor, id, active) {
+  // Foundry will not take off a status that this tab has not registered.
+  if (id.startsWith(`${ID}-`)) statusFor(id.slice(ID.length + 1));
+  if (!knownStatus(id)) return;
+  const overlay = id === CONFIG.specialStatusEffects.DEFEATED;
+  await (gameSystem().setStatus?.(actor, id, active) ??
+    actor.toggleStatusEffect(id, { active, overlay }));
+}
+
+/**
+ * Take off the icons that only this module knows, and leave the others to the game system.
+ * @param {Actor.Implementation} actor
+ */
+export async function releaseStatuses(actor) {
+  for (const id of actor.getFlag(ID, "statuses") ?? []) {
+    if (id.startsWith(`${ID}-`)) await setStatus(actor, id, false);
+  }
+  await actor.unsetFlag(ID, "statuses");
 }
 
 /** @type {(actor: Actor.Implementation, ids: string[]) => Promise<void>} */
@@ -80,15 +113,21 @@ async function markDefeated(actor, isDead) {
   }
 }
 
-/** @type {(id: string) => string | undefined} Effects are a list in v13, an object in v14. */
-const knownStatus = (id) => Object.values(CONFIG.statusEffects).find((e) => e.id === id)?.id;
+/** @type {(name: string) => string | undefined} Stunned, for one, has the id `stun`. */
+function knownStatus(name) {
+  // Effects are a list in v13, and an object in v14.
+  const [effects, wanted] = [Object.values(CONFIG.statusEffects), name.toLowerCase()];
+  const byId = effects.find(({ id }) => id.toLowerCase() === wanted);
+  return (byId ?? effects.find((e) => game.i18n.localize(e.name ?? "").toLowerCase() === wanted))
+    ?.id;
+}
 
 /**
  * Give the id of Foundry's status effect of this name, and register one if there is none.
  * @param {string} status
  */
 function statusFor(status) {
-  const id = knownStatus(status) ?? `${ID}-${status}`;
+  const id = knownStatus(`${ID}-${status}`) ?? knownStatus(status) ?? `${ID}-${status}`;
   if (!knownStatus(id)) {
     const effect = { id, name: titled(status), img: OWN_STATUS_ICON, hud: false };
     if (Array.isArray(CONFIG.statusEffects)) CONFIG.statusEffects.push(effect);

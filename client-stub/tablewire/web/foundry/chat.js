@@ -1,7 +1,8 @@
 /**
- * One chat card for each action, with Undo and Correct… for the GM.
+ * One chat card for each action, or one for all of a long absence.
  *
  * @import { ActionStatus, Table, TableEvent } from "../client.js"
+ * @import { Summary } from "../tabletop/catching-up.js"
  * @typedef {object} Card A card's flag. One that an older module posted has less.
  * @property {string} room
  * @property {number} seq
@@ -9,56 +10,37 @@
  * @property {boolean} undoable
  * @property {string} [kind]
  * @property {ActionStatus} [status] As a watcher sees it.
+ * @property {string[]} [prompts] The ids of those that it asks.
  */
 
-import { offers, openCorrection } from "../panel/corrections.js";
 import { ACCESS_KINDS } from "../panel/log.js";
-import { connected, isWriter } from "./connection.js";
+import { statusOf } from "../panel/words.js";
+import { catchUp } from "../tabletop/catching-up.js";
+import { isWriter } from "./connection.js";
+import { paragraph } from "./dialogs.js";
 import { worldsRoom } from "./settings.js";
-import { escaped, ID, t, warn } from "./text.js";
+import { ID, t } from "./text.js";
 
-/** @type {WeakMap<Table, number>} The seq up to which each connection's history has been read. */
-const read = new WeakMap();
+/** The tracker shows these. */
+const TRACKER_KINDS = new Set(["initiative", "turn_started", "turn_ended"]);
 
-/** @param {Table} watcher It must be a new connection if the room's history has been replaced. */
-export async function postCards(watcher) {
-  const latest = watcher.seq;
-  if (!read.has(watcher)) await rewindToSharedHistory(watcher);
-  let after = Math.max(game.settings.get(ID, "posted"), read.get(watcher) ?? 0);
-  read.set(watcher, after);
-  while (after < latest) {
-    const { events, more } = await watcher.history({ after, before: latest + 1 });
-    for (const seq of new Set(events.map((event) => event.seq))) {
-      if (!isWriter()) return;
-      await post(
-        watcher.state.room.id,
-        events.filter((event) => event.seq === seq),
-      );
-    }
-    const last = events.at(-1);
-    if (last) await recordPosted(last);
-    after = more && last ? last.seq : latest;
-    read.set(watcher, after);
-  }
+/** @param {Table} watcher */
+export function postCards(watcher) {
+  const room = watcher.state.room.id;
+  return catchUp(watcher, {
+    isWriter: () => isWriter() && worldsRoom() === room,
+    mark: () => ({ seq: game.settings.get(ID, "posted"), at: game.settings.get(ID, "postedAt") }),
+    setMark: recordPosted,
+    has: (entry) => game.messages.has(cardId(room, entry)),
+    wants: (events) => !ACCESS_KINDS.has(events[0].kind) && !events.every(isShownElsewhere),
+    tell: (events) => postAction(watcher, events),
+    sumUp: (summary) => postSummary(watcher, summary),
+  });
 }
 
-/**
- * The room may have been restored since the last card, even while Foundry was closed. Entries that
- * are later than that card then have no cards yet, whatever their seqs.
- * @param {Table} watcher
- */
-async function rewindToSharedHistory(watcher) {
-  const postedAt = game.settings.get(ID, "postedAt");
-  /** @param {TableEvent} event */
-  const wasPosted = ({ at }) => !postedAt || Date.parse(at) <= Date.parse(postedAt);
-  let before = game.settings.get(ID, "posted") + 1;
-  for (;;) {
-    const { events, more } = await watcher.history({ before });
-    const shared = events.findLast(wasPosted);
-    if (shared || !more) return recordPosted(shared ?? { seq: 0, at: postedAt });
-    before = events[0].seq;
-  }
-}
+/** @param {TableEvent} event */
+const isShownElsewhere = ({ kind }) =>
+  TRACKER_KINDS.has(kind) || (kind === "time_passed" && game.settings.get(ID, "worldTime"));
 
 /**
  * Progress is kept apart from the cards, since the chat log can be cleared.
@@ -85,26 +67,58 @@ function cardId(room, { seq, at }) {
   ].join("");
 }
 
-/** @type {(room: string, events: TableEvent[]) => Promise<void>} */
-async function post(room, events) {
-  const [{ seq, at, by, kind, status }] = events;
-  const _id = cardId(room, events[0]);
-  if (game.messages.has(_id) || ACCESS_KINDS.has(kind)) return;
-  for (const event of events) {
-    for (const restated of event.restates ?? []) await restate(room, restated);
+/** @type {(watcher: Table, events: TableEvent[]) => Promise<void>} */
+function postAction(watcher, events) {
+  const [{ at, by, kind, status }] = events;
+  return post(watcher, events[0], {
+    lines: events.map(({ text }) => text),
+    characters: events.flatMap(({ characters }) => characters),
+    restates: events.flatMap(({ restates = [] }) => restates),
+    card: { at, undoable: by !== null, kind, status },
+  });
+}
+
+/** @type {(watcher: Table, summary: Summary) => Promise<void>} */
+function postSummary(watcher, { last, actions, rounds, characters, restates }) {
+  const lines = [t("Summary.Actions", { count: String(actions) })];
+  if (rounds) lines.push(t("Summary.Rounds", { count: String(rounds) }));
+  for (const who of [...characters].flatMap((id) => watcher.state.characters[id] ?? [])) {
+    const bar = who.bar ? [`${who.bar.value} / ${who.bar.max}`] : [];
+    const words = [...bar, statusOf(who), ...who.conditions.map(({ name }) => name)];
+    lines.push(`${who.name}: ${words.join(", ")}`);
   }
-  const lines = events.map(({ text }) => `<p>${escaped(text)}</p>`);
-  const card = {
-    _id,
-    content: `<div class="tablewire-card">${lines.join("")}</div>`,
+  const card = { undoable: false, kind: "summary" };
+  return post(watcher, last, { lines, characters: [...characters], restates, card });
+}
+
+/**
+ * @param {Table} watcher
+ * @param {TableEvent} entry
+ * @param {object} news
+ * @param {string[]} news.lines
+ * @param {string[]} news.characters
+ * @param {Summary["restates"]} news.restates
+ * @param {Omit<Card, "room" | "seq">} news.card
+ */
+async function post({ state }, entry, { lines, characters, restates, card }) {
+  const room = state.room.id;
+  for (const restated of restates) await restate(room, restated);
+  const open = characters.flatMap((id) => state.characters[id]?.prompts ?? []);
+  // A prompt is put on one card only, so that nobody is asked twice.
+  const isOnACard = (/** @type {string} */ id) =>
+    game.messages.some((message) => Boolean(cardOf(message, room)?.prompts?.includes(id)));
+  const prompts = [...new Set(open.map(({ id }) => id))].filter((id) => !isOnACard(id));
+  const message = {
+    _id: cardId(room, entry),
+    content: `<div class="tablewire-card">${lines.map(paragraph).join("")}</div>`,
     speaker: { alias: t("Title") },
-    flags: { [ID]: { card: { room, seq, at, undoable: by !== null, kind, status } } },
+    flags: { [ID]: { card: { ...card, room, seq: entry.seq, prompts } } },
   };
-  await ChatMessage.create(card, { keepId: true });
+  await ChatMessage.create(message, { keepId: true });
 }
 
 /** @type {(message: ChatMessage.Implementation, room: string) => Card | undefined} */
-function cardOf(message, room) {
+export function cardOf(message, room) {
   const card = message.getFlag(ID, "card");
   // A player can put any flag on a message of their own.
   return message.author?.isGM && card?.room === room ? card : undefined;
@@ -117,36 +131,5 @@ function cardOf(message, room) {
 async function restate(room, { seq, status }) {
   const message = game.messages.contents.findLast((one) => cardOf(one, room)?.seq === seq);
   const card = message && cardOf(message, room);
-  if (card) await message.setFlag(ID, "card", { ...card, status });
+  if (card && card.kind !== "summary") await message.setFlag(ID, "card", { ...card, status });
 }
-
-/** @type {ActionStatus} */
-const STANDS = { state: "stands", undo: "gm", redo: false, amend: true };
-
-export function offerCorrectionsOnCards() {
-  Hooks.on("renderChatMessageHTML", (message, html) => {
-    const card = cardOf(message, worldsRoom());
-    const body = html.querySelector(".tablewire-card");
-    if (!card || !body) return;
-    const { seq, at, kind, status = STANDS } = card;
-    if (status.state !== "stands") {
-      body.classList.add(`tablewire-${status.state}`);
-      body.append(element("footer", t(`State.${status.state}`)));
-    }
-    // Without its entry's time, an old card could undo another action after a restore.
-    if (!game.user.isGM || !card.undoable || !at) return;
-    const offered = offers({ id: null, role: "gm" }, { by: null, kind, status });
-    /** @type {(label: string, what: "undo" | "correct") => HTMLElement} */
-    const button = (label, what) => {
-      const start = async () => openCorrection(connected().table, what, { seq, at });
-      const onclick = () => start().catch(warn);
-      return Object.assign(element("button", t(label)), { type: "button", onclick });
-    };
-    const buttons = body.appendChild(element("menu", ""));
-    if (offered.undo) buttons.append(button(status.redo ? "Undo.Redo" : "Undo.Button", "undo"));
-    if (offered.correct) buttons.append(button("Undo.Correct", "correct"));
-  });
-}
-
-/** @type {(tag: string, textContent: string) => HTMLElement} */
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });

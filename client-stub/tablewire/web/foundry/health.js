@@ -2,16 +2,23 @@
  * Damage and healing that begin in Foundry: in the token HUD, a bar, a sheet or a macro.
  *
  * @import { Json } from "../client.js"
+ * @import { Typed } from "./typing.js"
  */
 
 import { titled } from "../panel/words.js";
-import { barOf, characterOf, selectedTokens } from "./characters.js";
+import { barOf, characterOf, selectedTokens, storedBarOf } from "./characters.js";
 import { connected } from "./connection.js";
 import { askForm, chosenIn, formRow, selectOf } from "./dialogs.js";
+import { gameSystem } from "./game-system.js";
+import { send } from "./sending.js";
 import { barPath } from "./settings.js";
 import { ID, t, warn } from "./text.js";
+import { takeTyped, watchTyping } from "./typing.js";
 
 const ICONS = { damage: "fa-solid fa-heart-crack", heal: "fa-solid fa-kit-medical" };
+
+/** @type {Map<string, {value: number}>} By actor, while a change of health is unanswered. */
+const expected = new Map();
 
 /** @param {string} action */
 const labelOf = (action) => t(action === "damage" ? "Action.Damage" : "Action.Heal");
@@ -20,6 +27,13 @@ export function watchHealth() {
   Hooks.on("renderTokenHUD", (hud, element) => {
     const token = hud.document;
     if (!characterOf(token.actor)) return;
+    const column = element.querySelector(".col.right") ?? element;
+    const { bar, visibility } = connected().table.state.characters[characterOf(token.actor) ?? ""];
+    if (bar && visibility !== "full") {
+      const textContent = `${bar.value} / ${bar.max}`;
+      const className = "tablewire-figures";
+      column.append(Object.assign(document.createElement("output"), { textContent, className }));
+    }
     for (const [action, icon] of Object.entries(ICONS)) {
       const button = Object.assign(document.createElement("button"), { type: "button" });
       button.className = "control-icon";
@@ -27,12 +41,13 @@ export function watchHealth() {
       button.append(Object.assign(document.createElement("i"), { className: icon }));
       const actors = () => [token, ...selectedTokens()].map(({ actor }) => actor);
       button.onclick = () => changeHealth(action, actors()).catch(warn);
-      (element.querySelector(".col.right") ?? element).append(button);
+      column.append(button);
     }
   });
 
   Hooks.on("modifyTokenAttribute", onBarTyped);
   Hooks.on("preUpdateActor", onActorEdited);
+  watchTyping();
 }
 
 /**
@@ -41,31 +56,79 @@ export function watchHealth() {
  * @param {Actor.Implementation} [actor] Foundry passes it since v13, though the typings lack it.
  */
 function onBarTyped({ attribute, value, isDelta }, _updates, actor) {
-  const id = characterOf(actor);
-  if (!actor || !id || ![barPath(), `${barPath()}.value`].includes(attribute)) return true;
-  // The actor's own bar is out of date if the character's figures are secret.
-  const bar = connected().table.state.characters[id].bar ?? barOf(actor);
-  changeBy(actor, isDelta ? value : value - Number(bar?.value));
+  if (!actor || !characterOf(actor)) return true;
+  if (![barPath(), `${barPath()}.value`].includes(attribute)) return true;
+  if (isDelta) changeBy(actor, value);
+  else bringTo(actor, value);
   return false;
 }
 
 /**
- * A sheet, or a game system with bars of its own, changes the actor directly.
- * @type {(actor: Actor.Implementation, changed: object, options: object) => void}
+ * A sheet, a macro, or a game system with bars of its own changes the actor directly.
+ * @type {(actor: Actor.Implementation, changed: Json, options: Json) => void}
  */
 function onActorEdited(actor, changed, options) {
-  const bar = /** @type {Json} */ (foundry.utils.getProperty(changed, `system.${barPath()}`));
-  if (ID in options || bar?.value === undefined || !characterOf(actor)) return;
-  // A box that was left empty does not mean 0.
-  changeBy(actor, Number.parseFloat(bar.value) - Number(barOf(actor)?.value));
-  delete bar.value;
+  if (ID in options) return;
+  const typed = takeTyped();
+  // An import replaces the whole actor, and the room's figures are then written over it.
+  if (!characterOf(actor) || !barOf(actor) || options.recursive === false) return;
+  const verdict = gameSystem().onEdit?.(actor, changed, options, typed);
+  const path = `system.${barPath()}`;
+  const bar = /** @type {Json | undefined} */ (foundry.utils.getProperty(changed, path));
+  if (bar?.value !== undefined && verdict !== "keep") {
+    if (!verdict) onNewValue(actor, bar.value, typed?.path === `${path}.value` ? typed : undefined);
+    delete bar.value;
+  }
+  // A sheet submits again as it closes, so its box must not go on holding what has been sent.
+  if (
+    typed?.path.startsWith(path) &&
+    foundry.utils.getProperty(changed, typed.path) === undefined
+  ) {
+    typed.input.value = String(foundry.utils.getProperty(actor, typed.path) ?? "");
+  }
 }
 
+/** @type {(actor: Actor.Implementation, given: any, typed?: Typed) => void} */
+function onNewValue(actor, given, typed) {
+  // A box that was left empty does not mean 0.
+  const figure = Number.parseFloat(given);
+  if (typed?.change !== undefined) changeBy(actor, typed.change);
+  else if (typed) bringTo(actor, figure);
+  else if (figure !== storedBarOf(actor)?.value) {
+    // A program has worked it out from the actor's own figure.
+    changeBy(actor, figure - Number(barOf(actor)?.value));
+    actor.render();
+  }
+}
+
+/**
+ * Give the room's figure, as it will be once this tab's changes have landed. The actor's own is out
+ * of date if the character's figures are secret.
+ * @param {Actor.Implementation} actor
+ */
+export function healthOf(actor) {
+  const bar = connected().table.state.characters[characterOf(actor) ?? ""]?.bar ?? barOf(actor);
+  return expected.get(actor.uuid)?.value ?? Number(bar?.value);
+}
+
+/** @type {(actor: Actor.Implementation, figure: number) => void} */
+export const bringTo = (actor, figure) => changeBy(actor, figure - healthOf(actor));
+
 /** @type {(actor: Actor.Implementation, change: number) => void} */
-function changeBy(actor, change) {
+export function changeBy(actor, change) {
   // A bar also takes "-50%", which need not come out whole.
   const amount = Math.round(Math.abs(change));
-  if (amount) changeHealth(change < 0 ? "damage" : "heal", [actor], { amount }).catch(warn);
+  if (!amount) return;
+  const mine = { value: Math.max(healthOf(actor) + change, 0) };
+  expected.set(actor.uuid, mine);
+  // Whoever gives a bare figure has allowed for resistances already.
+  const isExact = change < 0 && "defences" in connected().system.actions.damage.args.properties;
+  changeHealth(change < 0 ? "damage" : "heal", [actor], {
+    amount,
+    ...(isExact && { defences: [] }),
+  })
+    .catch(warn)
+    .finally(() => expected.get(actor.uuid) === mine && expected.delete(actor.uuid));
 }
 
 /**
@@ -75,7 +138,7 @@ function changeBy(actor, change) {
  * @param {Json} [args]
  */
 export async function changeHealth(action, actors, args = {}) {
-  const { table, system } = connected();
+  const { system } = connected();
   const targets = [...new Set(actors.flatMap((actor) => characterOf(actor) ?? []))];
   if (!targets.length) throw new Error(t("Link.NotLinked"));
   const { properties, required } = system.actions[action].args;
@@ -95,5 +158,5 @@ export async function changeHealth(action, actors, args = {}) {
     const chosen = Object.fromEntries(choices.map((name) => [name, chosenIn(form, name)]));
     Object.assign(all, chosen, { amount: Number(form.get("amount")) });
   }
-  return table.act(action, all);
+  return send(action, all);
 }

@@ -1,7 +1,6 @@
 /**
  * Linking the selected tokens to new or existing characters, in one dialog.
  *
- * @import { Json } from "../client.js"
  * @typedef {{token: TokenDocument.Implementation, actor: Actor.Implementation}} Unlinked
  */
 
@@ -9,6 +8,7 @@ import { actorOf, barOf, characterOf, selectedTokens } from "./characters.js";
 import { connected } from "./connection.js";
 import { askForm, chosenIn, formRow, selectOf } from "./dialogs.js";
 import { seatsOwning } from "./seating.js";
+import { factsOf, newSheet, systemsMaximum } from "./sheets.js";
 import { t, warn } from "./text.js";
 
 export async function linkSelected() {
@@ -45,9 +45,12 @@ export async function linkSelected() {
 /** @type {(one: Unlinked, target: string, typedMax: number) => Promise<unknown>} */
 function link(one, target, typedMax) {
   const { token, actor } = one;
-  const { table, system } = connected();
+  const { table } = connected();
   const [owner] = seatsOwning(actor);
-  if (target) return table.act("edit_character", { target, external_id: actor.uuid, owner });
+  if (target) {
+    const sheet = factsOf(actor);
+    return table.act("edit_character", { target, external_id: actor.uuid, owner, sheet });
+  }
   const health = healthOf(one) ?? (typedMax ? { value: typedMax, max: typedMax } : null);
   const seen = actor.hasPlayerOwner ? "full" : "summary";
   return table.act("add_character", {
@@ -55,23 +58,17 @@ function link(one, target, typedMax) {
     external_id: actor.uuid,
     owner,
     visibility: token.hidden ? "hidden" : seen,
-    sheet: health ? sheetWith(system.sheet, health) : {},
+    sheet: newSheet(actor, health),
   });
 }
 
 /** @type {(one: Unlinked) => {value: number, max: number} | null} */
 function healthOf({ token, actor }) {
   const shown = token.getBarAttribute("bar1");
-  const bar = shown?.type === "bar" ? shown : barOf(actor);
-  const max = Math.floor(Number(bar?.max));
+  // A system may count temporary points into a token's bar, or show something else there.
+  const derived = systemsMaximum(actor);
+  const bar = shown?.type === "bar" && derived === undefined ? shown : barOf(actor);
+  const max = Math.floor(Number(derived ?? bar?.max));
   if (!bar || !(max >= 1)) return null;
   return { max, value: Math.min(Math.max(Math.floor(Number(bar.value)) || 0, 0), max) };
-}
-
-/** @type {(schema: Json, health: {value: number, max: number}) => Json} */
-function sheetWith(schema, { value, max }) {
-  /** @type {Json} */
-  const figures = { value, max, lost: max - value };
-  const fields = Object.entries(schema.properties).filter(([, field]) => field["x-bar"]);
-  return Object.fromEntries(fields.map(([name, field]) => [name, figures[field["x-bar"]]]));
 }

@@ -4,17 +4,28 @@
  * @import { Json } from "../client.js"
  */
 
+import { offerButtonsOnCards } from "./card-buttons.js";
 import { characterOf, selectedTokens } from "./characters.js";
-import { offerCorrectionsOnCards } from "./chat.js";
 import { watchCombat } from "./combat.js";
-import { askForLink, connected, current } from "./connection.js";
+import { connected, current } from "./connection.js";
+import { offerControls } from "./controls.js";
+import { useGameSystem } from "./game-system.js";
 import { changeHealth, watchHealth } from "./health.js";
+import { askForLink } from "./joining.js";
+import { unlinkWorld, watchLeaving } from "./leaving.js";
 import { linkSelected } from "./linking.js";
 import { startPublishing } from "./publishing.js";
 import { reportSeat, startSeating, takeSeat } from "./seating.js";
+import { watchOutbox } from "./sending.js";
 import { registerSettings } from "./settings.js";
-import { ID, warn } from "./text.js";
+import { watchSheets } from "./sheets.js";
+import { dnd5e } from "./systems/dnd5e/index.js";
+import { pf2e } from "./systems/pf2e.js";
+import { ID } from "./text.js";
 import { TableWindow } from "./window.js";
+import { watchWorldTime } from "./world-time.js";
+
+const SYSTEMS = new Map(Object.entries({ dnd5e, pf2e }));
 
 /** @type {TableWindow | undefined} */
 let tableWindow;
@@ -55,39 +66,23 @@ const api = {
 };
 
 Hooks.once("init", () => {
-  registerSettings(takeSeat);
+  const system = useGameSystem(SYSTEMS.get(game.system.id));
+  registerSettings(takeSeat, system.barPath);
+  system.watch?.();
   Object.assign(game.modules.get(ID), { api });
-  offerCorrectionsOnCards();
+  offerButtonsOnCards(open);
+  offerControls({ open, link: linkSelected, connect: pasteLink, unlink: unlinkWorld });
 });
 
 Hooks.once("ready", () => {
   startSeating();
   startPublishing();
   watchHealth();
+  watchSheets();
   watchCombat();
+  watchWorldTime();
+  watchOutbox();
+  watchLeaving();
   Hooks.on("tablewire.change", () => tableWindow?.followConnection());
   takeSeat();
-});
-
-Hooks.on("getSceneControlButtons", (controls) => {
-  const tools = controls.tokens?.tools;
-  if (!tools) return;
-  /** @type {[string, string, boolean, () => Promise<unknown>][]} */
-  const ours = [
-    ["heart-pulse", "TABLEWIRE.Tool.Open", true, open],
-    ["link", "TABLEWIRE.Tool.Link", game.user.isGM, linkSelected],
-    ["plug", "TABLEWIRE.Tool.Connect", true, pasteLink],
-  ];
-  for (const [icon, title, visible, run] of ours) {
-    const name = `${ID}-${icon}`;
-    tools[name] = {
-      name,
-      title,
-      icon: `fa-solid fa-${icon}`,
-      order: Object.keys(tools).length,
-      button: true,
-      visible,
-      onChange: () => void run().catch(warn),
-    };
-  }
 });

@@ -1,26 +1,21 @@
-/**
- * From the server to Foundry. Every player can read what Foundry stores, so the writer opens a
- * second connection as a watcher and publishes only what that one is sent.
- *
- * @import { Table } from "../client.js"
- */
+/** From the server to Foundry, of only what a watcher may know. */
 
-import { connect, formatLink, parseLink } from "../client.js";
+import { PublicConnection } from "../tabletop/public-connection.js";
 import { updateActors } from "./actors.js";
 import { postCards } from "./chat.js";
-import { connected, isWriter } from "./connection.js";
-import { coalescingJob } from "./jobs.js";
+import { connected, isWriter, writerJob } from "./connection.js";
 import { ID } from "./text.js";
 
-/** @type {Table | null} */
-let watchConnection = null;
+const publish = writerJob(async () => {
+  const watcher = await publicConnection.beside(connected().table);
+  await updateActors(watcher);
+  await postCards(watcher);
+});
+
+const publicConnection = new PublicConnection(publish);
 
 export function startPublishing() {
-  Hooks.on("tablewire.change", () => {
-    if (isWriter()) return publish();
-    watchConnection?.close();
-    watchConnection = null;
-  });
+  Hooks.on("tablewire.change", () => (isWriter() ? publish() : publicConnection.close()));
   // A linked character may be waiting for its token, or have just joined a fight.
   Hooks.on("createToken", publish);
   Hooks.on("createCombatant", publish);
@@ -28,27 +23,5 @@ export function startPublishing() {
   Hooks.on("updateActor", (_, changed, options) => {
     if ("system" in changed && !(ID in options)) publish();
   });
+  Hooks.on("updateItem", (_, _changed, options) => void (ID in options || publish()));
 }
-
-const publish = coalescingJob(async () => {
-  const { table } = connected();
-  const link = formatLink({ ...parseLink(table.link), token: table.state.room.watch_token });
-  if (watchConnection?.link !== link || watchConnection.closed) {
-    watchConnection?.close();
-    const opened = await connect(link);
-    let seq = opened.seq;
-    opened.on("change", () => {
-      if (opened.seq !== seq) publish();
-      seq = opened.seq;
-    });
-    // A new connection makes `postCards` find its place in the new history.
-    opened.on("historyReplaced", () => {
-      opened.close();
-      publish();
-    });
-    watchConnection = opened;
-  }
-  const watcher = watchConnection;
-  await updateActors(watcher.state);
-  await postCards(watcher);
-});

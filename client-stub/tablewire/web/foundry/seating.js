@@ -6,9 +6,16 @@
  */
 
 import { formatLink, parseLink, randomKey } from "../client.js";
+import { actAsWriter } from "../tabletop/writer.js";
 import { actorOf } from "./characters.js";
-import { connected, current, isForThisWorld, isWriter, resume } from "./connection.js";
-import { coalescingJob } from "./jobs.js";
+import {
+  connected,
+  current,
+  isForThisWorld,
+  isWriter,
+  seat as ownSeat,
+  writerJob,
+} from "./connection.js";
 import { savedLink, saveLink } from "./settings.js";
 import { ID, warn } from "./text.js";
 
@@ -33,6 +40,7 @@ export function startSeating() {
     }
     wasWriter = isWriter();
   });
+  Hooks.on("tablewire.refused", reportSeat);
   Hooks.on("tablewire.event", ({ kind }) => void (kind === "character_added" && assignOwners()));
   Hooks.on("updateActor", (_, changed) => {
     // The ownership dialog of v13 replaces the whole field, under the key "==ownership".
@@ -42,7 +50,7 @@ export function startSeating() {
 
 /** Connect if this browser has a link, and tell the writer either way. */
 export async function takeSeat() {
-  await resume();
+  await ownSeat.resume();
   reportSeat();
 }
 
@@ -59,7 +67,7 @@ async function onMessage(message, sender) {
   if (message.type === "your seat" && user.isGM && message.user === game.user.id) {
     request = randomKey();
     if (isForThisWorld(message.link)) await saveLink(message.link);
-    return resume();
+    return ownSeat.resume();
   }
   if (!isWriter()) return;
   if (message.type === "seated" && !waiting.has(sender)) waiting.set(sender, String(message.seat));
@@ -70,7 +78,7 @@ async function onMessage(message, sender) {
   return seatWaitingUsers();
 }
 
-const seatWaitingUsers = coalescingJob(async () => {
+const seatWaitingUsers = writerJob(async () => {
   for (const [userId, seat] of waiting) {
     waiting.delete(userId);
     const user = game.users.get(userId);
@@ -114,8 +122,8 @@ async function giveSeat(user) {
   const [role, old] = [user.isGM ? "gm" : "player", game.settings.get(ID, "seats")[user.id]];
   const reusable = old?.made && table.state.seats[old.seat]?.role === role;
   const { result } = reusable
-    ? await table.act("reset_seat", { seat: old.seat })
-    : await table.act("add_seat", { name: user.name, role });
+    ? await table.act("reset_seat", { seat: old.seat }, { keep: false })
+    : await table.act("add_seat", { name: user.name, role }, { keep: false });
   await recordSeat(user, result.seat, true);
   // An ack that was resent has no token.
   if (!result.token) return void waiting.set(user.id, undefined);
@@ -136,7 +144,7 @@ export function seatsOwning(actor) {
     .filter((seat) => seat in connected().table.state.seats);
 }
 
-const assignOwners = coalescingJob(async () => {
+const assignOwners = writerJob(async () => {
   const { table } = connected();
   const ours = Object.values(game.settings.get(ID, "seats")).map(({ seat }) => seat);
   for (const [target, who] of Object.entries(table.state.characters)) {
@@ -145,6 +153,6 @@ const assignOwners = coalescingJob(async () => {
     if (!actor || (who.owner && !ours.includes(who.owner) && !formerSeats.has(who.owner))) continue;
     const owners = seatsOwning(actor);
     const owner = owners.find((seat) => seat === who.owner) ?? owners[0] ?? null;
-    if (owner !== who.owner) await table.act("edit_character", { target, owner });
+    if (owner !== who.owner) await actAsWriter(table, "edit_character", { target, owner });
   }
 });

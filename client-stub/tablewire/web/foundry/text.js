@@ -13,6 +13,9 @@ export const t = (key, values = {}) => game.i18n.format(`TABLEWIRE.${key}`, valu
 export const escaped = (text) =>
   text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[[@]/g, "$&\u2060");
 
+/** @param {string} text Only this tab is told. */
+export const inform = (text) => void ui.notifications?.info(escaped(text));
+
 /** @param {unknown} error */
 export function warn(error) {
   ui.notifications?.warn(escaped(error instanceof Error ? error.message : String(error)));

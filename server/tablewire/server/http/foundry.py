@@ -35,18 +35,31 @@ def manifest(public_url: str | None) -> bytes:
 
 
 def module_files(public_url: str | None) -> dict[str, bytes]:
-    return {MANIFEST: manifest(public_url)} | {
+    return _code() | {MANIFEST: manifest(public_url)}
+
+
+def archive(public_url: str | None) -> bytes:
+    """Any request may name another address, so only the rest is compressed once and kept."""
+    return _zipped({MANIFEST: manifest(public_url)}, after=_zipped_code())
+
+
+def _code() -> dict[str, bytes]:
+    return {
         path[1:]: body
         for path, (body, _) in pages().items()
-        if path.startswith(("/client.js", "/panel/", "/foundry/"))
+        if path.startswith(("/client.js", "/panel/", "/tabletop/", "/foundry/"))
     }
 
 
 @cache
-def archive(public_url: str | None) -> bytes:
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w") as zipped:
-        for name, body in module_files(public_url).items():
+def _zipped_code() -> bytes:
+    return _zipped(_code())
+
+
+def _zipped(files: dict[str, bytes], *, after: bytes = b"") -> bytes:
+    buffer = io.BytesIO(after)
+    with ZipFile(buffer, "a") as zipped:
+        for name, body in files.items():
             entry = ZipInfo(name)
             entry.external_attr = 0o100644 << 16
             zipped.writestr(entry, body, ZIP_DEFLATED)

@@ -52,7 +52,8 @@ async def respond(request: Request, health: Health, settings: Settings) -> Respo
         address = public_url or _requested_address(request, settings)
         response = _response(HTTPStatus.OK, foundry.manifest(address), "application/json")
     elif path == f"/foundry/{foundry.ARCHIVE}":
-        response = _response(HTTPStatus.OK, foundry.archive(public_url), "application/zip")
+        address = public_url or _requested_address(request, settings)
+        response = _response(HTTPStatus.OK, foundry.archive(address), "application/zip")
     elif path == f"/{package.NAME}.tgz":
         response = _response(HTTPStatus.OK, package.tarball(), "application/gzip")
     else:

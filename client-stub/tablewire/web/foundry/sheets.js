@@ -1,0 +1,112 @@
+/**
+ * What an actor's sheet gives the room: all of a new character, and from then on whatever its game
+ * system works out, such as the maximum.
+ *
+ * @import { Character, Json } from "../client.js"
+ */
+
+import { TablewireError } from "../client.js";
+import { actAsWriter } from "../tabletop/writer.js";
+import { actorOf, barOf, storedBarOf } from "./characters.js";
+import { connected, isWriter, writerJob } from "./connection.js";
+import { gameSystem } from "./game-system.js";
+import { warn } from "./text.js";
+
+/** @type {Map<string, Json>} Each actor's facts, when this tab last dealt with them. */
+const known = new Map();
+/** @type {Map<string, string>} What a room would not take as it was given, by actor. */
+const declined = new Map();
+
+export function watchSheets() {
+  Hooks.on("tablewire.change", followSheets);
+  Hooks.on("updateActor", followSheets);
+  for (const kind of /** @type {const} */ (["Item", "ActiveEffect"])) {
+    for (const op of /** @type {const} */ (["create", "update", "delete"])) {
+      Hooks.on(`${op}${kind}`, followSheets);
+    }
+  }
+}
+
+/** @type {(part: "value" | "max" | "lost") => string | undefined} The game's field for it. */
+function fieldFor(part) {
+  const fields = Object.entries(connected().system.sheet.properties);
+  return fields.find(([, field]) => field["x-bar"] === part)?.[0];
+}
+
+/** @type {(actor: Actor.Implementation) => number | undefined} Unless the room decides it. */
+export function systemsMaximum(actor) {
+  const shown = barOf(actor);
+  if (!shown) return undefined;
+  const isDerived = typeof storedBarOf(actor)?.max !== "number";
+  return gameSystem().maximum?.(actor) ?? (isDerived ? shown.max : undefined);
+}
+
+/** @type {(actor: Actor.Implementation) => Json} */
+export function factsOf(actor) {
+  if (!barOf(actor)) return {};
+  const [field, max] = [fieldFor("max"), Math.floor(Number(systemsMaximum(actor)))];
+  return { ...(field && max >= 1 && { [field]: max }), ...gameSystem().facts?.(actor) };
+}
+
+/** @type {(actor: Actor.Implementation, health: {value: number, max: number} | null) => Json} */
+export function newSheet(actor, health) {
+  if (!health) return {};
+  const figures = { ...health, lost: health.max - health.value };
+  const parts = /** @type {const} */ (["value", "max", "lost"]);
+  const bar = parts.map((part) => [fieldFor(part), figures[part]]).filter(([field]) => field);
+  const more = barOf(actor) && gameSystem().startingSheet?.(actor);
+  return { ...Object.fromEntries(bar), ...factsOf(actor), ...more };
+}
+
+/** @type {(value: unknown) => string} Lists and mappings are alike in any order. */
+function canonical(value) {
+  if (value === null || typeof value !== "object") return String(value);
+  return String((Array.isArray(value) ? [...value] : Object.entries(value)).sort());
+}
+
+const followSheets = writerJob(async () => {
+  for (const id of Object.keys(connected().table.state.characters)) {
+    const who = isWriter() && connected().table.state.characters[id];
+    const actor = who && actorOf(who);
+    if (!who || !actor) continue;
+    try {
+      await followSheet(id, who, actor);
+    } catch (error) {
+      const isRefusal = error instanceof TablewireError && error.code !== "disconnected";
+      if (isRefusal) warn(`${who.name}: ${error.message}`);
+      else console.warn(`Tablewire cannot follow ${actor.uuid}:`, error);
+    }
+  }
+});
+
+/** @type {(target: string, who: Character, actor: Actor.Implementation) => Promise<void>} */
+async function followSheet(target, who, actor) {
+  const { table } = connected();
+  const [facts, before] = [factsOf(actor), known.get(actor.uuid)];
+  /** @type {(other: Json | undefined, field: string) => boolean} */
+  const differs = (other, field) => canonical(facts[field]) !== canonical(other?.[field]);
+  // A secret character may have other figures than its actor shows, so only changes are sent.
+  const fields = Object.keys(facts)
+    .filter((field) => differs(who.sheet, field))
+    .filter((field) => who.visibility === "full" || (before && differs(before, field)));
+  const attempt = JSON.stringify(fields.map((field) => [facts[field], who.sheet?.[field]]));
+  if (!fields.length) declined.delete(actor.uuid);
+  if (!fields.length || declined.get(actor.uuid) === attempt)
+    return void known.set(actor.uuid, facts);
+
+  const sheet = Object.fromEntries(fields.map((field) => [field, facts[field]]));
+  declined.set(actor.uuid, attempt);
+  await actAsWriter(table, "edit_character", { target, sheet }).catch((error) => {
+    if (!table.holdsLease) declined.delete(actor.uuid);
+    throw error;
+  });
+  known.set(actor.uuid, facts);
+
+  const max = fieldFor("max") ?? "";
+  const amount = sheet[max] - who.sheet?.[max];
+  // A game that counts the health lost has given the gain already.
+  const gains = differs(before, max) && !fieldFor("lost") && !gameSystem().isBoosted?.(actor);
+  if (amount > 0 && gains && who.status === "up") {
+    await table.act("heal", { targets: [target], amount });
+  }
+}

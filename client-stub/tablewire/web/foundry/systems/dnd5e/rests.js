@@ -1,0 +1,73 @@
+/**
+ * dnd5e's rests and hit dice. It goes on restoring spells and features itself.
+ *
+ * @import { Json } from "../../../client.js"
+ * @import { Actor } from "../../game-system.js"
+ */
+
+import { characterOf } from "../../characters.js";
+import { connected } from "../../connection.js";
+import { bringTo, changeBy } from "../../health.js";
+import { send } from "../../sending.js";
+import { ID, warn } from "../../text.js";
+import { ATTRIBUTES, creatureOf, hitDiceOf } from "./sheet.js";
+
+/** @type {Map<string, number>} The points to which a hit die is about to bring an actor. */
+const rolledUpTo = new Map();
+
+/** @type {(rolls: {total: number}[], data: {subject: Actor, updates: Json}) => void} */
+export function onHitDie(rolls, { subject: actor, updates }) {
+  const value = updates.actor[`${ATTRIBUTES}.hp.value`];
+  if (!characterOf(actor) || value === undefined) return;
+  const { hp } = actor.system.attributes;
+  // dnd5e has clamped it, though to points that may be out of date.
+  const whole = rolls.reduce((sum, { total }) => sum + total, 0);
+  changeBy(actor, value < hp.effectiveMax ? value - hp.value : whole);
+  rolledUpTo.set(actor.uuid, value);
+  const spent = updates.actor[`${ATTRIBUTES}.hd.spent`];
+  const [pool] = spent === undefined ? [] : hitDiceOf(actor);
+  if (pool) spendHitDice(actor, pool.die, spent - pool.spent);
+}
+
+/**
+ * dnd5e may write a hit die's points itself, since it spends dice until the actor looks healed.
+ * @type {(actor: Actor, value: unknown) => boolean}
+ */
+export function isHitDieHealing(actor, value) {
+  const expected = rolledUpTo.get(actor.uuid);
+  rolledUpTo.delete(actor.uuid);
+  return expected !== undefined && expected === value;
+}
+
+/** @type {(actor: Actor, die: string, count: number) => void} */
+export function spendHitDice(actor, die, count) {
+  const who = creatureOf(actor);
+  if (who && count) send("spend_hit_dice", { actor: who.id, die, count }).catch(warn);
+}
+
+/** @type {(item: any, changed: Json, options: Json) => void} A character's dice are its classes'. */
+export function onClassEdited(item, changed, options) {
+  const spent = changed.system?.hd?.spent;
+  if (item.type !== "class" || spent === undefined || ID in options) return;
+  if (!creatureOf(item.parent) || options.isAdvancement) return;
+  if (options.isRest) delete changed.system.hd.spent;
+  else spendHitDice(item.parent, item.system.hd.denomination, spent - item.system.hd.spent);
+}
+
+/** @type {(actor: Actor, result: Json, config: Json) => void} */
+export function onRest(actor, { type, updateData }, { recoverTempMax }) {
+  const [id, who] = [characterOf(actor), creatureOf(actor)];
+  if (!id) return;
+  if (!who) {
+    const { bar } = connected().table.state.characters[id];
+    if (type === "long" && bar) bringTo(actor, bar.max);
+  } else if (type === "long") {
+    const { max_hp_raised, max_hp_lowered } = who.sheet ?? {};
+    if (recoverTempMax && (max_hp_raised || max_hp_lowered)) {
+      send("restore_maximum", { targets: [id] }).catch(warn);
+    }
+    // dnd5e leaves exhaustion alone for one who has gone without food or water.
+    const fed = foundry.utils.getProperty(updateData, `${ATTRIBUTES}.exhaustion`) !== undefined;
+    send("long_rest", { targets: [id], fed }).catch(warn);
+  } else if (type === "short") send("short_rest", { actor: id }).catch(warn);
+}

@@ -1,0 +1,55 @@
+/**
+ * Behaves as foundryvtt/pf2e does where it touches health and statuses. The evidence is its
+ * src/module/actor/base.ts, unless another file is named.
+ */
+
+import { clamp } from "../data.js";
+import { Actor as Core } from "../documents.js";
+
+const CONDITIONS = ["dying", "prone", "stunned", "unconscious"];
+const [VALUE, TEMP] = ["system.attributes.hp.value", "system.attributes.hp.temp"];
+
+export const sheetFields = [VALUE, TEMP];
+export const statuses = ["dead", ...CONDITIONS].map((id) => ({ id, name: id }));
+
+export class Actor extends Core {
+  /** A character's maximum is derived and never stored: character/document.ts. */
+  get system() {
+    const system = structuredClone(this._source.system);
+    if (this.type === "character") system.attributes.hp.max = 10 * system.details.level.value;
+    return system;
+  }
+
+  /** `modifyTokenAttribute`: a typed change is damage, and Foundry's hook is not called. */
+  modifyTokenAttribute(attribute, value, isDelta) {
+    if (!isDelta) return super.modifyTokenAttribute(attribute, value, isDelta);
+    return this.applyDamage({ damage: -value });
+  }
+
+  /** `calculateHealthDelta` clamps the value, and `applyDamage` passes the whole as an option. */
+  async applyDamage({ damage }) {
+    const { value, max, temp } = this.system.attributes.hp;
+    const soaked = clamp(damage, 0, temp);
+    const changes = { [VALUE]: clamp(value + soaked - damage, 0, max) };
+    if (soaked) changes[TEMP] = temp - soaked;
+    if (damage) await this.update(changes, { damageTaken: damage });
+  }
+
+  /** A new level moves the value with the maximum, and says so: character/document.ts. */
+  _preUpdate(changed, options) {
+    const [level, before] = [changed.system?.details?.level?.value, this.system];
+    if (level === undefined || level === before.details.level.value) return;
+    const gain = 10 * (level - before.details.level.value);
+    changed.system.attributes = { hp: { value: before.attributes.hp.value + gain } };
+    options.allowHPOverage = true;
+  }
+
+  /** `toggleStatusEffect`: a condition is an item, which `statuses` does not list (pf2e#15129). */
+  async toggleStatusEffect(id, options = {}) {
+    if (!CONDITIONS.includes(id)) return super.toggleStatusEffect(id, options);
+    const held = this.items.get(id);
+    const wanted = options.active ?? !held;
+    if (wanted && !held) await this.embed("Item", id, { type: "condition" });
+    if (held && !wanted) await held.delete();
+  }
+}
