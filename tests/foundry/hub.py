@@ -56,16 +56,31 @@ class Hub:
             yield self
 
     def change(self, op, uuid, user="gm", **fields):
+        combat, is_combatant, _ = uuid.partition(".Combatant.")
+        acting = self.acting(combat) if is_combatant else None
         if op == "create":
             self.documents[uuid] = fields["source"]
         elif op == "update":
             self.documents[uuid] = merged(self.documents[uuid], fields["changed"])
         else:
             del self.documents[uuid]
+        # A turn stays with its combatant: the option `combatTurn` of a combatant, in the typings.
+        if acting and acting in self._order(combat):
+            turn = self._order(combat).index(acting)
+            self.documents[combat] = self.documents[combat] | {"turn": turn}
+            fields["options"] = fields.get("options", {}) | {"combatTurn": turn}
         frame = {"op": op, "uuid": uuid, "user": user, **fields}
         self.shared.append(frame)
         broadcast(self._users, json.dumps(frame))
         self._changed.set()
+
+    def acting(self, combat):
+        """Give the id of the combatant whose turn it is."""
+        return dict(enumerate(self._order(combat))).get(self.documents[combat].get("turn"))
+
+    def _order(self, combat):
+        rolled = {key: row["initiative"] for key, row in self.embedded(combat, "Combatant").items()}
+        return sorted(rolled, key=lambda key: (rolled[key] is None, -(rolled[key] or 0), key))
 
     def read(self, uuid):
         """Give a document's data; for an unlinked token's actor, with its base actor's beneath."""

@@ -11,10 +11,7 @@ in_dnd5e = pytest.mark.parametrize("world", ["soc in dnd5e", "srd5 in dnd5e"], i
 
 
 async def linked(world, *tokens):
-    """Connect as a GM who has set the bar's path by hand, and link tokens."""
     gm = await world.gm()
-    if world.system != "generic":
-        await gm.run("game.settings.set('tablewire', 'barPath', 'attributes.hp')")
     await gm.link(*tokens)
     return gm
 
@@ -115,6 +112,16 @@ async def test_pf2e_keeps_its_temporary_points_and_its_maximum(world):
     await world.hub.until(lambda: world.health("ada"), {"value": 23, "temp": 0})
     await world.settle()
     assert world.who("ada")["bar"] == {"value": 23, "max": 30, "temp": 0}
+
+
+@in_pf2e
+async def test_a_0_in_a_pf2e_combatants_bar_takes_only_what_is_left(world):
+    pathfinder(world, "Ogre", 59)
+    gm = await linked(world, "ogre")
+    world.add_combat("ogre")
+    for typed in ("-50", "0"):
+        await gm.type_in_bar("ogre", typed)
+    assert await amounts(world, "damage") == [50, 9]
 
 
 @pytest.mark.parametrize("world", ["soc in dnd5e"], indirect=True)

@@ -147,6 +147,22 @@ class World:
         rooms = self.hub.documents[COMBAT].get("flags", {}).get("tablewire", {}).get("rooms", {})
         return next((p for p in rooms.values() if p["room"] == self.room.links.room), None)
 
+    def tracker(self):
+        """Give the tracker's round, and the token whose turn it is."""
+        return self.hub.documents[COMBAT]["round"], self.hub.acting(COMBAT)
+
+    async def turn_is(self, number, token):
+        """Wait until the tracker and the room both have this round and turn, and keep them."""
+
+        def in_room():
+            return self.table.state["clock"]["combat_round"], self.table.state["turns"]["current"]
+
+        expected = (number, token), (number, self.linked(token)[0])
+        await self.hub.until(self.tracker, expected[0])
+        await self.room_shows(in_room, expected[1])
+        await self.settle()
+        assert (self.tracker(), in_room()) == expected
+
     async def bar_shows(self, token, value):
         await self.hub.until(lambda: self.bar(token), value)
 

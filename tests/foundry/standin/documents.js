@@ -300,6 +300,7 @@ export function apply({ op, uuid, source, changed, options = {}, user }) {
   const prior = { round: document.round, turn: document.turn };
   if (op === "update") document.source = merged(document.source, changed);
   if (op === "delete") documents.delete(uuid);
+  if ("combatTurn" in options) document.parent.source.turn = options.combatTurn;
   if (op === "update") {
     document._onUpdate?.(changed, options, user);
     document.render?.();

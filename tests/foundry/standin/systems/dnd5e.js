@@ -56,6 +56,7 @@ export class Actor extends Core {
     return { value: value + temp, max: effectiveMax };
   }
 
+  /** `hasConditionEffect`: only exhaustion by the 2014 rules halves the maximum. */
   hasConditionEffect() {
     return false;
   }
@@ -138,7 +139,7 @@ export class Actor extends Core {
     if (Hooks.call("modifyTokenAttribute", typed, updates)) await this.update(updates);
   }
 
-  /** `_onApplyDamage` in applications/components/damage-application.mjs. */
+  /** `getTargetOptions` and `_onApplyDamage` in applications/components/damage-application.mjs. */
   applyCard(parts, { critical = false, healing = false, ...options } = {}) {
     const flags = { dnd5e: { roll: { type: healing ? "healing" : "damage" } } };
     const originatingMessage = { flags, rolls: [{ isCritical: critical }] };
@@ -208,7 +209,7 @@ export class Actor extends Core {
   /** `rollHitDie`: the actor is updated and then its class, unless a hook stops both. */
   async rollHitDie() {
     const item = this.itemTypes.class.find(({ system }) => system.hd.spent < system.levels);
-    if (!item) return null;
+    if (!item || !Hooks.call("dnd5e.preRollHitDie", { subject: this }, {}, {})) return null;
     const { value, effectiveMax } = this.system.attributes.hp;
     const rolls = [{ total: standin.dice.shift().die + this.system.abilities.con.mod }];
     const updates = {
@@ -224,9 +225,11 @@ export class Actor extends Core {
 
   /** `initiateRest` and `_rest`, with `autoSpendHitDice`, which goes by the actor's own points. */
   async rest(type, { autoHD = false } = {}) {
+    const isLong = type === "long";
+    const config = { type, autoHD, autoHDThreshold: 3, recoverTempMax: isLong };
+    if (!Hooks.call(`dnd5e.${type}Rest`, this, config)) return;
     const isWounded = () => this.system.attributes.hp.value + 3 <= this.barFigures.max;
     while (autoHD && isWounded() && (await this.rollHitDie()));
-    const isLong = type === "long";
     const result = { type, updateData: {}, updateItems: [] };
     if (isLong) {
       const { hp, exhaustion } = this.system.attributes;
@@ -236,7 +239,6 @@ export class Actor extends Core {
       result.updateData = { system: { attributes, spells: { spell1: { value: 4 } } } };
       result.updateItems = this.itemTypes.class.map(({ id }) => ({ id, "system.hd.spent": 0 }));
     }
-    const config = { type, recoverTemp: isLong, recoverTempMax: isLong };
     if (!Hooks.call("dnd5e.preRestCompleted", this, result, config)) return;
     await this.update(result.updateData, { isRest: true });
     for (const { id, ...changes } of result.updateItems) {

@@ -20,10 +20,15 @@ export class Actor extends Core {
     return system;
   }
 
-  /** `modifyTokenAttribute`: a typed change is damage, and Foundry's hook is not called. */
+  /**
+   * `modifyTokenAttribute`: a typed change is damage, and so is a 0 for a combatant. Foundry's hook
+   * is not called for those.
+   */
   modifyTokenAttribute(attribute, value, isDelta) {
-    if (!isDelta) return super.modifyTokenAttribute(attribute, value, isDelta);
-    return this.applyDamage({ damage: -value });
+    const fights = game.combats.some(({ turns }) => turns.some(({ actor }) => actor === this));
+    if (isDelta) return this.applyDamage({ damage: -value });
+    if (value === 0 && fights) return this.applyDamage({ damage: this.system.attributes.hp.value });
+    return super.modifyTokenAttribute(attribute, value, isDelta);
   }
 
   /** `calculateHealthDelta` clamps the value, and `applyDamage` passes the whole as an option. */
@@ -35,9 +40,14 @@ export class Actor extends Core {
     if (damage) await this.update(changes, { damageTaken: damage });
   }
 
-  /** A new level moves the value with the maximum, and says so: character/document.ts. */
+  /**
+   * `#prepareDamageBroadcast` gives any change of a player's points a `damageTaken`. A new level
+   * moves the value with the maximum, and says so: character/document.ts.
+   */
   _preUpdate(changed, options) {
     const [level, before] = [changed.system?.details?.level?.value, this.system];
+    const [old, next] = [before.attributes.hp.value, changed.system?.attributes?.hp?.value];
+    if (this.hasPlayerOwner && old && typeof next === "number") options.damageTaken ||= old - next;
     if (level === undefined || level === before.details.level.value) return;
     const gain = 10 * (level - before.details.level.value);
     changed.system.attributes = { hp: { value: before.attributes.hp.value + gain } };

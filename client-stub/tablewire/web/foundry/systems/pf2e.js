@@ -5,7 +5,7 @@
  * @import { GameSystem } from "../game-system.js"
  */
 
-import { changeBy } from "../health.js";
+import { bringTo, changeBy } from "../health.js";
 
 /** @type {GameSystem} */
 export const pf2e = {
@@ -17,6 +17,11 @@ export const pf2e = {
     // This marks the points of a new level, which the room gains with the maximum.
     if (allowHPOverage) return "drop";
     if (!damageTaken || typed?.path === "system.attributes.hp.value") return undefined;
+    // A 0 in a combatant's bar is turned into damage, from points that may be out of date.
+    if (typed?.input.value.trim() === "0" && changed.system?.attributes?.hp?.value === 0) {
+      bringTo(actor, 0);
+      return "drop";
+    }
     // The new value has been clamped, and `damageTaken` has not.
     const [old, next] = [actor.system.attributes.hp, changed.system?.attributes?.hp];
     /** @type {(before?: number, after?: number) => number} */

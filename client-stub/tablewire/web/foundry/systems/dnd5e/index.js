@@ -8,7 +8,7 @@
 import { gameSystem } from "../../game-system.js";
 import { onApplyDamage, onCalculated, onCalculating } from "./damage.js";
 import { onEdit } from "./edits.js";
-import { onClassEdited, onHitDie, onRest } from "./rests.js";
+import { beforeHitDie, onClassEdited, onHitDie, onRest, onRestBegun } from "./rests.js";
 import * as saves from "./saves.js";
 import { facts, isBoosted, maximum, startingSheet, write } from "./sheet.js";
 
@@ -23,6 +23,9 @@ const HOOKS = {
   "dnd5e.rollConcentration": saves.onConcentrationSave,
   "dnd5e.beginConcentrating": saves.onSpellBegun,
   deleteActiveEffect: saves.onEffectDeleted,
+  "dnd5e.shortRest": onRestBegun,
+  "dnd5e.longRest": onRestBegun,
+  "dnd5e.preRollHitDie": beforeHitDie,
   "dnd5e.rollHitDie": onHitDie,
   "dnd5e.preRestCompleted": onRest,
   preUpdateItem: onClassEdited,

@@ -7,13 +7,33 @@
 
 import { characterOf } from "../../characters.js";
 import { connected } from "../../connection.js";
-import { bringTo, changeBy } from "../../health.js";
+import { bringTo, changeBy, healthOf } from "../../health.js";
 import { send } from "../../sending.js";
 import { ID, warn } from "../../text.js";
 import { ATTRIBUTES, creatureOf, hitDiceOf } from "./sheet.js";
 
 /** @type {Map<string, number>} The points to which a hit die is about to bring an actor. */
 const rolledUpTo = new Map();
+/** @type {Map<string, {wanted: number, dice: number}>} By actor, while dice are spent for it. */
+const automatic = new Map();
+
+/**
+ * dnd5e spends dice until the actor looks healed, and the writer may meanwhile put an earlier figure
+ * back on the actor. So what is still wanted is counted here.
+ * @type {(actor: Actor, config: Json) => void}
+ */
+export function onRestBegun(actor, { autoHD, autoHDThreshold }) {
+  if (!autoHD || !characterOf(actor)) return;
+  const wanted = actor.system.attributes.hp.effectiveMax - autoHDThreshold + 1 - healthOf(actor);
+  const dice = hitDiceOf(actor).reduce((sum, { max, spent }) => sum + max - spent, 0);
+  automatic.set(actor.uuid, { wanted, dice });
+}
+
+/** @type {(config: {subject: Actor}) => boolean} */
+export function beforeHitDie({ subject: actor }) {
+  const left = automatic.get(actor.uuid);
+  return !left || (left.wanted > 0 && left.dice > 0);
+}
 
 /** @type {(rolls: {total: number}[], data: {subject: Actor, updates: Json}) => void} */
 export function onHitDie(rolls, { subject: actor, updates }) {
@@ -22,7 +42,10 @@ export function onHitDie(rolls, { subject: actor, updates }) {
   const { hp } = actor.system.attributes;
   // dnd5e has clamped it, though to points that may be out of date.
   const whole = rolls.reduce((sum, { total }) => sum + total, 0);
-  changeBy(actor, value < hp.effectiveMax ? value - hp.value : whole);
+  const healed = value < hp.effectiveMax ? value - hp.value : whole;
+  changeBy(actor, healed);
+  const left = automatic.get(actor.uuid);
+  if (left) automatic.set(actor.uuid, { wanted: left.wanted - healed, dice: left.dice - 1 });
   rolledUpTo.set(actor.uuid, value);
   const spent = updates.actor[`${ATTRIBUTES}.hd.spent`];
   const [pool] = spent === undefined ? [] : hitDiceOf(actor);
@@ -30,7 +53,7 @@ export function onHitDie(rolls, { subject: actor, updates }) {
 }
 
 /**
- * dnd5e may write a hit die's points itself, since it spends dice until the actor looks healed.
+ * dnd5e may write a hit die's points itself, since the rest's dialog and its card read them back.
  * @type {(actor: Actor, value: unknown) => boolean}
  */
 export function isHitDieHealing(actor, value) {
@@ -57,6 +80,7 @@ export function onClassEdited(item, changed, options) {
 /** @type {(actor: Actor, result: Json, config: Json) => void} */
 export function onRest(actor, { type, updateData }, { recoverTempMax }) {
   const [id, who] = [characterOf(actor), creatureOf(actor)];
+  automatic.delete(actor.uuid);
   if (!id) return;
   if (!who) {
     const { bar } = connected().table.state.characters[id];
