@@ -101,10 +101,10 @@ export function drawHud(token) {
   Hooks.callAll("renderTokenHUD", { document: token }, part("hud"), {}, {});
 }
 
-/** Foundry looks for rolls and links in a message's text after it has read the HTML. */
+/** Rolls and links are looked for after the HTML is read. dnd5e's enrichers.mjs adds `&Reference`. */
 export function drawMessage(message) {
   const item = make("li", { id: message.uuid, innerHTML: message._source.content });
-  item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|@\w+\[.*?]/g, '<a class="live">$&</a>');
+  item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|(@|&amp;)\w+\[.*?]/g, '<a class="live">$&</a>');
   Hooks.callAll("renderChatMessageHTML", message, item, {});
   const old = part(message.uuid);
   if (old) old.replaceWith(item);

@@ -6,12 +6,14 @@ export const ID = "tablewire";
 export const t = (key, values = {}) => game.i18n.format(`TABLEWIRE.${key}`, values);
 
 /**
- * Escape for HTML. Foundry would still roll [[1d6]] and link @UUID[…], so an invisible
- * joiner breaks those up.
+ * Escape for HTML. Foundry would still roll [[1d6]] and link @UUID[…], and dnd5e &Reference[…],
+ * so an invisible joiner breaks those up.
  * @param {string} text
  */
 export const escaped = (text) =>
-  text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[[@]/g, "$&\u2060");
+  text
+    .replace(/[[@]|&(?=\w+\[)/g, "$&\u2060")
+    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** @param {string} text Only this tab is told. */
 export const inform = (text) => void ui.notifications?.info(escaped(text));
