@@ -133,7 +133,7 @@ async def test_a_card_shows_the_consequences_before_it_is_corrected_or_taken_bac
 
 
 async def test_hostile_names_are_only_ever_text(world):
-    name = '<img src=x onerror="hit=1"> [[1d6]] @UUID[Actor.x]'
+    name = '<img src=x onerror="hit=1"> [[1d6]] @UUID[Actor.x] &Reference[x]'
     await world.table.act("add_character", name=name)
     token = world.place(name, None, owner="ada")
     gm = await world.gm()

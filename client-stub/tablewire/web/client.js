@@ -26,6 +26,7 @@
  * @property {{round: number, combat: boolean, minutes: number, running: boolean} & Json} clock
  * @property {Record<string, {name: string, role: string}>} seats
  * @property {Record<string, Character>} characters
+ * @property {{order: string[], current: string | null, acted: Record<string, number>}} turns
  * @typedef {object} TableEvent
  * @property {number} seq
  * @property {string} at

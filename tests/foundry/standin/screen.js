@@ -86,7 +86,7 @@ export function drawMenu({ label, type, restricted }) {
 
 export function bindKey(_scope, _name, { editable: [{ key, modifiers }], onDown }) {
   addEventListener("keydown", (event) => {
-    if (event.code === key && modifiers.every((held) => event.getModifierState(held))) onDown();
+    if (event.code === key && modifiers.every((held) => event[`${held.toLowerCase()}Key`])) onDown();
   });
 }
 

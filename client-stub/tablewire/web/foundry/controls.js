@@ -14,7 +14,7 @@ export function offerControls({ open, link, connect, unlink }) {
 
   game.keybindings.register(ID, "open", {
     name: "TABLEWIRE.Tool.Open",
-    editable: [{ key: "KeyT", modifiers: ["Alt"] }],
+    editable: [{ key: "KeyT", modifiers: ["ALT"] }],
     onDown: () => Boolean(open().catch(warn)),
   });
 

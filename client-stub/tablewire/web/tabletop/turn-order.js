@@ -18,19 +18,20 @@ export async function setOrder(table, ranked) {
   for (const { id, initiative } of ranked) {
     const who = table.state.characters[id];
     if (!who) continue;
-    const highest = above.position < who.position ? above.value : above.value - 0.01;
+    const { position = 0 } = who;
+    const highest = above.position < position ? above.value : above.value - 0.01;
     const value = Math.min(initiative, Math.round(highest * 1e6) / 1e6);
     if (who.initiative !== value) await actAsWriter(table, "set_initiative", { target: id, value });
-    above = { value, position: who.position };
+    above = { value, position };
   }
 }
 
-/** @type {(table: Table, id: string | undefined) => id is string} */
+/** @type {(table: Table, id: string | undefined) => boolean} */
 export const canTakeTurns = ({ state }, id) =>
   id !== undefined && state.turns.order.includes(id) && state.characters[id].health_word !== "dead";
 
 /** @type {(table: Table, rows: Rows) => number} The row whose turn it is in the room, or -1. */
-export const rowInRoom = ({ state }, rows) => rows.findIndex((id) => id === state.turns.current);
+export const rowInRoom = ({ state }, rows) => rows.indexOf(state.turns.current ?? "");
 
 /**
  * Give their turns to those whom the tracker has passed, so that nobody misses what a turn brings.
