@@ -24,7 +24,9 @@ def hero(world, name, value=20, most=20, *, temp=0, **traits):
     system = _dnd5e({"value": value, "max": None, "temp": temp}, traits)
     key = world.place_actor(name, system, "attributes.hp", owner=name.lower())
     levels = {"levels": 3, "hitPoints": most, "hd": {"denomination": "d10", "max": 3, "spent": 0}}
-    world.hub.change("create", f"Actor.{key}.Item.class", source={"type": "class", "system": levels})
+    world.hub.change(
+        "create", f"Actor.{key}.Item.class", source={"type": "class", "system": levels}
+    )
     return key
 
 

@@ -36,9 +36,7 @@ async def test_an_actor_that_cannot_be_looked_up_stops_nothing_else(world):
     assert len(world.table.state["characters"]) == 2
 
 
-@pytest.mark.parametrize(
-    "world", ["soc in dnd5e", "srd5 in dnd5e", "soc in pf2e"], indirect=True
-)
+@pytest.mark.parametrize("world", ["soc in dnd5e", "srd5 in dnd5e", "soc in pf2e"], indirect=True)
 async def test_a_bar_sends_what_was_typed_however_the_system_clamps_it(world):
     if world.system == "dnd5e":
         monster(world, "Ogre", 59), hero(world, "Ada", 10)

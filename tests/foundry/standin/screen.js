@@ -86,7 +86,8 @@ export function drawMenu({ label, type, restricted }) {
 
 export function bindKey(_scope, _name, { editable: [{ key, modifiers }], onDown }) {
   addEventListener("keydown", (event) => {
-    if (event.code === key && modifiers.every((held) => event[`${held.toLowerCase()}Key`])) onDown();
+    if (event.code === key && modifiers.every((held) => event[`${held.toLowerCase()}Key`]))
+      onDown();
   });
 }
 
@@ -104,7 +105,10 @@ export function drawHud(token) {
 /** Rolls and links are looked for after the HTML is read. dnd5e's enrichers.mjs adds `&Reference`. */
 export function drawMessage(message) {
   const item = make("li", { id: message.uuid, innerHTML: message._source.content });
-  item.innerHTML = item.innerHTML.replace(/\[\[.*?]]|(@|&amp;)\w+\[.*?]/g, '<a class="live">$&</a>');
+  item.innerHTML = item.innerHTML.replace(
+    /\[\[.*?]]|(@|&amp;)\w+\[.*?]/g,
+    '<a class="live">$&</a>',
+  );
   Hooks.callAll("renderChatMessageHTML", message, item, {});
   const old = part(message.uuid);
   if (old) old.replaceWith(item);
