@@ -29,10 +29,10 @@ async def test_a_long_absence_arrives_as_one_card(world):
     await world.character("Ogre", 77, visibility="summary")
     await world.character("Lurker", visibility="hidden")
     gm = await world.gm()
-    await world.table.act("damage", targets=["ada"], amount=9)
+    slip = await world.table.act("damage", targets=["ada"], amount=9)
     await world.settle()
     await gm.cut()
-    await world.table.act("undo")
+    await world.table.act("undo", seq=slip.seq)
     for target in ["ada"] * 30 + ["ogre", "lurker"]:
         await world.table.act("damage", targets=[target], amount=1)
     await world.table.act("end_round")
