@@ -165,6 +165,9 @@ BAD_FILES = {
     "nests more than 64 levels": lambda: edited(lambda d: d.update(keys=0)).replace(
         b'"keys": 0', b'"keys":' + b'{"a":' * 30_000 + b"0" + b"}" * 30_000
     ),
+    "a text or a gap of over 4 MiB": lambda: edited(
+        lambda d: d["log"][4]["args"].update(name="a" * 5 * 2**20)
+    ),
     "entry 5 of its log": lambda: edited(lambda d: d["log"][4].update(effect={})),
 }
 
@@ -179,6 +182,17 @@ def test_a_bad_file_is_named_for_what_it_is_and_changes_nothing(tmp_path, cause)
     (line,) = result.output.splitlines()
     assert (result.exit_code, cause in line) == (1, True), line
     assert store.read_bytes() == before
+
+
+def test_an_import_that_runs_out_of_memory_says_so_and_blames_no_damage(tmp_path, monkeypatch):
+    def exhaust(_):
+        raise MemoryError
+
+    monkeypatch.setattr("tablewire.server.exports.reading.check_events", exhaust)
+    result = imported(EXPORT, tmp_path / "rooms.sqlite3")
+    (line,) = result.output.splitlines()
+    assert (result.exit_code, "not enough memory" in line) == (1, True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_file_cut_anywhere_is_said_to_be_cut_short(tmp_path):

@@ -92,6 +92,12 @@ def import_(file: Path, replace: bool, location: "StoreLocation") -> None:
     except (BadExport, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise BadExport(f"Cannot import {file}: {cause}. Nothing was changed.") from None
+    except MemoryError:
+        # What was read is freed only once this block has ended.
+        pass
+    else:
+        return
+    raise BadExport(f"Cannot import {file}: there is not enough memory for its largest entry.")
 
 
 async def _import(source: BinaryIO, replace: bool, location: "StoreLocation") -> None:

@@ -23,6 +23,7 @@ from tablewire.server.store.format.effects import Effect
 from tablewire.server.store.records import LogRecord
 
 MOST_NESTING = 64
+TEXT_MIB = 4
 KIND = "tablewire-room"
 JSON_FIELDS = ("args", "result", "events", "effect")
 
@@ -99,7 +100,7 @@ def damage_reported_in(what: str) -> Iterator[None]:
     """Turn any error into a `BadExport`, since damaged stored JSON can raise anything."""
     try:
         yield
-    except (BadExport, OSError):
+    except (BadExport, OSError, MemoryError):
         raise
     except Exception as error:
         cause = error.message if isinstance(error, Refusal) else repr(error)[:200]

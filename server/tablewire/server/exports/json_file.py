@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import ijson
 
-from tablewire.server.exports.document import KIND, MOST_NESTING, BadExport
+from tablewire.server.exports.document import KIND, MOST_NESTING, TEXT_MIB, BadExport
 
 _CHUNK_CHARACTERS = 64 * 1024
 _DEPTH_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -23,10 +23,13 @@ class JsonFile:
         self._encoding = json.detect_encoding(start)
         self.start = start.decode(self._encoding, errors="replace").lstrip()
 
-    def check_nesting(self) -> None:
-        """Call this first: finding a path costs the square of the depth."""
-        depth = 0
+    def check_bounds(self) -> None:
+        """Call this first: a path costs the square of its depth, and a text of its length."""
+        depth = chunks_in_a_value = 0
         for events in self._parse(lambda found: ijson.basic_parse_coro(found, use_float=True)):
+            chunks_in_a_value = 0 if events else chunks_in_a_value + 1
+            if chunks_in_a_value * _CHUNK_CHARACTERS > TEXT_MIB * 2**20:
+                raise BadExport(f"it has a text or a gap of over {TEXT_MIB} MiB, as no export does")
             steps = map(_DEPTH_STEPS.get, map(itemgetter(0), events), repeat(0))
             depths = list(accumulate(steps, initial=depth))
             if max(depths) > MOST_NESTING:

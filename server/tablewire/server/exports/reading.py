@@ -96,7 +96,7 @@ class Export:
             )
         if not self._json.start.startswith("{"):
             raise BadExport("it is not a Tablewire export")
-        self._json.check_nesting()
+        self._json.check_bounds()
         if self._json.first("format") != KIND:
             raise BadExport("it is not a Tablewire export")
         version = self._json.first("version")
