@@ -252,3 +252,22 @@ async def test_at_guards_against_a_seq_that_now_means_another_action(gm, action)
         assert (await gm.act(action, seq=seq, at=wrong))["code"] == "stale"
     await gm.do(action, seq=blow["seq"], at=at)
     assert gm.health() == 10
+
+
+@pytest.mark.parametrize("targets", [["troll"], ["troll", "rat", "ada"], ["ada", "rat", "troll"]])
+@pytest.mark.parametrize("amount", [{"amount": 2}, {"dice": "1d4", "rolls": [2]}])
+async def test_undoing_a_hit_does_not_show_that_a_summary_was_immune(host, targets, amount):
+    room = await host.room("srd5", players_may_target="visible")
+    gm, ann = await room.gm(), await room.player("Ann")
+    await gm.do("add_character", name="Ada", id="ada", owner=ann.seat)
+    await gm.do("add_character", name="Rat", id="rat")
+    await gm.do("add_character", name="Troll", id="troll", sheet={"immunities": ["poison"]})
+
+    async def heard(kind):
+        step, said = await ann.do("damage", targets=targets, type=kind, **amount), []
+        for _ in ("undo", "redo", "undo"):
+            step = await ann.do("undo", seq=step["seq"])
+            said.append([event["text"] for event in ann.of_type("patch")[-1]["events"]])
+        return said
+
+    assert await heard("poison") == await heard("cold")

@@ -17,7 +17,12 @@ from tablewire.rules.corrections.obstacles import (
 )
 from tablewire.rules.corrections.plan import Plan, Rewording, chain_from, plan_of
 from tablewire.rules.corrections.redating import with_conditions_redated
-from tablewire.rules.corrections.reverting import first_changed_since, put_back, tell_of_no_change
+from tablewire.rules.corrections.reverting import (
+    first_changed_since,
+    put_back,
+    tell_of_no_change,
+    tell_of_unchanged_summaries,
+)
 from tablewire.rules.corrections.telling import adopt
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.play import AnyPlay
@@ -85,8 +90,8 @@ def _undo_by_values(play: AnyPlay, past: Past, plan: Plan) -> None:
         _adopt_as_an_undo(play, correction)
         return
     put_back(play, target, changes)
-    if not changes:
-        tell_of_no_change(play, target, past.target_events())
+    tell = tell_of_unchanged_summaries if changes else tell_of_no_change
+    tell(play, target, past.target_events())
     _restate(play, past)
 
 
