@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tablewire.client.terminal import roster
+from tablewire.client.terminal.words import ParseError
 from tablewire.protocol import Stale
 from tests.support.terminal import completions, healths, named, type_in
 
@@ -118,3 +119,19 @@ async def test_only_a_changed_amount_shows_its_sum(table):
     printed = await type_in(gm, "damage goblin 1, goblin 2 6 halved=goblin 2")
     assert "Goblin 1 takes 6: " in printed
     assert "Goblin 2 takes 3 (6, halved): " in printed
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("damage ada, goblin 1 2d6", "kind is missing"),
+        ("damage goblin 1 2", "kind is missing"),
+        ("damage ada, goblin 1", "amount is missing"),
+        ("damage ada, gobiln 1 2 lethal", "no character “gobiln"),
+    ],
+)
+async def test_a_forgotten_arg_is_named_after_any_targets(tablewire_new_room, sit, line, message):
+    gm = sit(await (await tablewire_new_room("aal")).gm())
+    await type_in(gm, "add character Ada", "add character Goblin count=2")
+    with pytest.raises(ParseError, match=message):
+        await gm.run(line)

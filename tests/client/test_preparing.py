@@ -138,3 +138,9 @@ async def test_completion_knows_the_library_and_the_groups(gm):
     assert await completions(gm, "save encounter Camp with 3 hid") == ["Hidden Blade"]
     assert await completions(gm, "damage all") == ["all of Night raid"]
     assert await completions(gm, "bench group n") == ["Night raid"]
+
+
+async def test_a_hero_from_a_template_can_be_claimable(tablewire_new_room, sit):
+    gm = sit(await (await tablewire_new_room("soc")).gm())
+    await type_in(gm, "save template Squire", "add character template squire claimable summary")
+    assert [named(gm, "Squire")[key] for key in ("claimable", "visibility")] == [True, "summary"]

@@ -110,7 +110,8 @@ async def play_again(twin, improviser, dice, played):
             if not fields.get(name, {}).keys() & {"x-guards", "x-guards-turn"}
         }
         for name in args.keys() & {"targets", "keep_bruising", "halved", "doubled"}:
-            args[name] = [key for key in args[name] if key in twin.state["characters"]]
+            if args[name] is not None:
+                args[name] = [key for key in args[name] if key in twin.state["characters"]]
         if action == "undo":
             args["seq"] = seqs.get(args["seq"], 0)
         dice.step = seq

@@ -102,6 +102,7 @@ def test_every_bad_cell_is_named_with_its_row_column_and_value():
         (b"PK\x03\x04 cut short", "damaged"),
         ('{"name": "Ada",', "not whole JSON"),
         ('{"format": "tablewire"}', "nothing in it is a Foundry actor"),
+        ('["ada.json", "bram.json"]', "nothing in it is a Foundry actor"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(data, why):

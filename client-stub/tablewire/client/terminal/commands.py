@@ -89,7 +89,7 @@ def read_args(
     schema: JsonObject, words: Sequence[Word], state: View, seat: str | None
 ) -> JsonObject:
     bare, named = split_args(schema, words)
-    bare += _visibility_after_a_template(schema, named, state)
+    bare += _choices_after_a_template(schema, named, state)
     args = read_bare(schema, bare, named, state, seat)
     if "parts" in args and any(key.is_bare("parts") for key, _ in named):
         raise ParseError("Give each part once: 1d8+4 piercing and 3d6 poison.")
@@ -104,14 +104,16 @@ def read_args(
     return args
 
 
-def _visibility_after_a_template(schema: JsonObject, named: Named, state: View) -> list[Word]:
-    """Take the last word off "template Goblin hidden"."""
-    choices = choices_of(schema["properties"].get("visibility", {}))
+def _choices_after_a_template(schema: JsonObject, named: Named, state: View) -> list[Word]:
+    """Take the last words off "template Goblin hidden" and "template Squire claimable"."""
+    choices = ["claimable", *choices_of(schema["properties"].get("visibility", {}))]
+    taken = []
     for key, words in named:
-        is_there = key.is_bare("template") and words[1:] and words[-1].is_bare(*choices)
-        if is_there and joined(words) not in Names(state)["template"]:
-            return [words.pop()]
-    return []
+        while key.is_bare("template") and words[1:] and words[-1].is_bare(*choices):
+            if joined(words) in Names(state)["template"]:
+                break
+            taken.append(words.pop())
+    return taken
 
 
 def read_bare(

@@ -66,8 +66,25 @@ class PositionalReader:
                 raise
             except ParseError as error:
                 errors.append(error)
+        if type_of(field) == "array":
+            items, used, _ = read_list_prefix(name, field, words, self._names)
+            # In "damage rat 1" the name may as well be the fault, and the 1 an amount.
+            is_plain = len(items) > 1 or 0 < used < len(words)
+            if is_plain and (missing := self._first_missing(rest, words[used:])):
+                raise ParseError(f"{missing} is missing.", words[-1].at)
         # Report the split that got furthest. Of several, an unknown name is the likeliest cause.
         raise max(errors, key=lambda error: (error.at, isinstance(error, UnknownName)))
+
+    def _first_missing(self, order: list[str], words: Sequence[Word]) -> str | None:
+        """Name the arg that a line lacks, if all its words fit the args before that one."""
+        if len(words) >= len(order):
+            return None
+        try:
+            for name, word in zip(order, words, strict=False):
+                read_arg(name, self._fields, [word], self._names)
+        except ParseError:
+            return None
+        return order[len(words)]
 
     def _possible_ends(self, name: str, words: Sequence[Word], args_after: int) -> Sequence[int]:
         """Give the numbers of words that an arg could take, the likeliest first."""

@@ -35,7 +35,7 @@ def read_roster(data: bytes, headings: Headings) -> Roster:
     if text.startswith("```"):
         # Pasted from a chat. The fence's first line is left empty, so the rows keep their numbers.
         text = re.sub(r"^```\w*", "", text).rstrip().removesuffix("```")
-    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
+    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]"])', text):
         return read_json(text, headings)
     return read_text(text, headings)
 
