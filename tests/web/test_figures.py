@@ -64,6 +64,39 @@ async def test_a_number_typed_at_a_soak_prompt_soaks(tablewire_new_room, visit):
     assert ada.actions == ["damage", "soak"]
 
 
+async def test_at_a_soak_prompt_only_a_sign_makes_a_second_hit(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22")
+    ada = await seated(room, visit, "Ada", max_health=20)
+    await ada.amount.fill("5")
+    place = await ada.button("Damage").bounding_box()
+    await ada.click("Damage")
+    await expect(ada.button("Answer")).to_be_visible()
+    assert await ada.button("Answer").bounding_box() == place
+    await ada.amount.fill("2+1")
+    await ada.amount.press("Enter")
+    await expect(ada.page.get_by_role("alert")).to_contain_text("The answer is a whole number")
+    await ada.amount.fill("-4")
+    await ada.click("Damage")
+    await expect(ada.prompt("Soak how much of 4")).to_be_attached()
+    await ada.amount.fill("3")
+    await ada.click("Answer")
+    await expect(ada.log).to_contain_text("Ada soaks 3 of 5")
+    assert ada.actions == ["damage", "damage", "soak"]
+
+
+async def test_a_players_second_blow_does_not_fall_on_themselves(tablewire_new_room, visit):
+    room = await tablewire_new_room("soc", players_may_target="visible")
+    await (await room.gm()).act("add_character", name="Ogre", sheet={"max_health": 30})
+    ada = await seated(room, visit, "Ada", max_health=10)
+    await ada.damage(["Ogre"], 4)
+    await ada.sees("Ogre", "Hurt")
+    await ada.page.keyboard.type("3\n")
+    await expect(ada.page.get_by_role("alert")).to_contain_text("press again to hit Ada")
+    assert ada.actions == ["damage"]
+    await ada.page.keyboard.press("Enter")
+    await ada.sees("Ada", "7 / 10")
+
+
 @pytest.mark.parametrize(
     ("game", "button"),
     [("soc", "Attack"), ("c22", "Comfort"), ("aal", "Medicine"), ("covenant", "Treat")],

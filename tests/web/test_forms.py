@@ -83,3 +83,38 @@ async def test_a_form_sent_offline_and_refused_comes_back_in_its_turn(room, othe
     await expect(gm.dialog.get_by_label("Name", exact=True)).to_have_value("Dara")
     await gm.submit(health=2)
     await gm.sees("Dara", "Health 2 / 6")
+
+
+@pytest.mark.slow
+async def test_a_buttons_form_offers_only_those_it_can_work_for(room, other, visit):
+    await other.act("damage", targets=["bram"], amount=50)
+    player = await room.player("Cy")
+    await player.act("add_character", name="Cleo")
+    cy = await visit(player.link, phone=True)
+    await cy.click("Stabilize")
+    await expect(cy.dialog.get_by_role("option")).to_have_text(["—", "Bram"])
+    await cy.submit(target="Bram", roll=20)
+    await cy.sees("Bram", "Stable")
+
+
+@pytest.mark.slow
+async def test_a_rest_with_nobody_picked_is_for_the_party(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22")
+    await (await room.gm()).act("add_character", name="Wolf", sheet={"max_health": 5})
+    await (await room.player("Cy")).act("add_character", name="Cleo", sheet={"max_health": 5})
+    gm = await visit(room.links.gm)
+    await gm.click("Rest")
+    await expect(gm.dialog.get_by_role("checkbox", name="Cleo")).to_be_checked()
+    await expect(gm.dialog.get_by_role("checkbox", name="Wolf")).not_to_be_checked()
+
+
+@pytest.mark.slow
+async def test_a_player_is_asked_for_initiative_when_a_fight_starts(room, other, visit):
+    player = await room.player("Cy")
+    await player.act("add_character", name="Cleo")
+    cy = await visit(player.link, phone=True)
+    await other.act("start_combat")
+    await expect(cy.button("Roll initiative")).to_be_in_viewport(ratio=1)
+    await cy.form("Roll initiative")
+    await expect(cy.log).to_contain_text("Cleo has an initiative")
+    await expect(cy.button("Roll initiative")).to_have_count(0)

@@ -39,6 +39,10 @@ async def test_a_laptop_shows_a_whole_fight_of_sixteen(room, visit):
     await gm.check_accessible()
     watcher = await visit(room.links.watch)
     await expect(watcher.card("Ada")).to_be_visible()
+    await watcher.page.set_viewport_size({"width": 1280, "height": 720})
+    tiles = await watcher.page.locator(".glance li").all()
+    assert len(tiles) == 10
+    await all_in_sight(*await watcher.page.get_by_role("article").all(), *tiles)
     await watcher.check_accessible()
 
 
@@ -73,6 +77,11 @@ async def test_a_storyteller_sees_who_is_nearest_death_among_forty(tablewire_new
     await gm.click("Close")
     await gm.click("Menu")
     await gm.check_accessible()
+    await gm.click("Close")
+    await gm.page.get_by_label("Search").clear()
+    await gm.page.set_viewport_size({"width": 1366, "height": 650})
+    await expect(gm.page.locator(".roomy .need")).to_have_text(urgent)
+    await all_in_sight(*await gm.page.locator(".need").all())
 
 
 @pytest.mark.slow
@@ -140,6 +149,9 @@ async def test_a_scrolled_log_marks_new_results(room, other, visit):
     await gm.click("↑ New results")
     await all_in_sight(gm.log.get_by_text("Ada takes 1"))
     await expect(gm.button("↑ New results")).to_be_hidden()
+    await gm.log.get_by_text("Round 3 ends.").scroll_into_view_if_needed()
+    await gm.damage(["Bram"], 2)
+    await all_in_sight(gm.log.get_by_text("Bram takes 2"))
 
 
 @pytest.mark.slow

@@ -158,3 +158,14 @@ async def test_a_player_with_no_character_claims_a_waiting_hero(room, visit):
     await expect(ann.button("Play Ada")).to_have_count(0)
     bram = ids_by_name(table)["Bram"]
     await table.wait_for(lambda state: state["characters"][bram]["owner"] == player.seat["id"])
+
+
+@pytest.mark.slow
+async def test_a_count_before_a_search_adds_that_many(room, other, visit):
+    await other.act("save_template", name="Goblin", sheet={"max_health": 4})
+    gm = await visit(room.links.gm)
+    await gm.click("Library")
+    await gm.page.get_by_label("Search the library").fill("3 gob")
+    await gm.page.keyboard.press("Enter")
+    await gm.submit()
+    await gm.sees("Goblin 3", "4 / 4")

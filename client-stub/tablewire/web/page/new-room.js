@@ -2,35 +2,17 @@
  * The form that makes a room.
  *
  * @import { Home } from "./home.js"
- * @typedef {{question: string, answers: [value: unknown, words: string][]}} Question
- *   About one option. The first answer is chosen at the start.
+ * @import { Question } from "../panel/room-questions.js"
  */
 
 import { TablewireError } from "../client.js";
 import { h } from "../panel/dom.js";
+import { roomQuestionsOf } from "../panel/room-questions.js";
 import { messageOf } from "../panel/words.js";
 import { loadGame } from "./build.js";
 import { askLobby } from "./lobby.js";
 import { box, labelled } from "./screen.js";
 import { hostKey } from "./storage.js";
-
-/** @type {Record<string, Question>} A game's drawing adds its own, as `roomQuestions`. */
-const COMMON_QUESTIONS = {
-  players_may_target: {
-    question: "May players hit monsters, and heal each other?",
-    answers: [
-      ["visible", "Yes"],
-      ["own", "No, the GM does that"],
-    ],
-  },
-  typed_rolls: {
-    question: "May players type in their own dice and cards?",
-    answers: [
-      ["all", "Yes"],
-      ["gm", "No, the server rolls"],
-    ],
-  },
-};
 
 export class NewRoom {
   #home;
@@ -56,8 +38,7 @@ export class NewRoom {
 
   async loadQuestions() {
     for (const id of Object.keys(this.#home.systems)) {
-      const { roomQuestions } = /** @type {any} */ ((await loadGame(id)).drawing);
-      this.#questions[id] = { ...COMMON_QUESTIONS, ...roomQuestions };
+      this.#questions[id] = roomQuestionsOf((await loadGame(id)).drawing);
     }
   }
 

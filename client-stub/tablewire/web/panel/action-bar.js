@@ -1,7 +1,7 @@
 /** Pick one or several, type a number, Enter. */
 
 import { openForm, startAction } from "./actions.js";
-import { readAmount, splitKind } from "./amounts.js";
+import { isSigned, readAmount, splitKind } from "./amounts.js";
 import { allActions, quickButtons } from "./buttons.js";
 import { h } from "./dom.js";
 import { answer, numberAsked, numberLabel } from "./prompts.js";
@@ -13,6 +13,9 @@ import { messageOf, named, PICK_IS_GONE, titled, withSpaces } from "./words.js";
  * @import { Session } from "./session.js"
  */
 
+// Within this time, a player's second figure is as likely a second blow as their own wound.
+const SECOND_BLOW_MS = 60_000;
+
 export class ActionBar {
   #session;
   #frame;
@@ -23,6 +26,8 @@ export class ActionBar {
   #answering;
   /** @type {string[]} */
   #lastHit = [];
+  /** When a player last hit somebody else, or 0 once they have been reminded of it. */
+  #struckAt = 0;
   /** @type {Record<string, string>} The choices that the game's damage takes, such as its kind. */
   #choices = {};
   /** Whether a phone should show its whole keyboard, for dice. */
@@ -65,7 +70,13 @@ export class ActionBar {
     const session = this.#session;
     const prompt = this.#prompt();
     const name = prompt && numberAsked(session, prompt);
-    if (!prompt || !name || !/^\d+$/.test(this.typed.text)) return this.#send(null);
+    if (!prompt || !name) return this.#send(null);
+    if (!/^\d+$/.test(this.typed.text)) {
+      this.#typedAt = null;
+      return session.refuse(
+        "The answer is a whole number. For a new hit, pick whom or put - first.",
+      );
+    }
     answer(session, prompt, { [name]: Number(this.#text) });
     return this.clear();
   }
@@ -118,7 +129,7 @@ export class ActionBar {
       const { character } =
         session.table.prompts.find((open) => open.prompt.id === prompt.id) ?? {};
       const who = character ? session.nameOf(character) : "a choice that has passed";
-      text = h("b", {}, `Enter answers for ${who}: ${titled(prompt.action)}`);
+      text = h("b", {}, `Answering for ${who}: ${titled(prompt.action)}`);
     }
     const clear = h("button", { class: "quiet", onclick: () => session.picks.clear() }, "Clear");
     return h("p", { class: "chosen" }, h("span", {}, text), ids.size > 0 && clear);
@@ -128,7 +139,7 @@ export class ActionBar {
   #prompt() {
     const session = this.#session;
     if (session.picks.ids.size) return undefined;
-    if (this.#text) return this.#answering;
+    if (this.typed.text) return isSigned(this.typed.text) ? undefined : this.#answering;
     return session.table.prompts.find(
       ({ character, prompt }) =>
         numberAsked(session, prompt) && (!session.isGm || this.#lastHit.includes(character)),
@@ -178,20 +189,20 @@ export class ActionBar {
       this.#choicesOf("damage")
         .filter(([name]) => ofHeal.includes(name) !== damageOnly)
         .map(([name, values]) => this.#select(name, values, damageOnly));
-    /** @type {(action: "damage" | "heal", look: string) => Child} */
-    const button = (action, look) =>
-      h(
-        "button",
-        { type: "button", class: look, onclick: () => this.#send(action) },
-        titled(action),
-      );
+    /** @type {(label: string, look: string, onclick: () => unknown) => Child} */
+    const button = (label, look, onclick) =>
+      h("button", { type: "button", class: look, onclick }, label);
+    // A phone's number pad may have no Enter, so the main button does what Enter would.
+    const main = prompt
+      ? button("Answer", "main primary", () => this.submit())
+      : button("Damage", "main harm", () => this.#send("damage"));
     return h(
       "form",
       { onsubmit },
       h("div", { class: "typing" }, amount, session.narrow && keyboard),
       selects(false),
-      h("div", { class: "joined" }, selects(true), button("damage", "harm")),
-      mayHeal && button("heal", "mend"),
+      h("div", { class: "joined" }, selects(true), main),
+      mayHeal && button("Heal", "mend", () => this.#send("heal")),
     );
   }
 
@@ -209,7 +220,7 @@ export class ActionBar {
       target.value = data;
       this.#text = "";
     }
-    this.#answering = this.#prompt();
+    if (!this.typed.text) this.#answering = this.#prompt();
     [this.#text, this.#typedAt] = [target.value, changes];
     this.#session.redraw();
   };
@@ -316,12 +327,24 @@ export class ActionBar {
     throw new Error(`“${word}” must be one of: ${meant.join(", ")}.`);
   };
 
+  /** A hit clears its pick, and a player who forgets that would deal the next to themselves. */
+  #checkAim() {
+    const session = this.#session;
+    const showsOnlyOwn = session.narrow && session.pane === "own";
+    const isSoonAfter = Date.now() - this.#struckAt < SECOND_BLOW_MS;
+    if (session.picks.ids.size || showsOnlyOwn || !isSoonAfter) return;
+    this.#struckAt = 0;
+    const own = session.nameOf(session.chosen[0]);
+    throw new Error(`Nobody is picked. Pick a name, or press again to hit ${own}.`);
+  }
+
   /** @param {"damage" | "heal" | null} pressed */
   async #send(pressed) {
     const session = this.#session;
     let request;
     try {
       request = this.#request(pressed);
+      if (request.action === "damage") this.#checkAim();
     } catch (error) {
       this.#typedAt = null;
       session.refuse(messageOf(error));
@@ -329,6 +352,9 @@ export class ActionBar {
     }
     const [text, choices] = [this.#text, { ...this.#choices }];
     this.#lastHit = request.args.targets;
+    const isBlow =
+      request.action === "damage" && this.#lastHit.some((id) => !session.own.includes(id));
+    this.#struckAt = isBlow ? Date.now() : 0;
     const restorePicks = session.picks.take();
     this.clear();
     this.#resetChoices();

@@ -57,11 +57,13 @@ export async function startAction(session, button, typed) {
     each
       ? each.ids.map((id) => ({ action, args: { ...given, [each.role]: id } }))
       : [{ action, args: given }];
+  const isOnlyActor = !session.isGm && session.own.length === 1 && args.actor;
   const ask = () =>
     openForm(session, action, args, {
       clearsPicks,
       title: label,
-      fixed: button.args,
+      fixed: { ...button.args, ...(isOnlyActor && { actor: args.actor }) },
+      ...(button.when && { schemas: fitTargets(session, button, args) }),
       onSent: typed?.clear,
       ...(each && {
         requests,
@@ -93,6 +95,17 @@ export async function startAction(session, button, typed) {
     }
   });
   await Promise.all(sending);
+}
+
+/**
+ * A button's form lists only the targets that it can work for, and any that is picked.
+ * @type {(session: Session, button: Button, args: Json) => Json}
+ */
+function fitTargets(session, { action, when }, { target }) {
+  const { state } = session;
+  if (!hasActorAndTarget(session, action)) return {};
+  const fits = (/** @type {string} */ id) => id === target || when?.(state.characters[id], state);
+  return { target: { "x-only": Object.keys(state.characters).filter(fits) } };
 }
 
 /** @type {(session: Session, action: string) => boolean} */

@@ -23,3 +23,6 @@ export function splitKind(typed) {
   const [, figure, word] = /^(.*\d\)?)\s+([a-z][a-z -]*)$/is.exec(typed.trim()) ?? [];
   return word ? { figure, word: word.toLowerCase() } : { figure: typed, word: "" };
 }
+
+/** @param {string} typed Whether it says by a sign that it harms or heals. */
+export const isSigned = (typed) => /^[-+−–]/.test(typed.normalize("NFKC"));

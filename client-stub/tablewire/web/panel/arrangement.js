@@ -13,6 +13,9 @@
 
 import { urgencyOf } from "./attention.js";
 
+// A laptop shows this many rows, so in a longer list the dying could be out of sight.
+const MOST_IN_SIGHT = 16;
+
 /** @param {Session} session Everyone: those who take turns in that order, and then the others. */
 export function inTableOrder({ state, turns }) {
   const { characters } = state;
@@ -25,7 +28,9 @@ export function inTableOrder({ state, turns }) {
 /** @type {(session: Session, id: string) => Standing} */
 export function standingOf(session, id) {
   const who = session.state.characters[id];
-  const urgency = session.isGm && session.narrow ? urgencyOf(session, who) : null;
+  const isCrowded = Object.keys(session.state.characters).length > MOST_IN_SIGHT;
+  const byNeed = session.narrow || (isCrowded && !session.turns.order.length);
+  const urgency = session.isGm && byNeed ? urgencyOf(session, who) : null;
   return { dead: who.health_word === "dead", urgency };
 }
 

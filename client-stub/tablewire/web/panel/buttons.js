@@ -29,11 +29,6 @@ export function quickButtons(session) {
 function commonButtons(session) {
   /** @type {Button[]} */
   const buttons = [{ action: "add_condition", label: "Condition" }];
-  if (session.hasTurns && !session.isGm) {
-    const when = (/** @type {Character} */ who) => isAlive(who) && who.initiative === null;
-    const isStarting = session.state.clock.combat || session.turns.order.length > 0;
-    if (isStarting) buttons.unshift({ action: "roll_initiative", when, asks: true });
-  }
   return session.showsTools ? buttons : [...buttons, ...ARRANGING_BUTTONS];
 }
 

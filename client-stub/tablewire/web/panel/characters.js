@@ -8,16 +8,13 @@ import { barStrip, kit } from "./kit.js";
 import { moveBy, neighbours } from "./moving.js";
 import { noCharacterYet } from "./newcomers.js";
 import { editNotes, mayWriteNotes, noteTexts } from "./notes.js";
-import { clockTime, formatValue, statusOf, titled, withSpaces } from "./words.js";
+import { clockTime, formatValue, SEEN_AS, statusOf, titled, withSpaces } from "./words.js";
 
 /**
  * @import { Character, Json } from "../client.js"
  * @import { Child } from "./dom.js"
  * @import { Session } from "./session.js"
  */
-
-/** @type {Record<string, string>} */
-export const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
 
 /** @type {(session: Session, id: string) => string} */
 export function classesOf({ state, picks, turns }, id) {

@@ -4,6 +4,7 @@ import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { ActionForm } from "./form.js";
 import { Frame, loadGame } from "./frame.js";
+import { sentence } from "./sentence.js";
 import { messageOf, titled } from "./words.js";
 
 /**
@@ -153,7 +154,7 @@ function takingBack(session, entry, sentences) {
       h(
         "div",
         { class: "consequences", role: "group", "aria-label": "Consequences", tabindex: 0 },
-        sentences.map((text) => h("p", {}, text)),
+        sentences.map(sentence),
       ),
       h("p", { class: "problem", role: "alert" }, problem),
       h(

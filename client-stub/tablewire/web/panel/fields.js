@@ -46,7 +46,8 @@ let lastId = 0;
 
 /** @type {(name: string, schema: Json, context: FormContext, setup?: Setup) => Field} */
 export function makeField(name, schema, context, setup = {}) {
-  const { required = false, current, label = LABELS[name] ?? titled(name) } = setup;
+  const { required = false, current } = setup;
+  const label = setup.label ?? schema["x-label"] ?? LABELS[name] ?? titled(name);
   if (schema.properties) return objectField(name, schema, context, { ...setup, label });
   if (schema.items?.properties) return listField(schema, context, { ...setup, label });
   const id = `field-${++lastId}`;
@@ -68,11 +69,21 @@ export function makeField(name, schema, context, setup = {}) {
     view() {
       if (input.shape === "group") {
         const control = input.control({});
-        return control && h("fieldset", { key: id }, h("legend", {}, label), control, hint);
+        return (
+          control &&
+          h(
+            "fieldset",
+            { key: id, class: schema["x-among"] && "among" },
+            h("legend", {}, label),
+            control,
+            hint,
+          )
+        );
       }
       const control = input.control({
         id,
         required,
+        "data-first": Boolean(schema["x-answers"]),
         "aria-describedby": about ? `${id}-hint` : null,
       });
       const caption = h("label", { for: id }, label);

@@ -2,6 +2,7 @@
 
 import { needOf } from "./attention.js";
 import { h } from "./dom.js";
+import { roomQuestionsOf } from "./room-questions.js";
 import { formatValue, named, statusOf, withSpaces } from "./words.js";
 
 /**
@@ -15,7 +16,7 @@ const REPLACES = "It takes the place of any of the same name in the library.";
 
 /** @type {(session: Session, action: string) => FormSetup} */
 export function setupFor(session, action) {
-  if (action === "set_options") return { edits: () => session.state.room };
+  if (action === "set_options") return options(session);
   if (action === "add_character") return adding(session);
   if (action === "edit_character") return editing(session);
   if (action === "save_encounter")
@@ -42,13 +43,35 @@ export const inDanger = (session) =>
 
 /** @type {(session: Session) => Child} */
 function whoIsInDanger(session) {
-  const lines = inDanger(session).map((who) =>
+  /** @param {Character} who */
+  const minutes = (who) => Number(needOf(session, who)?.minutes);
+  const soonestFirst = inDanger(session).sort((a, b) => minutes(a) - minutes(b));
+  const lines = soonestFirst.map((who) =>
     h("li", {}, h("b", {}, who.name), ` (${statusOf(who)}): ${needOf(session, who)?.text}`),
   );
   return (
     lines.length > 0 &&
     h("div", { class: "caution" }, h("p", {}, "In danger now:"), h("ul", {}, lines))
   );
+}
+
+/** @type {(session: Session) => FormSetup} What was asked of a new room comes first, in the same words. */
+function options(session) {
+  const schema = session.argsOf("set_options").options;
+  const asked = Object.entries(roomQuestionsOf(session.drawing))
+    .filter(([name]) => name in schema.properties)
+    .map(([name, { question, answers }]) => [
+      name,
+      { ...schema.properties[name], description: "", "x-label": question, "x-answers": answers },
+    ]);
+  const first = Object.fromEntries(asked);
+  return {
+    title: "Options",
+    verb: "Save",
+    hint: "Only what you change here is sent.",
+    schemas: { options: { properties: { ...first, ...schema.properties, ...first } } },
+    edits: () => session.state.room,
+  };
 }
 
 /** @type {(session: Session) => FormSetup} */

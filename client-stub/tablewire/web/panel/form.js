@@ -4,6 +4,7 @@ import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { makeFields, readAll, readValid } from "./fields.js";
 import { recall, remember } from "./memory.js";
+import { sentence } from "./sentence.js";
 import { showSeatLink } from "./share.js";
 import { plainDescription, titled } from "./words.js";
 
@@ -35,6 +36,7 @@ import { plainDescription, titled } from "./words.js";
 
 const PREVIEW_AFTER_MS = 250;
 const MOST_PREVIEWS = 8;
+const MOST_NARROW_FIELDS = 5;
 // These are for programs: a person never types an id.
 const NEVER_SHOWN = ["id", "external_id", "prompt"];
 // Another value in one of these changes what the other fields should start with.
@@ -75,6 +77,7 @@ export class ActionForm {
     this.#fixed = { ...session.guards(action), ...setup.fixed };
     this.title = setup.title ?? titled(action);
     this.#build();
+    this.wide = !session.narrow && this.#fields.length > MOST_NARROW_FIELDS;
     this.#atFirst = setup.correcting ? readValid(this.#fields) : {};
     this.#previewSoon();
   }
@@ -98,7 +101,8 @@ export class ActionForm {
         .map(([, field]) => field.view());
     const physical = views(true);
     const isBrief =
-      this.#fields.length < 2 && !this.#fields.some(([name]) => properties[name].items?.properties);
+      this.#fields.length < 2 &&
+      !this.#fields.some(([name]) => properties[name].items || properties[name].properties);
     return h(
       "form",
       { class: "action", novalidate: true, onsubmit: this.#submit, onkeydown: submitOnEnter },
@@ -130,7 +134,7 @@ export class ActionForm {
           },
           h("p", { class: "problem", role: "alert" }, this.#problem),
           this.#offers().map((offer) => this.#offerView(offer)),
-          !this.#problem && this.#preview.map((text) => h("p", {}, text)),
+          !this.#problem && this.#preview.map(sentence),
         ),
         h(
           "button",

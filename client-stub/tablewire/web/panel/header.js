@@ -114,13 +114,25 @@ function timeTools(session) {
   /** @param {string} action Whatever ends something says first whom that will affect. */
   const gameTool = (action) => ({
     label: titled(action),
-    run: () => startAction(session, { action, asks: true }),
+    run() {
+      const lacksTargets = "targets" in session.argsOf(action) && !session.picks.ids.size;
+      if (lacksTargets) openForm(session, action, { targets: party(session) });
+      else startAction(session, { action, asks: true });
+    },
   });
   return [
     { label: clock.running ? "Stop clock" : "Run clock", run: () => toggleClock(session) },
     { label: "Advance time", run: () => openForm(session, "advance_time") },
     ...(session.drawing.tableButtons?.(clock) ?? []).map(gameTool),
   ];
+}
+
+/** @param {Session} session The players' living characters. */
+function party({ state: { characters } }) {
+  return Object.keys(characters).filter((id) => {
+    const { owner, benched, health_word } = characters[id];
+    return owner && !benched && health_word !== "dead";
+  });
 }
 
 /** @type {(session: Session) => Tool} */

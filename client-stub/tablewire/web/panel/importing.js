@@ -1,9 +1,8 @@
 /** Importing a roster from a file or pasted cells, after a look at what it would add. */
 
-import { SEEN_AS } from "./characters.js";
 import { h } from "./dom.js";
 import { showLinkSheet } from "./link-sheet.js";
-import { messageOf, named, titled } from "./words.js";
+import { messageOf, named, SEEN_AS, titled } from "./words.js";
 
 /**
  * @import { Json } from "../client.js"
@@ -245,7 +244,8 @@ const PROBLEM_COLUMNS = {
   Row: ({ row }) => String(row),
   Column: ({ column }) => column,
   Value: ({ value }) => (value === null ? "" : String(value)),
-  Problem: ({ message }) => message,
+  // The message starts by saying where, for those who have no such table.
+  Problem: ({ message }) => message.replace(/^Row \d+(, column ".*?")?(, value ".*")?: /s, ""),
 };
 
 /** @param {Json} report */

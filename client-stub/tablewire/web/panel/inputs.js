@@ -14,7 +14,7 @@
 
 import { h } from "./dom.js";
 import { byCharacterInput, mappingInput } from "./mappings.js";
-import { formatValue, named, titled } from "./words.js";
+import { formatValue, named, SEEN_AS, titled } from "./words.js";
 
 // A longer list of words, such as a deck's cards, is quicker typed than ticked.
 const MOST_TICKS = 20;
@@ -35,7 +35,7 @@ export function inputFor(schema, start) {
     const isFew = schema.items.enum?.length <= MOST_TICKS && !schema.items["x-typed"];
     return schema.items["x-names"] || isFew ? severalInput : textInput;
   }
-  if (type === "boolean" && typeof start === "boolean") return tickInput;
+  if (type === "boolean" && typeof start === "boolean" && !schema["x-answers"]) return tickInput;
   const isChoice = type === "boolean" || schema.enum || schema["x-names"] || schema["x-from"];
   return isChoice ? choiceInput : textInput;
 }
@@ -54,9 +54,14 @@ export function choicesOf(schema, { state, peek, drawing }) {
   }
   /** @type {any[]} */
   const values = schema.enum ?? [true, false];
+  const isVisibility = Object.keys(SEEN_AS).every((value) => values.includes(value));
+  const words = new Map(schema["x-answers"] ?? (isVisibility ? Object.entries(SEEN_AS) : []));
   return values
     .filter((value) => value !== null)
-    .map((value) => [value, schema["x-verbatim"] ? value : titled(formatValue(value))]);
+    .map((value) => [
+      value,
+      words.get(value) ?? (schema["x-verbatim"] ? value : titled(formatValue(value))),
+    ]);
 }
 
 /** @type {InputMaker} */

@@ -150,5 +150,6 @@ export function showKeys(session) {
   const rows = [...OTHER_KEYS, ...moving, ...letters].map(([keys, does]) =>
     h("div", {}, h("dt", {}, h("kbd", {}, keys)), h("dd", {}, does)),
   );
-  session.show({ title: "Keys", view: () => h("dl", { class: "sheet", tabindex: 0 }, rows) });
+  const view = () => h("dl", { class: "sheet keys", tabindex: 0 }, rows);
+  session.show({ title: "Keys", wide: true, view });
 }

@@ -51,7 +51,7 @@ export class Library {
       class: "search",
       type: "search",
       "aria-label": "Search the library",
-      placeholder: "Search the library",
+      placeholder: session.narrow ? "Search" : "Search, or type a count first: 6 goblin",
       autocomplete: "off",
       value: this.#search,
       oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => {
@@ -77,9 +77,19 @@ export class Library {
     ];
   }
 
+  /** "6 gob" asks for six goblins, unless a name in the library starts so. */
+  get #sought() {
+    const search = folded(this.#search);
+    const { templates, encounters } = this.#session.library;
+    const [, count, rest] = /^(\d+)\s+(.+)/.exec(search) ?? [];
+    const isName = (/** @type {string} */ name) => folded(name).startsWith(search);
+    if (!rest || Object.keys({ ...templates, ...encounters }).some(isName)) return { search };
+    return { search: rest, count: Number(count) };
+  }
+
   /** @param {"templates" | "encounters"} shelf Those that start with the search come first. */
   #matching(shelf) {
-    const search = folded(this.#search);
+    const { search } = this.#sought;
     const words = search.split(/\s+/);
     const starts = (/** @type {string} */ name) => Number(folded(name).startsWith(search));
     return Object.keys(this.#session.library[shelf])
@@ -105,7 +115,7 @@ export class Library {
     openForm(
       session,
       "add_character",
-      {},
+      { count: this.#sought.count },
       {
         title: `Add ${template}`,
         verb: "Add to the table",

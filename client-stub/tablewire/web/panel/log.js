@@ -2,6 +2,7 @@
 
 import { correct, offers, undo } from "./corrections.js";
 import { h } from "./dom.js";
+import { sentence } from "./sentence.js";
 
 /**
  * @import { ActionStatus, TableEvent } from "../client.js"
@@ -17,7 +18,7 @@ const STATES = {
 };
 const PAGE = 50;
 const MOST_ENTRIES = 500;
-const WATCHED_ENTRIES = 8;
+const WATCHED_ENTRIES = 12;
 const MOST_SENTENCES = 5;
 const SCROLLED_PIXELS = 24;
 export const ACCESS_KINDS = new Set(["seat_added", "seat_reset", "seat_removed", "links_reset"]);
@@ -35,6 +36,8 @@ export class Log {
   /** @type {Set<number>} The long entries that the person has opened. */
   #unfolded = new Set();
   #scrolled = false;
+  /** @type {HTMLElement | undefined} */
+  #scroller;
   #seenSeq;
   #count = 0;
   #more = true;
@@ -61,6 +64,9 @@ export class Log {
       this.#oldestLoadedSeq = this.#entries[this.#entries.length - 1][0].seq;
       this.#more = true;
     }
+    // Whoever acts wants to see the result, unless they are going through the log to mend it.
+    const mends = this.#entries[0].some(({ restates }) => restates?.length);
+    if (event.by === this.#session.table.seat.id && !mends) this.#scroller?.scrollTo({ top: 0 });
     this.#announcements = [
       ...this.#announcements.slice(-19),
       { key: this.#count++, text: event.text },
@@ -83,6 +89,7 @@ export class Log {
     const earlier = h("button", { onclick: () => this.#loadEarlier() }, "Earlier events");
     /** @param {{target: HTMLElement}} event */
     const onscroll = ({ target }) => {
+      this.#scroller = target;
       if (target.scrollHeight - target.scrollTop < 2 * target.clientHeight) this.#loadEarlier();
       const scrolled = target.scrollTop > SCROLLED_PIXELS;
       if (scrolled !== this.#scrolled) this.#session.redraw();
@@ -170,14 +177,15 @@ export class Log {
     const time = new Date(at).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
     const who = by ? session.state.seats[by]?.name : "The clock";
     const about = [`#${seq}`, time, who, STATES[status.state]].filter(Boolean).join(" · ");
+    const isTurn = entry.length === 1 && first.kind === "turn_started" && status.state === "stands";
     const row = h(
       "li",
-      { key: seq, class: status.state },
+      { key: seq, class: `${status.state}${isTurn ? " passing" : ""}`, title: isTurn && about },
       this.#sentences(entry),
       h(
         "div",
         { class: "about" },
-        h("p", { class: "hint" }, about),
+        !isTurn && h("p", { class: "hint" }, about),
         offered.undo && button(offered.undo, undo),
         offered.correct && button("Correct…", correct),
       ),
@@ -196,7 +204,7 @@ export class Log {
     };
     const rest = `and ${entry.length - MOST_SENTENCES} more`;
     return [
-      (isCut ? entry.slice(0, MOST_SENTENCES) : entry).map(({ text }) => h("p", {}, text)),
+      (isCut ? entry.slice(0, MOST_SENTENCES) : entry).map(({ text }) => sentence(text)),
       isCut &&
         (this.#session.isWatcher
           ? h("p", {}, rest)

@@ -25,6 +25,9 @@ import { turnStrip } from "./turns.js";
 
 // Beyond a small party, a glance tells nothing.
 const MOST_ALLIES = 8;
+// Nobody scrolls a watcher's screen, so more cards are drawn smaller, and then as bars.
+const MOST_LARGE_CARDS = 3;
+const MOST_CARDS = 10;
 
 /**
  * Draw a table inside `element`, in a shadow root: no style leaks in or out. The panel fills the
@@ -139,15 +142,20 @@ function phone({ session, bar, roster, library, log }) {
 function watching({ session, log }) {
   const { characters } = session.state;
   const ids = inTableOrder(session).filter((id) => !characters[id].benched);
+  const inFull = ids.filter((id) => characters[id].sheet);
+  const drawn = inFull.length <= MOST_CARDS ? inFull : [];
+  const isOfNote = (/** @type {string} */ id) =>
+    characters[id].owner || characters[id].health_word !== "dead";
+  const look = drawn.length > MOST_LARGE_CARDS ? "characters many" : "characters";
   const cards = h(
     "section",
-    { class: "characters", "aria-label": "Characters", tabindex: 0 },
+    { class: look, "aria-label": "Characters", tabindex: 0 },
     !ids.length && h("p", { class: "vacant" }, "Nobody is at the table yet."),
+    drawn.map((id) => characterCard(session, id)),
     glance(
       session,
-      ids.filter((id) => !characters[id].sheet),
+      ids.filter((id) => !drawn.includes(id) && isOfNote(id)),
     ),
-    ids.filter((id) => characters[id].sheet).map((id) => characterCard(session, id)),
   );
   return [
     h("div", { class: "body" }, play(turnStrip(session), cards), log.view()),

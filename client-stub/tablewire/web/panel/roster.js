@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { benchButton, groupNames } from "./groups.js";
 import { showImport } from "./importing.js";
 import { characterRow } from "./rows.js";
+import { showSeats } from "./seats.js";
 import { folded, statusOf } from "./words.js";
 
 /**
@@ -267,6 +268,7 @@ export class Roster {
       h("p", {}, "Nobody is at the table yet."),
       h("button", { class: "primary", onclick: add }, label),
       session.isGm && h("button", { onclick: () => showImport(session) }, "Import a roster"),
+      session.isGm && h("button", { onclick: () => showSeats(session) }, "Invite the players"),
     );
   }
 }

@@ -19,7 +19,7 @@
  *   or for this actor if it has no target. `who` may be a summary, with no sheet.
  * @property {boolean} [asks] Open its form, though nothing more is required.
  * @property {(session: Session) => unknown} [opens] The panel's own: a dialog in place of the form.
- * @typedef {object} Drawing What a game's own module may export. docs/adding-a-game.md explains each.
+ * @typedef {object} Drawing What a game's own module may export. docs/table-page.md explains each.
  * @property {(sheet: Json, kit: Kit, who: Character, clock: View["clock"]) => Child} [draw]
  * @property {(string | Button)[]} [characterButtons]
  * @property {(clock: View["clock"]) => string[]} [tableButtons]
@@ -34,6 +34,7 @@
  * @property {(item: Json) => string} [describeItem]
  * @property {(text: string) => string} [readCards]
  * @property {(value: number) => string} [showInitiative]
+ * @property {Record<string, import("./room-questions.js").Question>} [roomQuestions]
  * @typedef {{text: string, minutes: number}} Need Why someone needs attention, and how soon.
  * @typedef {{title: string, view: () => Child, wide?: boolean, onClose?: () => void}} Dialog
  * @typedef {{action: string, args: Json}} Request

@@ -51,7 +51,8 @@ function readiness({ turns, state }) {
   const down = living.filter((who) => who.health_word === "down").length;
   const ready = turns.order.length > 0 && `${turns.order.length} in the order`;
   const counts = [ready || `${living.length - down} standing`, down > 0 && `${down} down`];
-  return living.length > 0 && h("span", {}, counts.filter(Boolean).join(", "));
+  const lines = counts.filter(Boolean).map((text) => h("span", { class: "tally" }, text));
+  return living.length > 0 && lines;
 }
 
 /** @type {(session: Session, isOwn: boolean) => Child} */
@@ -59,6 +60,9 @@ function whoseTurn(session, isOwn) {
   const { current, order } = session.turns;
   if (!order.length) return h("span", {}, "No turn order");
   const [following] = yetToAct(session);
+  if (!current && session.isGm && following) {
+    return [h("b", {}, session.nameOf(following)), " ", h("span", {}, "is next")];
+  }
   const name = current && session.nameOf(current);
   const now = isOwn ? `Your turn${session.own.length > 1 ? `: ${name}` : ""}` : name;
   const then = session.own.includes(following) ? "you" : following && session.nameOf(following);
@@ -74,7 +78,8 @@ export function nextTool(session) {
   const { current, order } = session.turns;
   if (!session.isGm) {
     const isOwn = session.own.includes(current ?? "");
-    return isOwn ? { label: "End my turn", run: () => sendOnce(session, "next_turn") } : null;
+    if (isOwn) return { label: "End my turn", run: () => sendOnce(session, "next_turn") };
+    return ownInitiative(session);
   }
   if (!session.state.clock.combat) {
     return { label: "Start combat", run: () => sendOnce(session, "start_combat") };
@@ -82,6 +87,17 @@ export function nextTool(session) {
   if (!order.length) return { label: "End round", run: () => endRound(session, "end_round") };
   const pass = yetToAct(session).length ? sendOnce : endRound;
   return { label: "Next", run: () => pass(session, "next_turn") };
+}
+
+/** @type {(session: Session) => Tool | null} For a player who is not yet in a fight's order. */
+function ownInitiative(session) {
+  const { hasTurns, own, turns, state } = session;
+  const isStarting = hasTurns && (state.clock.combat || turns.order.length > 0);
+  const targets = fighters(session).filter((id) => own.includes(id) && !turns.order.includes(id));
+  if (!isStarting || !targets.length || !session.may("roll_initiative")) return null;
+  const schemas = { targets: { items: { "x-names": "character", "x-only": own } } };
+  const run = () => openForm(session, "roll_initiative", { targets }, { schemas });
+  return { label: "Roll initiative", run };
 }
 
 /** @type {(session: Session) => Tool[]} */

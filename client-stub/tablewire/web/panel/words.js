@@ -4,6 +4,9 @@ export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, o
 
 export const PART_MISSING = "Part of the page did not load.";
 
+/** @type {Record<string, string>} */
+export const SEEN_AS = { full: "Visible", summary: "Summary", hidden: "Hidden" };
+
 const MOST_NAMES = 4;
 
 /** @param {string} name */
