@@ -9,6 +9,7 @@ import { moveBy, neighbours } from "./moving.js";
 import { noCharacterYet } from "./newcomers.js";
 import { editNotes, mayWriteNotes, noteTexts } from "./notes.js";
 import { clockTime, formatValue, SEEN_AS, statusOf, titled, withSpaces } from "./words.js";
+import { riskOnCard } from "./odds.js";
 
 /**
  * @import { Character, Json } from "../client.js"
@@ -114,6 +115,7 @@ function body(session, id) {
   return [
     about && h("p", { class: "hint" }, about),
     health(session, who),
+    riskOnCard(session, id),
     pendingList(session, id),
     conditions(session, id, who),
     noteTexts(who),

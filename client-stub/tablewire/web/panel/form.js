@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { makeFields, readAll, readValid } from "./fields.js";
 import { recall, remember } from "./memory.js";
 import { sentence } from "./sentence.js";
+import { oddsOfRolling } from "./odds.js";
 import { showSeatLink } from "./share.js";
 import { plainDescription, titled } from "./words.js";
 
@@ -61,6 +62,8 @@ export class ActionForm {
   #peeking = new Set();
   /** @type {string[]} */
   #preview = [];
+  /** @type {Request[]} What the form would send, once it is known to need a roll. */
+  #rolling = [];
   #problem = "";
   #busy = false;
   #edits = 0;
@@ -135,6 +138,7 @@ export class ActionForm {
           h("p", { class: "problem", role: "alert" }, this.#problem),
           this.#offers().map((offer) => this.#offerView(offer)),
           !this.#problem && this.#preview.map(sentence),
+          !this.#problem && oddsOfRolling(this.#session, this.#rolling),
         ),
         h(
           "button",
@@ -258,6 +262,7 @@ export class ActionForm {
 
   #previewSoon() {
     const edit = ++this.#edits;
+    this.#rolling = [];
     setTimeout(async () => {
       const isLatest = () => edit === this.#edits && this.#session.dialog === this;
       if (!isLatest()) return;
@@ -271,15 +276,18 @@ export class ActionForm {
   async #fetchPreview() {
     const { table } = this.#session;
     if (!table.online) return [];
+    const edit = this.#edits;
+    /** @type {Request[]} */
+    let requests = [];
     try {
-      const requests = this.#requests().slice(0, MOST_PREVIEWS);
+      requests = this.#requests().slice(0, MOST_PREVIEWS);
       const previews = await Promise.all(
         requests.map((one) => table.preview(one.action, one.args)),
       );
       return previews.flatMap(({ events }) => events.map(({ text }) => text));
     } catch (error) {
       if (!(error instanceof TablewireError)) return [];
-      if (error.code === "needs_chance") return ["What happens depends on the dice or cards."];
+      if (error.code === "needs_chance" && edit === this.#edits) this.#rolling = requests;
       return ["rule", "undo_conflict", "stale"].includes(error.code)
         ? [this.#session.explain(error)]
         : [];
@@ -293,6 +301,7 @@ export class ActionForm {
     const session = this.#session;
     this.#busy = true;
     this.#edits += 1;
+    this.#rolling = [];
     try {
       await this.#send(this.#requests());
     } catch (error) {

@@ -2,6 +2,7 @@
 
 import { openForm } from "./actions.js";
 import { h } from "./dom.js";
+import { stakesTables } from "./odds.js";
 import { titled } from "./words.js";
 
 /**
@@ -13,12 +14,14 @@ import { titled } from "./words.js";
 
 /** @type {(session: Session, typed: Typed) => Child} */
 export function promptCards(session, typed) {
+  const tables = stakesTables(session);
   const cards = session.table.prompts.map(({ character, prompt }) =>
     h(
       "div",
       { key: prompt.id, class: "prompt", role: "group", "aria-labelledby": `p-${prompt.id}` },
       h("p", { id: `p-${prompt.id}` }, h("b", {}, session.nameOf(character)), `: ${prompt.text}`),
       session.may(prompt.action) ? answers(session, prompt, typed) : h("p", {}, "The GM decides."),
+      tables.get(prompt),
     ),
   );
   const count = cards.length > 1 && h("p", { class: "count" }, `${cards.length} choices wait`);

@@ -6,6 +6,7 @@ import { pendingMarks, waitingFor } from "./connection.js";
 import { h } from "./dom.js";
 import { barStrip } from "./kit.js";
 import { dragging } from "./moving.js";
+import { riskOfDeath, riskOnRow } from "./odds.js";
 import { typeInitiative } from "./turns.js";
 import { statusOf } from "./words.js";
 
@@ -35,7 +36,7 @@ export function characterRow(session, id, onName) {
       picks.shares.get(id),
     ],
     ...[turns.current === id, turns.acted[id], turns.order.length > 0],
-    JSON.stringify(waitingFor(session, id)),
+    JSON.stringify([waitingFor(session, id), riskOfDeath(session, id)]),
   ];
   const last = cache.get(who);
   if (last?.dependencies.every((value, index) => value === dependencies[index])) return last.row;
@@ -98,6 +99,7 @@ function row(session, id, onName) {
       pendingMarks(session, id),
       marks(session, who),
     ),
+    riskOnRow(session, id),
     !narrow && h("span", { class: "brief" }, brief(session, who)),
     h(
       "div",

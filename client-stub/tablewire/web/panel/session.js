@@ -9,6 +9,7 @@
  * @property {string} title
  * @property {Json} options
  * @property {Json} sheet
+ * @property {string[]} statuses
  * @property {Record<string, ActionInfo>} actions
  * @property {string | null} drawing
  * @typedef {object} Button An action that deserves a button.
@@ -25,6 +26,7 @@
  * @property {(clock: View["clock"]) => string[]} [tableButtons]
  * @property {(sheet: Json, who: Character, clock: View["clock"]) => Need | null} [attention]
  * @property {(prompt: Prompt) => {label: string, args: Json}[] | undefined} [answers]
+ * @property {(prompt: Prompt, who: Character) => Stakes | undefined} [stakes]
  * @property {(clock: View["clock"]) => boolean} [needsClock]
  * @property {(owned: boolean) => Json} [newSheet]
  * @property {(sheet: Json) => string} [brief]
@@ -35,6 +37,7 @@
  * @property {(text: string) => string} [readCards]
  * @property {(value: number) => string} [showInitiative]
  * @property {Record<string, import("./room-questions.js").Question>} [roomQuestions]
+ * @typedef {{choices: {label: string, args: Json}[], expected?: string[]}} Stakes
  * @typedef {{text: string, minutes: number}} Need Why someone needs attention, and how soon.
  * @typedef {{title: string, view: () => Child, wide?: boolean, onClose?: () => void}} Dialog
  * @typedef {{action: string, args: Json}} Request

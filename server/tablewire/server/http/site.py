@@ -92,7 +92,7 @@ def _for_the_page(systems: Mapping[str, JsonObject]) -> JsonObject:
     games: JsonObject = {}
     actions: dict[str, JsonObject] = {}
     for key, system in systems.items():
-        games[key] = {name: system[name] for name in ("title", "options", "sheet", "drawing")}
+        games[key] = {name: part for name, part in system.items() if name != "events"}
         games[key]["actions"] = list(system["actions"])
         for name, action in system["actions"].items():
             actions.setdefault(name, {})[key] = action

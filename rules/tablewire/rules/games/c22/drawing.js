@@ -37,6 +37,16 @@ export function answers({ action, least }) {
   return [{ label: least ? `Soak only ${least}` : "Take it all", args: { amount: least } }];
 }
 
+/** @type {NonNullable<Drawing["stakes"]>} */
+export function stakes({ id, action, least, damage, unpreventable }, { sheet, prompts }) {
+  if (action !== "soak" || !sheet || prompts?.[0].id !== id) return undefined;
+  // No deck cancels more than it has cards, so greater amounts all come to the same.
+  const most = Math.min(damage - unpreventable, sheet.draw_pile + sheet.discards.length);
+  const amounts = Array.from({ length: Math.max(most - least, 0) + 1 }, (_, more) => least + more);
+  const choices = amounts.map((amount) => ({ label: String(amount), args: { amount } }));
+  return { choices, expected: ["cards_lost"] };
+}
+
 /** @type {NonNullable<Drawing["readCards"]>} Cards may be typed as they are drawn. */
 export function readCards(text) {
   const letters = Object.fromEntries(Object.entries(SUITS).map(([letter, suit]) => [suit, letter]));
