@@ -79,9 +79,9 @@ async def test_a_soak_shows_what_each_amount_risks_and_costs(tablewire_new_room,
     before = await places(ann)
     wire.release()
     # She must soak 1. The Black Joker stops no soak, and only a Joker costs no card.
-    await expect(ann.page.locator(".stakes [scope=col]")).to_have_text(["Soak", "1", "2", "3"])
+    await expect(ann.page.locator(".stakes [scope=col]")).to_have_text(["Soak", "3", "2", "1"])
     await expect(cells(ann, "Dies")).to_have_text(["0%"] * 3)
-    await expect(cells(ann, "Cards lost").first).to_have_text(f"{20 / 21:.1f}")
+    await expect(cells(ann, "Cards lost").last).to_have_text(f"{20 / 21:.1f}")
     assert await places(ann) == before
     await ann.check_accessible()
 
@@ -91,7 +91,9 @@ async def test_a_soak_shows_what_each_amount_risks_and_costs(tablewire_new_room,
     death = sum(black <= (1 if red <= 1 else 2) for red, black in ways) / len(ways)
     await expect(cells(ann, "Dies")).to_have_text([f"{death:.0%}"])
     await gm.act("set_options", options={"zero_health": "unconscious"})
-    await expect(cells(ann, "Falls")).to_have_text(["100%"] * 3 + [f"{death:.0%}"])
+    # Soaking 2 cancels all 3 if a plain card is followed by the Red Joker.
+    falls = [f"{death:.0%}", f"{1 - 20 / 22 / 21:.0%}", "100%", "100%"]
+    await expect(cells(ann, "Falls")).to_have_text(falls)
     await expect(cells(ann, "Dies")).to_have_text(["0%"] * 4)
 
     await gm.act("set_options", options={"show_odds": False})
@@ -121,7 +123,7 @@ async def test_a_dying_row_shows_death_in_one_and_three_rounds(room, other, visi
     await expect(risk(gm, "Ada")).to_be_in_viewport(ratio=1)
     await expect(risk(gm, "Bram")).to_contain_text("Dies 0% in 1 round")
     await gm.check_accessible()
-    await gm.reads("Ada", "Chance of death: 45% in 1 round, 79% in 3")
+    await gm.reads("Ada", dies("45%", "79%"))
     await other.act("edit_character", target="bram", status="stable")
     await gm.sees("Bram", "Stable")
     await expect(risk(gm, "Bram")).to_have_count(0)
@@ -176,11 +178,11 @@ async def test_forty_dying_stay_within_the_limit_on_odds(room, visit):
         sheet = {"max_health": 5 + number, "health": 0, "closer_to_death": 2, "dies_at_zero": False}
         await other.act("add_character", name=f"Guard {number}", sheet=sheet)
     gm = await visit(room.links.gm, before=wire)
-    await expect(gm.page.locator(".risk").first).to_be_visible()
+    await expect(gm.page.locator(".line .risk").first).to_be_visible()
     for _ in range(10):
         await other.act("start_combat")
         await other.act("end_combat")
-    await expect(gm.page.locator(".risk")).to_have_text([dies("45%", "79%")] * 40, timeout=90_000)
+    await expect(gm.page.locator(".line .risk")).to_have_text([dies("45%", "79%")] * 40, timeout=90_000)
     assert wire.errors == []
 
 

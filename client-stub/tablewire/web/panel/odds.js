@@ -41,22 +41,34 @@ export function riskOfDeath(session, id) {
   });
 }
 
-/** @type {(risk: string[]) => string} */
-const riskInFull = ([one, three]) => `Chance of death: ${one} in 1 round, ${three} in 3`;
+/** @type {(risk: string[]) => Child} */
+function riskView([one, three]) {
+  const label = `Chance of death: ${one} within one round, ${three} within three`;
+  const props = { class: "risk", role: "img", "aria-label": label, title: label };
+  const unit = h("span", { class: "unit" }, " round");
+  return h(
+    "span",
+    props,
+    "Dies ",
+    h("b", {}, one),
+    " in 1",
+    unit,
+    ", ",
+    h("b", {}, three),
+    " in 3",
+  );
+}
 
 /** @type {(session: Session, id: string) => Child} */
 export function riskOnRow(session, id) {
   const risk = riskOfDeath(session, id);
-  if (!risk) return null;
-  const [one, three] = risk.map((text) => h("b", {}, text));
-  const props = { class: "risk", role: "img", "aria-label": riskInFull(risk) };
-  return h("span", props, "Dies ", one, " in 1 round, ", three, " in 3");
+  return risk && riskView(risk);
 }
 
 /** @type {(session: Session, id: string) => Child} */
 export function riskOnCard(session, id) {
   const risk = riskOfDeath(session, id);
-  return mayBeDying(session, id) && h("p", { class: "risk-line" }, risk && riskInFull(risk));
+  return mayBeDying(session, id) && h("p", { class: "risk-line" }, risk && riskView(risk));
 }
 
 /** @type {(session: Session, id: string, prompt: Prompt) => Stakes | undefined} */

@@ -91,7 +91,7 @@ function row(session, id, onName) {
     h("label", { class: "box" }, box),
     turns.order.length > 0 && initiative(session, id),
     name,
-    health(who),
+    health(who, riskOnRow(session, id)),
     h(
       "div",
       { class: "state" },
@@ -99,7 +99,6 @@ function row(session, id, onName) {
       pendingMarks(session, id),
       marks(session, who),
     ),
-    riskOnRow(session, id),
     !narrow && h("span", { class: "brief" }, brief(session, who)),
     h(
       "div",
@@ -141,8 +140,8 @@ function brief({ drawing }, { sheet }) {
   }
 }
 
-/** @param {Character} who */
-function health({ bar }) {
+/** @type {(who: Character, risk: Child) => Child} */
+function health({ bar }, risk) {
   if (!bar) return h("div", { class: "health-cell" });
   const figure = [
     h("b", {}, bar.value),
@@ -154,6 +153,7 @@ function health({ bar }) {
     { class: "health-cell" },
     barStrip(bar),
     h("p", {}, h("span", { class: "unseen" }, "Health "), figure),
+    risk,
   );
 }
 
