@@ -28,13 +28,15 @@ def main(seed, actions, postgres):
 
 
 def simulate(new_place, first_seed, actions):
-    began, acknowledged, sent, faults = time.monotonic(), 0, 0, Counter()
+    began, sent, landed, faults = time.monotonic(), 0, Counter(), Counter()
     for seed in itertools.count(first_seed):
         campaign = Campaign(new_place(), seed)
         asyncio.run(campaign.run())
-        acknowledged += campaign.acknowledged
+        for party in campaign.parties:
+            landed.update(one.action for one in party.ledger.values() if one.seqs)
+        acknowledged = landed.total()
         sent += sum(len(party.ledger) for party in campaign.parties)
-        faults += campaign.faults
+        faults += campaign.faults + campaign.slips
         click.echo(f"seed {seed} passed: {acknowledged:,} actions so far", err=True)
         if acknowledged >= actions:
             break
@@ -44,6 +46,7 @@ def simulate(new_place, first_seed, actions):
     )
     for name, count in sorted(faults.items()):
         click.echo(f"{count:>7,}  {name}")
+    click.echo(f"Acknowledged: {', '.join(f'{n:,} {name}' for name, n in landed.most_common())}.")
 
 
 if __name__ == "__main__":

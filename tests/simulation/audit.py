@@ -1,6 +1,7 @@
 """Checks a party's ledger, and every frame that its clients got, against the stored room."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import jsonpatch
@@ -11,6 +12,7 @@ from tablewire.server.journal.entries import table_of
 from tablewire.server.journal.rewind import Rewinder
 from tablewire.server.room.keys import Keys
 from tablewire.server.store.format import ticks
+from tests.simulation.party import IMPORT
 from tests.support.secrecy import allowed_view, check_secrecy
 from tests.support.stores import whole_log
 
@@ -39,11 +41,16 @@ def check_once_each(ledger, log):
         assert len(set(sent.seqs)) <= 1, f"{action_id} took effect twice, at {sent.seqs}"
         if sent.seqs:
             assert sent.seqs[0] not in acked, f"seq {sent.seqs[0]} was acknowledged for two actions"
-            acked[sent.seqs[0]] = (sent.seat, sent.action, sent.args)
-    logged = {e.seq: (e.seat, e.action, json.loads(e.args)) for e in log if e.action_id}
+            acked[sent.seqs[0]] = _known_by(sent.seat, sent.action, sent.args)
+    logged = {e.seq: _known_by(e.seat, e.action, json.loads(e.args)) for e in log if e.action_id}
     assert not acked.keys() - logged.keys(), "an acknowledged action is lost"
     assert not logged.keys() - acked.keys(), "an action took effect twice, or though refused"
     assert acked == logged
+
+
+def _known_by(seat, action, args):
+    """An import is sent as a file and logged as what was read, so only its names are in both."""
+    return seat, action, set(re.findall("Zq[a-z]+", str(args))) if action == IMPORT else args
 
 
 def views_at_each_seq(game, stored, log):

@@ -13,6 +13,7 @@ from tests.support.improviser import Improviser
 # These end connections for good, and have tests of their own.
 LEFT_OUT = ("reset_seat", "remove_seat", "reset_links")
 HEARTBEAT = 1.0
+IMPORT = "import_roster"
 
 
 @define
@@ -69,6 +70,10 @@ class Party:
         seat = client.seat["id"]
         player = seat if client in self.players else None
         action, args = self._improviser.next_action(self.gm.state, player, self.gm.seq)
+        if not player and self.random.random() < 0.015:
+            visibility = self.random.choice(["full", "summary", "hidden"])
+            rows = (f"{self._improviser.new_name('Zq')},7,{visibility}" for _ in range(2))
+            action, args = IMPORT, {"file": "\n".join(["name,max hp,visibility", *rows])}
         action_id = next(self._ids)
         self.ledger[action_id] = Sent(seat, action, args, [])
         senders = [self.gm, self.second_tab] if twice else [client]
@@ -85,14 +90,18 @@ class Party:
     async def _send(self, client, action_id):
         sent = self.ledger[action_id]
         try:
-            ack = await client.act(sent.action, action_id=action_id, **sent.args)
+            if sent.action == IMPORT:
+                file = sent.args["file"].encode()
+                seq = (await client.import_roster(file, action_id=action_id))["seq"]
+            else:
+                seq = (await client.act(sent.action, action_id=action_id, **sent.args)).seq
         except Refusal as refusal:
             if refusal.code == "internal" or isinstance(refusal, Farewell):
                 raise
             return False
         if not sent.seqs:
             self.times.append(time.monotonic())
-        sent.seqs.append(ack.seq)
+        sent.seqs.append(seq)
         return True
 
     async def finish(self):

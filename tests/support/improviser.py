@@ -111,11 +111,11 @@ class Improviser:
         args = self._value(self.actions[action]["args"], action) | fixed
         if "name" in args and action.endswith("_character"):
             # Unlike any other text, so that a leak can be searched for.
-            args["name"] = f"Zq{next(self._names)}"
+            args["name"] = self.new_name("Zq")
         if action == "set_note":
-            args["text"] = f"Xq{next(self._names)}"
+            args["text"] = self.new_name("Xq")
         if action == "save_template" and self._chance(0.8):
-            args["name"] = f"Zt{next(self._names)}"
+            args["name"] = self.new_name("Zt")
         if args and self._chance(0.03):
             key = self.random.choice(list(args))
             # "3" is a fine name or id, and one that the search for leaks would find everywhere.
@@ -127,6 +127,9 @@ class Improviser:
         """Give args that fit the action's schema."""
         self._state, self._seat, self._seq = state, None, seq
         return self._value(self.actions[action]["args"], action)
+
+    def new_name(self, prefix):
+        return f"{prefix}{next(self._names)}"
 
     def _chance(self, probability):
         return self.random.random() < probability
