@@ -1,7 +1,7 @@
 """Strict decoding of JSON into attrs classes: nothing is coerced and nothing is ignored."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 from cattrs import BaseConverter
@@ -24,9 +24,10 @@ Hook = Callable[[Any, Any], Any]
 def decode(cls: type[T], data: Any, *, at: str = "", error: type[Refusal] = BadArgs) -> T:
     """Build `cls` from JSON, or raise `error` naming the first field at fault, under `at`."""
     try:
-        return cast(T, _hook_for(cls)(data, None))
+        decoded: T = _hook_for(cls)(data, None)
     except Invalid as invalid:
         raise _refusal(invalid, at, error) from None
+    return decoded
 
 
 def decode_some(cls: type, data: Any, *, at: str) -> dict[str, Any]:
@@ -110,8 +111,9 @@ def _class_hook(cls: type) -> Hook:
         for name in required:
             if name not in given:
                 raise Invalid("is required", name)
-        for name in renamed.keys() & given.keys():
-            given[renamed[name]] = given.pop(name)
+        for name, alias in renamed.items():
+            if name in given:
+                given[alias] = given.pop(name)
         return cls(**given)
 
     return hook
@@ -157,7 +159,7 @@ def _literal_hook(annotation: Any) -> Hook:
 def _tuple_hook(annotation: Any) -> Hook:
     item = _converter.get_structure_hook(get_args(annotation)[0])
     return lambda data, _: tuple(
-        _decode_at(index, item, value) for index, value in enumerate(_expect(data, list, "a list"))
+        [_decode_at(at, item, value) for at, value in enumerate(_expect(data, list, "a list"))]
     )
 
 

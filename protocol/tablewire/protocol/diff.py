@@ -1,5 +1,8 @@
 """The RFC 6902 steps from one view to the next."""
 
+from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from tablewire.protocol.fields import UNSET
@@ -14,6 +17,7 @@ def diff(before: Any, after: Any, path: str = "") -> list[Op]:
     return ops
 
 
+@lru_cache(maxsize=4096)
 def pointer(*keys: str) -> str:
     """Give the RFC 6901 path through these keys."""
     return "".join([f"/{key.replace('~', '~0').replace('/', '~1')}" for key in keys])
@@ -24,13 +28,13 @@ def _add_steps(ops: list[Op], before: Any, after: Any, path: str) -> None:
         ops.append({"op": "add", "path": path, "value": after})
     elif after is UNSET:
         ops.append({"op": "remove", "path": path})
-    elif _has_plain_keys(before) and _has_plain_keys(after):
+    elif isinstance(after, dict) and _has_plain_keys(before) and _has_plain_keys(after):
         if before.keys() != after.keys():
             absent = dict.fromkeys(before | after, UNSET)
             before, after = absent | before, absent | after
-        for key, new in after.items():
-            if (old := before[key]) != new:
-                _add_steps(ops, old, new, path + pointer(key))
+        differs = map(ne, map(before.get, after), after.values())
+        for key in compress(after, differs):
+            _add_steps(ops, before[key], after[key], path + pointer(key))
     else:
         ops.append({"op": "replace", "path": path, "value": after})
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
 
 import orjson
-from attrs import Factory, evolve, frozen
+from attrs import Factory, define, evolve, frozen
 
 from tablewire.protocol import limits
 from tablewire.protocol.constraints import Between, Size
@@ -48,7 +48,7 @@ class Ping:
     """Asks for a pong."""
 
 
-@frozen
+@define
 class Act:
     """One action of the room's game. `/systems` lists the actions and their args."""
 
@@ -309,15 +309,11 @@ class _Named:
     name: Name
 
 
-def _nests_deeper(message: JsonObject, allowed: int) -> bool:
-    level: list[Any] = [message]
-    for _ in range(allowed):
-        level = [
-            item
-            for holder in level
-            for item in (holder.values() if type(holder) is dict else holder)
-            if type(item) in (dict, list)
-        ]
-        if not level:
-            return False
-    return True
+_NESTING_TYPES = (dict, list)
+
+
+def _nests_deeper(holder: Any, allowed: int) -> bool:
+    for item in holder.values() if type(holder) is dict else holder:
+        if type(item) in _NESTING_TYPES and (allowed == 1 or _nests_deeper(item, allowed - 1)):
+            return True
+    return False

@@ -37,25 +37,45 @@ def sees_more_than_the_public(table: Table, viewer: Viewer) -> bool:
     )
 
 
-class Transition:
-    """The step from one table to the next, as each audience sees it."""
+# Views of entries, by part and key and then by viewer.
+Views = dict[tuple[str, str], dict[Viewer, Any]]
 
-    def __init__(self, game: AnyRulebook, before: Table, after: Table, changes: Sequence[Change]):
+
+class Transition:
+    """The step from one table to the next, as each audience sees it.
+
+    `known` has some of the views of `before`, as earlier transitions' `views` gave them.
+    """
+
+    def __init__(
+        self,
+        game: AnyRulebook,
+        before: Table,
+        after: Table,
+        changes: Sequence[Change],
+        known: Views | None = None,
+    ):
         self._game = game
         self._before = before
         self._after = after
+        self._known = known or {}
         self._changes = [*changes, *_dependent_entries(after, changes)]
+        # It has a key for every entry whose view may have changed, and the views made so far.
+        self.views: Views = {(change.part, change.key): {} for change in self._changes}
 
     def ops_for(self, viewer: Viewer) -> list[Op]:
         ops = []
         for change in self._changes:
-            part, key = PARTS[change.part], change.key
+            part, key, place = PARTS[change.part], change.key, (change.part, change.key)
             if part.shown_to(viewer):
-                before = self._view(part, self._before, key, change.before, viewer)
+                before = self._known.get(place, {}).get(viewer)
+                if before is None:
+                    before = self._view(part, self._before, key, change.before, viewer)
                 after = self._view(part, self._after, key, change.after, viewer)
+                self.views[place][viewer] = after
                 ops += diff(before, after, pointer(*part.path, key))
         for op in ops:
-            if "value" in op and not isinstance(op["value"], int | str):
+            if "value" in op and not isinstance(op["value"], (int, str)):
                 op["value"] = plain_json(op["value"])
         return ops
 

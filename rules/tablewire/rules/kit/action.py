@@ -1,7 +1,7 @@
 """An action is declared once: its class gives its name, validation, schema, help and permission."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 from attrs import fields
@@ -54,7 +54,7 @@ def given_with(action: Action, tag: Tag) -> Iterator[tuple[str, Any]]:
 def characters_named(action: Action) -> Iterator[tuple[str, str]]:
     """Give each character id in the args, with the arg that holds it."""
     for name, value in given_with(action, NAMES_CHARACTER):
-        for character_id in value if isinstance(value, tuple | Mapping) else (value,):
+        for character_id in (value,) if isinstance(value, str) else value:
             yield name, character_id
 
 

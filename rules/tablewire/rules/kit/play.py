@@ -15,6 +15,7 @@ from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
 from tablewire.rules.state.past import Draw, Past, Revision
+from tablewire.rules.state.plain import with_fields
 from tablewire.rules.state.sight import Viewer
 from tablewire.rules.state.standing import Standing
 from tablewire.rules.state.table import (
@@ -97,7 +98,8 @@ class Play(Generic[S, Opts, C]):
 
     @property
     def options(self) -> Opts:
-        return cast(Opts, self.parts["option"])
+        options: Opts = self.parts["option"]
+        return options
 
     @options.setter
     def options(self, options: Opts) -> None:
@@ -105,7 +107,8 @@ class Play(Generic[S, Opts, C]):
 
     @property
     def clock(self) -> C:
-        return cast(C, self.parts["clock"])
+        clock: C = self.parts["clock"]
+        return clock
 
     @clock.setter
     def clock(self, clock: C) -> None:
@@ -155,7 +158,8 @@ class Play(Generic[S, Opts, C]):
     def write(self, who: Character[S], status: str | None = None, **sheet: Any) -> Character[S]:
         """Change fields of a character's sheet, and its status if one is given."""
         now: Character[Any] = self[who.id]
-        return self.put(evolve(now, status=status or now.status, sheet=evolve(now.sheet, **sheet)))
+        fields = {"status": status or now.status, "sheet": with_fields(now.sheet, sheet)}
+        return self.put(with_fields(now, fields))
 
     def set_clock(self, **fields: Any) -> None:
         self.clock = evolve(self.clock, **fields)

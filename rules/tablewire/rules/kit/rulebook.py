@@ -47,6 +47,7 @@ class Rulebook(Generic[S]):
     new_sheet: Callable[[Any, bool], S] = lambda entry, owned: entry
     # Makes a sheet from the old one, and from the entry's fields that an edit names.
     edit_sheet: Callable[[Any, Mapping[str, Any]], S] = lambda sheet, named: evolve(sheet, **named)
+    # Gives a `view`, or a dict of its fields.
     view_of: Callable[[Character[S]], Any] = lambda who: who.sheet
     bar: Callable[[S], Bar]
     # Gives the entry's fields for an unhurt copy. Without it, a template has each field of the view

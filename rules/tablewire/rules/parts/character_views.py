@@ -48,7 +48,8 @@ def character_view(
         return view
     view["conditions"] = [_condition_view(game, table, held, viewer) for held in who.conditions]
     view["bar"] = fields_of(bar)
-    view["sheet"] = fields_of(game.view_of(who))
+    sheet = game.view_of(who)
+    view["sheet"] = sheet if isinstance(sheet, dict) else fields_of(sheet)
     view["prompts"] = list(map(_prompt_view, who.prompts))
     return view
 

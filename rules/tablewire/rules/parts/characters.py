@@ -52,7 +52,7 @@ class CharactersPart(Collection[Character[Any]]):
             yield from _insiders_apart_from_notes(after, new)
 
     def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
-        if not (moved := changed_in(changes)):
+        if not (moved := set(changed_in(changes))):
             return ()
         bearers = (who for who in table.characters.values() if who.conditions)
         return [who.id for who in bearers if not moved.isdisjoint(awaited_by(who))]

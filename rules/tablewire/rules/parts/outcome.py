@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import define
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.health_changes import add_untold_change
@@ -19,7 +19,7 @@ class RuleBug(Exception):
     """A game broke one of the promises that the core makes for every game."""
 
 
-@frozen
+@define
 class Outcome:
     table: Table
     changes: tuple[Change, ...]

@@ -1,7 +1,7 @@
 """How a part of a room's state is declared."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar
 
 from attrs import frozen
 from cattrs import Converter
@@ -55,7 +55,8 @@ class Part(Generic[T]):
     keyed_by_name: ClassVar[bool] = False
 
     def of(self, table: Table | AnyPlay) -> T:
-        return cast(T, table.parts[self.name])
+        value: T = table.parts[self.name]
+        return value
 
     def put(self, play: AnyPlay, value: T) -> None:
         play.parts[self.name] = value
@@ -74,9 +75,9 @@ class Part(Generic[T]):
         raise NotImplementedError
 
     def changes(self, before: Table, play: AnyPlay) -> Iterator[Change]:
-        if self.of(before) is not self.of(play):
-            old, new = self.entries(self.of(before)), self.entries(self.of(play))
-            yield from self._changes_among({**old, **new}, old, new)
+        """It is asked only if the draft holds another object than the table did."""
+        old, new = self.entries(self.of(before)), self.entries(self.of(play))
+        return self._changes_among({**old, **new}, old, new)
 
     def _changes_among(
         self, keys: Iterable[str], before: Mapping[str, Any], after: Mapping[str, Any]

@@ -23,7 +23,12 @@ def table_from(game: AnyRulebook, entries: Iterable[tuple[str, str, Any]]) -> Ta
 
 
 def changes_in(play: AnyPlay, before: Table) -> tuple[Change, ...]:
-    return tuple(change for part in PARTS.values() for change in part.changes(before, play))
+    old, new = before.parts, play.parts
+    changes: list[Change] = []
+    for name, part in PARTS.items():
+        if old[name] is not new[name]:
+            changes += part.changes(before, play)
+    return tuple(changes)
 
 
 def creation_of(table: Table) -> Iterator[Change]:

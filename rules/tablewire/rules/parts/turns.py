@@ -1,6 +1,7 @@
 """Whose turn it is, and who has had one. The order itself follows from the initiatives."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from tablewire.protocol.fields import UNSET
@@ -11,6 +12,8 @@ from tablewire.rules.parts.references import changed_in, is_known, knowers_of
 from tablewire.rules.state.events import Event
 from tablewire.rules.state.sight import Viewer
 from tablewire.rules.state.table import Change, Character, Table, Turn
+
+_PLACE_IN_THE_ORDER = attrgetter("visibility", "owner", "initiative", "position", "benched")
 
 
 def in_turn_order(who: Character[Any]) -> bool:
@@ -50,9 +53,7 @@ class TurnPart(Record[Turn]):
         return knowers_of(table, entry) if key == "current" else ()
 
     def affected_by(self, table: Table, changes: Sequence[Change]) -> Iterable[str]:
-        return (
-            ("order", "current") if changed_in(changes, "initiative", "position", "benched") else ()
-        )
+        return ("order", "current") if changed_in(changes, _PLACE_IN_THE_ORDER) else ()
 
     def label(self, play: AnyPlay, change: Change) -> str:
         return "The turn"

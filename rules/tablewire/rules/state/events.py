@@ -7,7 +7,7 @@ the place of a hidden one's. A template would do too, but a name could contain i
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, define, evolve
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.rules.state.sight import (
@@ -25,7 +25,7 @@ from tablewire.rules.state.table import Character, Visibility
 _MOST_SECRET_FIRST: tuple[Visibility, ...] = ("hidden", "summary", "full")
 
 
-@frozen
+@define
 class Mention:
     """A character in an event, with the audience that it had at the time."""
 
@@ -42,7 +42,7 @@ class Mention:
 Named = TypeVar("Named", Character[Any], Mention)
 
 
-@frozen
+@define
 class Event:
     """One sentence of the log.
 
@@ -68,7 +68,7 @@ class Event:
 
     @property
     def mentions(self) -> list[Mention]:
-        return [mention for mention in (self.subject, self.on, self.toward) if mention]
+        return list(filter(None, (self.subject, self.on, self.toward)))
 
     @property
     def has_gm_only_text(self) -> bool:
@@ -130,8 +130,9 @@ def readers_of(events: Sequence[Event]) -> str | None:
     """Give who gets any of these events, as `is_among` reads it."""
     if not events:
         return None
-    if any(event.view_for(PUBLIC) for event in events):
-        return EVERYONE
+    for event in events:
+        if (event.plain and not event.insiders) or event.view_for(PUBLIC):
+            return EVERYONE
     seats = {v.seat for e in events for v in e.insiders if v.seat and e.view_for(v)}
     return " ".join(sorted(seats))
 

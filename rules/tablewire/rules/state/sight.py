@@ -30,7 +30,10 @@ class Viewer:
         return self.seat is not None and character.owner == self.seat
 
     def sight(self, character: HasAudience) -> Visibility:
-        return "full" if self.role == "gm" or self.owns(character) else character.visibility
+        visibility = character.visibility
+        if visibility == "full" or self.role == "gm" or self.owns(character):
+            return "full"
+        return visibility
 
 
 GM = Viewer(None, "gm")

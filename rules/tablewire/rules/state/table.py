@@ -2,9 +2,9 @@
 
 import inspect
 from collections.abc import Mapping
-from typing import Annotated, Any, Generic, Literal, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, define, frozen
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import per_class
@@ -153,26 +153,31 @@ class Table:
 
     @property
     def options(self) -> Options:
-        return cast(Options, self.parts["option"])
+        options: Options = self.parts["option"]
+        return options
 
     @property
     def clock(self) -> Clock:
-        return cast(Clock, self.parts["clock"])
+        clock: Clock = self.parts["clock"]
+        return clock
 
     @property
     def seats(self) -> Mapping[str, Seat]:
-        return cast("Mapping[str, Seat]", self.parts["seat"])
+        seats: Mapping[str, Seat] = self.parts["seat"]
+        return seats
 
     @property
     def characters(self) -> Mapping[str, Character[Any]]:
-        return cast("Mapping[str, Character[Any]]", self.parts["character"])
+        characters: Mapping[str, Character[Any]] = self.parts["character"]
+        return characters
 
     @property
     def templates(self) -> Mapping[str, Template]:
-        return cast("Mapping[str, Template]", self.parts["template"])
+        templates: Mapping[str, Template] = self.parts["template"]
+        return templates
 
 
-@frozen
+@define
 class Change:
     """One entry of a part, before and after an action. `UNSET` means that it was not there."""
 

@@ -1,10 +1,11 @@
 """Turning an outcome into the records that are stored."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, cast
 
 import orjson
-from attrs import frozen
+from attrs import define
 
 from tablewire.protocol.fields import UNSET
 from tablewire.protocol.frames import JsonObject
@@ -21,9 +22,10 @@ from tablewire.server.store.format.effects import Effect, Playing, Revised
 from tablewire.server.store.records import EffectRecord, EventsRecord, LogRecord, PartRecord
 
 _FIXED = Standing()
+_undoable = cache(Standing)
 
 
-@frozen
+@define
 class Cause:
     """The action behind an outcome. Only one that a seat sent has an `action_id`."""
 
@@ -45,7 +47,7 @@ def standing_of(cause: Cause, outcome: Outcome) -> Standing:
     target = cause.target
     takes_back = target is not None and rewording_in(cause.args).takes_back
     reverses = takes_back and target is not None and not target.standing.reverses
-    return Standing("author" if by_a_player else "gm", reverses)
+    return _undoable("author" if by_a_player else "gm", reverses)
 
 
 def stored_standing(row: EffectRecord | EventsRecord) -> Standing:

@@ -70,9 +70,11 @@ class Actions:
         if isinstance(action, Undo | Amend):
             rows = await read_past_rows(self.store, state.claim.room, action.seq, state.seq)
             past, size = (LoggedPast(game, table, rows), rows.size) if rows else (None, 0)
-        attempt = partial(resolve, game, table, by, action, self.chance, seq=state.seq + 1)
-        attempt = partial(attempt, past=past, preview=request.preview)
-        outcome = await state.rules.run(lambda steps: attempt(most_steps=steps), size=size)
+        attempt = partial(resolve, game, table, by, action, self.chance, past=past)
+        seq, preview = state.seq + 1, request.preview
+        outcome = await state.rules.run(
+            lambda steps: attempt(seq=seq, preview=preview, most_steps=steps), size=size
+        )
         self.quotas.check_characters(by, outcome)
         target = past.target if past else None
         role = None if isinstance(action, AccessAction) else by.role

@@ -7,6 +7,7 @@ import orjson
 from attrs import frozen
 
 from tablewire.protocol.requests import Mark
+from tablewire.rules.access.views import Views
 from tablewire.rules.parts.outcome import Outcome
 from tablewire.rules.state.sight import Viewer
 from tablewire.server.journal.entries import Cause, log_record
@@ -50,9 +51,9 @@ class Committer:
         args = (cause, outcome, keys, with_snapshot)
         if with_snapshot or state.rules.was_slow or is_large(outcome):
             connected = {member.viewer.seat for member in self.members}
-            commit, frames = await run_in_thread(self._prepare, *args, connected)
+            commit, frames, views = await run_in_thread(self._prepare, *args, connected)
         else:
-            commit, frames = self._prepare(*args, state.table.seats)
+            commit, frames, views = self._prepare(*args, state.table.seats)
         began = perf_counter()
         if earlier := await self.store.commit(state.claim, commit):
             return earlier
@@ -61,6 +62,7 @@ class Committer:
         state.table, state.keys, state.seq = outcome.table, keys, entry.last_seq
         state.mark = Mark(entry.seq, entry.at)
         state.tail.adopt(commit)
+        state.remember(views)
         self.members.broadcast(frames)
         return None
 
@@ -71,7 +73,7 @@ class Committer:
         keys: Keys,
         with_snapshot: bool,
         seats: Collection[str | None],
-    ) -> tuple[Commit, dict[Viewer, bytes]]:
+    ) -> tuple[Commit, dict[Viewer, bytes], Views]:
         """Of the players who have a frame of their own, only those in `seats` are given it."""
         state = self.state
         patches = Patches(state, outcome, keys, cause)
@@ -82,4 +84,5 @@ class Committer:
         }
         entry = log_record(patches.seq, patches.at, cause, outcome, patches.standing)
         new_keys = None if keys is state.keys else keys.dump()
-        return state.tail.next_commit(entry, outcome, new_keys, with_snapshot=with_snapshot), frames
+        commit = state.tail.next_commit(entry, outcome, new_keys, with_snapshot=with_snapshot)
+        return commit, frames, patches.views

@@ -15,7 +15,10 @@ from tablewire.server.room.state import RoomState
 class Patches:
     def __init__(self, state: RoomState, outcome: Outcome, keys: Keys, cause: Cause):
         self.seq, self.at = state.seq + 1, now()
-        self._transition = Transition(state.game, state.table, outcome.table, outcome.changes)
+        self._transition = Transition(
+            state.game, state.table, outcome.table, outcome.changes, state.views
+        )
+        self.views = self._transition.views
         self._link_ops = [] if keys is state.keys else diff(state.keys.links, keys.links, "/room")
         self._events = outcome.events
         self._by = cause.seat

@@ -6,6 +6,7 @@ from attrs import Factory, define
 
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.requests import Mark
+from tablewire.rules.access.views import Views
 from tablewire.rules.engine.game import Game
 from tablewire.rules.state.table import Table
 from tablewire.server.journal.entries import table_of
@@ -13,6 +14,8 @@ from tablewire.server.journal.tail import LogTail
 from tablewire.server.room.keys import Keys
 from tablewire.server.store.records import Claim, RoomRecord, StoredRoom
 from tablewire.server.workers import RulesRunner
+
+_MOST_VIEWS = 48
 
 
 @define(eq=False)
@@ -31,6 +34,13 @@ class RoomState:
     mark: Mark
     tail: LogTail
     rules: RulesRunner = Factory(RulesRunner)
+    # The views of what changed lately, since one action's "after" is the next one's "before".
+    views: Views = Factory(dict)
+
+    def remember(self, views: Views) -> None:
+        self.views.update(views)
+        if len(self.views) > _MOST_VIEWS:
+            self.views.clear()
 
     @classmethod
     def load(

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from attrs import Factory, field, frozen
+from attrs import Factory, define, field, frozen
 
 FORMAT = 2
 
@@ -22,7 +22,7 @@ class RoomRecord:
     seq: int
 
 
-@frozen
+@define
 class PartRecord:
     """One entry of a part, such as a character. A commit with no `value` removes it."""
 
@@ -43,7 +43,7 @@ class Claim:
         return cls(room, secrets.token_hex(8))
 
 
-@frozen
+@define
 class Usage:
     """What a room has stored, in bytes."""
 
@@ -63,7 +63,7 @@ class StoredRoom:
     usage: Usage = field(factory=Usage, eq=False)
 
 
-@frozen
+@define
 class LogRecord:
     """One row of a room's log. Its fields are the table's columns."""
 
@@ -99,7 +99,7 @@ class LogRecord:
         return ROW_OVERHEAD + sum(map(len, blobs))
 
 
-@frozen
+@define
 class Commit:
     """All that one seq writes. An entry that lengthens a run of ticks replaces that run's row."""
 

@@ -23,7 +23,9 @@ class Extension(Action):
         return getattr(self, name) if name in self.added else None
 
     def own_action(self, **changes: Any) -> Action:
-        args = {name: value for name, value in fields_of(self).items() if name not in self.added}
+        args = fields_of(self)
+        for name in self.added:
+            del args[name]
         return self.own(**args | changes)
 
 

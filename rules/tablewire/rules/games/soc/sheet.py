@@ -202,13 +202,13 @@ def _with_temporary(sheet: Sheet, kind: Literal["health", "energy"], total: int)
     return evolve(sheet, grants=use_grants(sheet.grants, kind, -more))
 
 
-def view_of(who: Creature) -> View:
+def view_of(who: Creature) -> dict[str, Any]:
+    """Give the fields of a `View`, which would take longer to build than the hit itself."""
     sheet = who.sheet
-    return View(
-        **fields_of(sheet),
-        temp_health=sheet.temporary("health"),
-        temp_energy=sheet.temporary("energy"),
-    )
+    return fields_of(sheet) | {
+        "temp_health": sheet.temporary("health"),
+        "temp_energy": sheet.temporary("energy"),
+    }
 
 
 def bar(sheet: Sheet) -> Bar:

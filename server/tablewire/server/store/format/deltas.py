@@ -11,7 +11,8 @@ A delta holds only what changed, so its size does not depend on the sheet's. It 
 
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import compress, takewhile
+from operator import is_not
 from typing import Any
 
 from tablewire.protocol.frames import JsonObject
@@ -52,11 +53,8 @@ def revert(value: Any, delta: Delta) -> Any:
 
 
 def _changed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> JsonObject:
-    return {
-        key: delta_between(was, new[key])
-        for key, was in old.items()
-        if was is not new[key] and was != new[key]
-    }
+    replaced = compress(old, map(is_not, old.values(), map(new.get, old)))
+    return {key: delta_between(old[key], new[key]) for key in replaced if old[key] != new[key]}
 
 
 def _object_delta(old: JsonObject, new: JsonObject) -> Delta:

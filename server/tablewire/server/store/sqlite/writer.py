@@ -35,7 +35,10 @@ class Writer:
         self.last_write_failed = False
         self._db = db
         self._loop = asyncio.get_running_loop()
-        self._queue: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[list[_Job] | None] = queue.SimpleQueue()
+        # Jobs gather here, on the loop, since waking the thread costs more than most of them do.
+        self._gathered: list[_Job] = []
+        self._is_busy = False
         self._closed = False
         self._thread = threading.Thread(target=self._run_jobs, name=f"store {path}", daemon=True)
         self._thread.start()
@@ -48,36 +51,50 @@ class Writer:
         if self._closed:
             raise StoreError("the store is closed")
         done: asyncio.Future[T] = self._loop.create_future()
-        self._queue.put(_Job(work, writes, done))
+        self._gathered.append(_Job(work, writes, done))
+        if not self._is_busy:
+            self._is_busy = True
+            self._loop.call_soon(self._hand_over)
         return await done
 
     async def close(self) -> None:
         self._closed = True
+        self._hand_over()
         self._queue.put(None)
         await asyncio.to_thread(self._thread.join)
 
+    def _hand_over(self) -> None:
+        batch, self._gathered = self._gathered, []
+        self._is_busy = bool(batch)
+        if batch:
+            self._queue.put(batch)
+
+    def _deliver(self, batch: list[_Job]) -> None:
+        for job in batch:
+            if job.done.cancelled():
+                continue
+            if job.error:
+                job.done.set_exception(job.error)
+            else:
+                job.done.set_result(job.result)
+        self._loop.call_soon(self._hand_over)
+
     def _run_jobs(self) -> None:
-        while True:
-            queued = self._take_queued()
-            if batch := [job for job in queued if job]:
+        while (batch := self._next_batch()) is not None:
+            if batch:
                 self._run_batch(batch)
-                self._loop.call_soon_threadsafe(_deliver, batch)
-            if len(batch) < len(queued):
-                self._db.close()
-                return
-            if not queued:
+                self._loop.call_soon_threadsafe(self._deliver, batch)
+            else:
                 with suppress(StoreError):
                     self._db.check_files()
             self._db.maintain()
+        self._db.close()
 
-    def _take_queued(self) -> list[_Job | None]:
+    def _next_batch(self) -> list[_Job] | None:
         try:
-            queued = [self._queue.get(timeout=IDLE_SECONDS)]
+            return self._queue.get(timeout=IDLE_SECONDS)
         except queue.Empty:
             return []
-        while not self._queue.empty():
-            queued.append(self._queue.get())
-        return queued
 
     def _run_batch(self, batch: list[_Job]) -> None:
         writes = any(job.writes for job in batch)
@@ -123,13 +140,3 @@ class Writer:
 def _fail(batch: list[_Job], error: Exception) -> None:
     for job in batch:
         job.error = StoreError(describe_failure(error))
-
-
-def _deliver(batch: list[_Job]) -> None:
-    for job in batch:
-        if job.done.cancelled():
-            continue
-        if job.error:
-            job.done.set_exception(job.error)
-        else:
-            job.done.set_result(job.result)
