@@ -1,8 +1,6 @@
 """What the first release stored and exported must open in every later one.
 
 Never write the files in format-1/ again: they stand for the ones on our users' disks.
-`postgres.sql` is a dump of a store into which the first release imported the four exports.
-`seen.json` holds what each token was shown when they were made.
 """
 
 import asyncio
@@ -19,6 +17,7 @@ from tablewire.server.store.format import upgrade
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.records import FORMAT
 from tablewire.server.store.sqlite.side_files import size_of
+from tests.hosting.samples import holds, put_in_place
 from tests.support.command import tablewire
 from tests.support.programs import program
 from tests.support.recaps import recap, view_at, without_tokens
@@ -26,15 +25,6 @@ from tests.support.sockets import Host, Room
 from tests.support.stores import FORMAT_1
 
 SEEN = json.loads((FORMAT_1 / "seen.json").read_bytes())
-
-
-def holds(now, then):
-    """A later release may show more fields, but none may go or change."""
-    if isinstance(then, dict):
-        return all(key in now and holds(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
 
 
 async def check_opens_whole(host, game):
@@ -64,14 +54,8 @@ async def check_opens_whole(host, game):
 
 
 @pytest.fixture
-def old_store(either_place, request):
-    if isinstance(either_place, Path):
-        shutil.copy(FORMAT_1 / "rooms.sqlite3", either_place)
-    else:
-        dump = (FORMAT_1 / "postgres.sql").read_text("utf-8")
-        psql = [program("psql"), "-Xq", "-v", "ON_ERROR_STOP=1", either_place]
-        subprocess.run(psql, input=dump, text=True, check=True, capture_output=True)
-    return either_place
+def old_store(either_place):
+    return put_in_place(FORMAT_1, either_place)
 
 
 async def format_of(location):
