@@ -19,7 +19,6 @@ from tablewire.server.store.records import FORMAT
 from tablewire.server.store.sqlite.side_files import size_of
 from tests.hosting.samples import holds, put_in_place
 from tests.support.command import tablewire
-from tests.support.programs import program
 from tests.support.recaps import recap, view_at, without_tokens
 from tests.support.sockets import Host, Room
 from tests.support.stores import FORMAT_1

@@ -63,14 +63,18 @@ async def dying(gm, key, marks):
 
 async def places(visitor):
     script = "all => all.map((one) => JSON.stringify(one.getBoundingClientRect()))"
-    return await visitor.page.locator(".prompt :is(button, input), .bar button").evaluate_all(script)
+    return await visitor.page.locator(".prompt :is(button, input), .bar button").evaluate_all(
+        script
+    )
 
 
 @pytest.mark.parametrize("phone", [False, True])
 async def test_a_soak_shows_what_each_amount_risks_and_costs(tablewire_new_room, visit, phone):
     room, wire = await tablewire_new_room("c22", zero_health="dead"), OddsWire()
     gm, seat = await room.gm(), await room.player("Ann")
-    await gm.act("add_character", name="Ada", id="ada", owner=seat.seat["id"], sheet={"max_health": 3})
+    await gm.act(
+        "add_character", name="Ada", id="ada", owner=seat.seat["id"], sheet={"max_health": 3}
+    )
     ann = await visit(seat.link, phone=phone, before=wire)
     await ann.sees("Ada")
     wire.holding = True
@@ -182,7 +186,9 @@ async def test_forty_dying_stay_within_the_limit_on_odds(room, visit):
     for _ in range(10):
         await other.act("start_combat")
         await other.act("end_combat")
-    await expect(gm.page.locator(".line .risk")).to_have_text([dies("45%", "79%")] * 40, timeout=90_000)
+    await expect(gm.page.locator(".line .risk")).to_have_text(
+        [dies("45%", "79%")] * 40, timeout=90_000
+    )
     assert wire.errors == []
 
 

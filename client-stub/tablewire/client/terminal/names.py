@@ -89,7 +89,7 @@ class Names(dict[str, NameIndex]):
 
     def __init__(self, state: View | None):
         """Before a room is made there is no state, and nothing has a name."""
-        self._state: Mapping[str, Any] = state or {}
+        self._state: dict[str, Any] = dict(state or {})
         for kind in ("character", "seat") if state else ():
             held = self._state[f"{kind}s"]
             self[kind] = NameIndex(kind, {key: one["name"] for key, one in held.items()})

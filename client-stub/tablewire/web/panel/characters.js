@@ -8,8 +8,8 @@ import { barStrip, kit } from "./kit.js";
 import { moveBy, neighbours } from "./moving.js";
 import { noCharacterYet } from "./newcomers.js";
 import { editNotes, mayWriteNotes, noteTexts } from "./notes.js";
-import { clockTime, formatValue, SEEN_AS, statusOf, titled, withSpaces } from "./words.js";
 import { riskOnCard } from "./odds.js";
+import { clockTime, formatValue, SEEN_AS, statusOf, titled, withSpaces } from "./words.js";
 
 /**
  * @import { Character, Json } from "../client.js"

@@ -4,8 +4,8 @@ import { TablewireError } from "../client.js";
 import { h } from "./dom.js";
 import { makeFields, readAll, readValid } from "./fields.js";
 import { recall, remember } from "./memory.js";
-import { sentence } from "./sentence.js";
 import { oddsOfRolling } from "./odds.js";
+import { sentence } from "./sentence.js";
 import { showSeatLink } from "./share.js";
 import { plainDescription, titled } from "./words.js";
 

@@ -33,7 +33,7 @@ class PastRows:
     rows: Sequence[EffectRecord] = ()
     # Whether the rows go back to each action that one of them undoes.
     is_whole: bool = False
-    # The target's events, where they may be needed.
+    # The target's events.
     events: bytes = b"[]"
 
     @property
@@ -50,8 +50,7 @@ async def read_past_rows(store: Store, room: str, seq: int, latest: int) -> Past
     if target.undo_by is None or seq < await store.nth_latest_action(room, limits.UNDO_DEPTH):
         return PastRows(target)
     rows, is_whole = await _read_stretch(store, room, seq, latest)
-    changed_nothing = b'"changes"' not in target.effect
-    entries = await store.entries(room, seq - 1, 1) if changed_nothing else []
+    entries = await store.entries(room, seq - 1, 1)
     return PastRows(target, rows, is_whole, entries[0].events if entries else b"[]")
 
 
