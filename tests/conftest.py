@@ -27,6 +27,8 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
+    if {"chromium", "postgres"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
     if "chromium" in item.fixturenames and pytest_asyncio.is_async_test(item):
         item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
 
@@ -57,7 +59,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def either_place(request, tmp_path):
     """Where to make a store, of each kind in turn."""
     if request.param == "sqlite":

@@ -49,6 +49,7 @@ async def hit(gm, *amounts):
     "amounts_since",
     [pytest.param([7], id="shorter", marks=pytest.mark.slow), pytest.param([7, 8, 9], id="longer")],
 )
+@pytest.mark.slow
 async def test_a_stream_is_told_and_goes_on_with_the_new_history(
     tablewire_room, gm, restore, amounts_since
 ):

@@ -31,6 +31,7 @@ def test_without_pytest_asyncio_other_tests_run_and_ours_say_what_is_missing(pyt
     result.stdout.fnmatch_lines(["*need pytest-asyncio*"])
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_docs_pass_in_a_project_with_no_configuration(pytester):
     page = (DOCS / "python-client.md").read_text(encoding="utf-8")
     tests = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "def test_" in code]

@@ -1,9 +1,6 @@
 """World time, and what waits while Foundry or the room is out of reach."""
 
-import pytest
 from playwright.async_api import expect
-
-pytestmark = pytest.mark.slow
 
 
 async def test_world_time_moves_the_rooms_clock_if_it_is_set_to(world):

@@ -4,7 +4,6 @@ import json
 import mimetypes
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.async_api import expect
 
 
@@ -37,7 +36,6 @@ async def test_the_gm_pastes_one_link_and_players_own_the_characters_of_their_ac
     assert world.cards("seat") == []
 
 
-@pytest.mark.slow
 async def test_in_another_browser_a_user_has_the_same_seat(world):
     gm = await world.gm()
     second = await world.seated("gm")
@@ -52,7 +50,6 @@ async def test_in_another_browser_a_user_has_the_same_seat(world):
     assert seats(world) == [("Ada", "player"), ("GM", "gm")]
 
 
-@pytest.mark.slow
 async def test_a_player_can_paste_the_invite_while_the_gm_is_away(world, tablewire_server):
     await world.character("Mira", owner="ada")
     gm = await world.gm()
@@ -85,7 +82,6 @@ async def test_a_gm_is_told_what_is_wrong_with_a_link(world):
     assert seats(world) == [("GM", "gm")]
 
 
-@pytest.mark.slow
 async def test_a_tab_that_cannot_reach_the_server_says_so_and_keeps_its_link(
     world, tablewire_server
 ):
@@ -96,7 +92,6 @@ async def test_a_tab_that_cannot_reach_the_server_says_so_and_keeps_its_link(
     assert world.room.links.gm.token in await gm.run("localStorage.getItem('tablewire-links')")
 
 
-@pytest.mark.slow
 async def test_a_ws_link_on_an_https_page_is_told_what_to_do(world):
     asked = []
 

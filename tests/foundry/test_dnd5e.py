@@ -1,11 +1,10 @@
 """The dnd5e system in a room of srd5, with no setting touched."""
 
-import pytest
 from playwright.async_api import expect
 
 from tests.foundry.actors import hero, in_dnd5e, monster
 
-pytestmark = [pytest.mark.slow, in_dnd5e]
+pytestmark = in_dnd5e
 
 
 async def ada_at_the_table(world, *figures, **traits):

@@ -1,12 +1,11 @@
 """An evening of dnd5e for two GMs, two players in Foundry and one on a phone, with its slips."""
 
-import pytest
 from playwright.async_api import expect
 
 from tests.foundry.actors import hero, in_dnd5e, monster
 from tests.foundry.tab import COMBAT
 
-pytestmark = [pytest.mark.slow, in_dnd5e]
+pytestmark = in_dnd5e
 
 HEROES = ("ada", "bram", "cleo")
 

@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tablewire.protocol import Link
@@ -32,7 +31,6 @@ async def rounds_ended(world):
     return [int(text.split()[1]) for text in await world.happened("round_ended")]
 
 
-@pytest.mark.slow
 async def test_two_gms_end_round_3_and_there_is_one_tick_and_one_death_save(world):
     gm, aide, *_ = await world.everyone()
     await world.character("Bram", 5, owner="bram")
@@ -54,7 +52,6 @@ async def test_two_gms_end_round_3_and_there_is_one_tick_and_one_death_save(worl
     assert await rounds_ended(world) == [1, 2, 3, 4]
 
 
-@pytest.mark.slow
 async def test_six_clients_see_one_hook_and_there_is_one_change_and_one_card(world):
     await world.character("Ada", owner="ada")
     gm, _, ada, _ = await world.everyone()
@@ -74,7 +71,6 @@ async def test_six_clients_see_one_hook_and_there_is_one_change_and_one_card(wor
         await expect(tab.card("takes 3")).to_have_count(1)
 
 
-@pytest.mark.slow
 async def test_rounds_go_2_3_2_3_and_the_gm_who_rewinds_is_offered_undo(world):
     gm, aide, ada, _ = await world.everyone()
     await bleeding_in_combat(world, gm)
@@ -104,7 +100,6 @@ async def test_rounds_go_2_3_2_3_and_the_gm_who_rewinds_is_offered_undo(world):
     assert 1 <= health_in_round_2 - world.bar("ada") <= 4
 
 
-@pytest.mark.slow
 async def test_the_lease_holder_closes_in_mid_combat(world):
     gm, aide, ada, _ = await world.everyone()
     await bleeding_in_combat(world, gm)
@@ -138,7 +133,6 @@ async def test_the_lease_holder_closes_in_mid_combat(world):
     assert await world.happened("combat_ended") == ["Combat ends."]
 
 
-@pytest.mark.slow
 async def test_no_token_is_in_shared_settings_flags_chat_or_broadcasts(world):
     gm, aide, ada, bram = await world.everyone()
     await bleeding_in_combat(world, gm)
@@ -157,7 +151,6 @@ async def test_no_token_is_in_shared_settings_flags_chat_or_broadcasts(world):
     assert own[aide] in await aide.run("localStorage.getItem('tablewire-links')")
 
 
-@pytest.mark.slow
 async def test_a_hidden_npc_leaves_no_trace_and_a_summary_one_no_figures(world):
     world.place("Lurker", (7351, 7351), hidden=True)
     world.place("Ogre", (8462, 8462))
@@ -197,7 +190,6 @@ async def test_a_hidden_npc_leaves_no_trace_and_a_summary_one_no_figures(world):
         assert re.findall(r"(?<![\w.-])(7351|1234|5766|8462|2345|6117|1111|5006)\b", heard) == []
 
 
-@pytest.mark.slow
 async def test_of_three_unlinked_copies_only_the_one_that_is_hit_changes(world):
     world.place("Goblin", (6, 6), copies=3)
     goblins = ["goblin1", "goblin2", "goblin3"]

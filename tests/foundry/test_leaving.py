@@ -6,8 +6,6 @@ from playwright.async_api import expect
 from tablewire.client.testing import stub_room
 from tests.foundry.actors import hero, in_dnd5e, monster
 
-pytestmark = pytest.mark.slow
-
 
 async def change_room(gm, link, *, fight_on=False):
     await gm.paste(link)

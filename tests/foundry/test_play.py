@@ -58,7 +58,6 @@ async def test_what_is_typed_in_a_bar_or_a_sheet_becomes_an_action(world):
 
 
 @pytest.mark.parametrize("world", ["aal"], indirect=True)
-@pytest.mark.slow
 async def test_a_bar_asks_for_the_kind_where_the_game_needs_one(world):
     world.place("Ada", (8, 10), owner="ada")
     gm = await world.gm()
@@ -78,7 +77,6 @@ async def test_a_bar_asks_for_the_kind_where_the_game_needs_one(world):
     assert len(await world.happened("heal")) == 1
 
 
-@pytest.mark.slow
 async def test_the_hud_damages_and_heals_all_the_selected_tokens(world):
     for name in ("Ada", "Bram", "Cato"):
         await world.character(name)
@@ -96,7 +94,6 @@ async def test_the_hud_damages_and_heals_all_the_selected_tokens(world):
     assert world.cards("takes") == ["Ada takes 4: Health 10 → 6. Bram takes 4: Health 10 → 6."]
 
 
-@pytest.mark.slow
 async def test_the_window_holds_the_panel_and_follows_a_new_link(world):
     await world.character("Ada")
     gm = await world.open("gm")
@@ -118,7 +115,6 @@ async def test_the_window_holds_the_panel_and_follows_a_new_link(world):
     await expect(gm.window).to_contain_text("you are Keeper")
 
 
-@pytest.mark.slow
 async def test_a_hit_entered_offline_in_the_panel_outlives_a_reload(world):
     await world.character("Ada")
     gm = await world.gm()
@@ -133,7 +129,6 @@ async def test_a_hit_entered_offline_in_the_panel_outlives_a_reload(world):
     await expect(gm.window).to_contain_text("now landed: Damage 3 (Ada)")
 
 
-@pytest.mark.slow
 async def test_macros_act_and_hooks_tell_each_seat_what_it_may_know(world):
     await world.character("Ada", owner="ada")
     await world.character("Ogre", visibility="summary")

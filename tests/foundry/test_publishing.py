@@ -7,7 +7,6 @@ from tests.foundry.tab import COMBAT
 
 
 @pytest.mark.parametrize("version", [13, 14])
-@pytest.mark.slow
 async def test_icons_and_the_defeated_mark_follow_the_character(world, version):
     await world.character("Ada")
     world.add_combat("ada")
@@ -33,7 +32,6 @@ async def test_icons_and_the_defeated_mark_follow_the_character(world, version):
     await world.icons_show("ada", "prone")
 
 
-@pytest.mark.slow
 async def test_bars_are_written_where_the_gm_says_and_never_come_back_as_actions(world):
     world.place("Ada", path="attributes.hp", owner="ada")
     gm = await world.gm()
@@ -53,7 +51,6 @@ async def test_bars_are_written_where_the_gm_says_and_never_come_back_as_actions
     assert [len(await world.happened(kind)) for kind in ("damage", "heal")] == [1, 1]
 
 
-@pytest.mark.slow
 async def test_after_a_reconnect_the_actors_catch_up_and_no_card_comes_twice(world):
     await world.character("Ada", 50)
     gm = await world.gm()
@@ -84,7 +81,6 @@ async def test_after_a_reconnect_the_actors_catch_up_and_no_card_comes_twice(wor
     assert [card[:11] for card in world.cards()] == [f"Ada takes {n}" for n in (1, 2, 3, 4)]
 
 
-@pytest.mark.slow
 async def test_the_gm_can_undo_from_a_card(world):
     await world.character("Ada")
     gm = await world.gm()
@@ -108,7 +104,6 @@ async def test_the_gm_can_undo_from_a_card(world):
     await expect(gm.card("takes 3").get_by_role("button")).to_have_text(["Undo", "Correct…"])
 
 
-@pytest.mark.slow
 async def test_a_card_shows_the_consequences_before_it_is_corrected_or_taken_back(world):
     await world.character("Ada", 20)
     gm = await world.gm()

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.restoring import export_room
 
-pytestmark = pytest.mark.slow
-
 
 async def hit(table, target, *amounts):
     for amount in amounts:

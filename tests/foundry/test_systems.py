@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.foundry.actors import hero, in_pf2e, monster, pathfinder
 
-pytestmark = pytest.mark.slow
-
 in_dnd5e = pytest.mark.parametrize("world", ["soc in dnd5e", "srd5 in dnd5e"], indirect=True)
 
 

@@ -1,10 +1,6 @@
 """Foundry's tracker and the room's turns."""
 
-import pytest
-
 from tests.foundry.tab import COMBAT
-
-pytestmark = pytest.mark.slow
 
 
 async def fight(world, *unlinked, **initiatives):

@@ -138,6 +138,7 @@ def fallen_due_in_a_year(table, seed):
     return len(calls)
 
 
+@pytest.mark.slow
 def test_a_years_advance_costs_by_what_falls_due(play):
     if play.game.next_due is fields(type(play.game)).next_due.default:
         pytest.skip(f"{play.game.title} has no `next_due`: nothing in it falls due in game time.")

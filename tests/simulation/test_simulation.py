@@ -13,9 +13,6 @@ def _short_and_rough(monkeypatch):
     monkeypatch.setattr(faults, "ACTIONS_A_FAULT", 10)
 
 
-@pytest.mark.parametrize(
-    "either_place", ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
-)
 async def test_every_promise_holds_under_every_kind_of_fault(either_place):
     campaign = Campaign(either_place, seed=1)
     await campaign.run()

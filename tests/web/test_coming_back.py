@@ -1,6 +1,5 @@
 """What a browser remembers of its seats, and where each link leads it."""
 
-import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
@@ -19,7 +18,6 @@ async def seat_of(table, name):
     return seat
 
 
-@pytest.mark.slow
 async def test_the_invite_asks_a_gm_for_a_name_and_a_dead_watch_link_opens_no_seat(
     room, other, visit
 ):
@@ -32,7 +30,6 @@ async def test_the_invite_asks_a_gm_for_a_name_and_a_dead_watch_link_opens_no_se
     await expect(browser.page.get_by_role("alert")).to_contain_text("has been reset")
 
 
-@pytest.mark.slow
 async def test_a_reset_seat_is_warned_of_and_gives_way_to_the_new_one(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await other.act("reset_seat", seat=await seat_of(other, "Ann"))
@@ -46,7 +43,6 @@ async def test_a_reset_seat_is_warned_of_and_gives_way_to_the_new_one(room, othe
     await expect(ann.page.get_by_text("you are Annie")).to_be_visible()
 
 
-@pytest.mark.slow
 async def test_a_removed_player_is_told_the_truth_and_keeps_no_dead_row(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await other.act("remove_seat", seat=await seat_of(other, "Ann"))
@@ -61,7 +57,6 @@ async def test_a_removed_player_is_told_the_truth_and_keeps_no_dead_row(room, ot
     await expect(ann.page.get_by_role("link", name="as Ann")).to_have_count(1)
 
 
-@pytest.mark.slow
 async def test_forgetting_a_seat_leaves_nothing_that_would_reopen_it(room, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await go(ann, room.links.gm.server)
@@ -71,7 +66,6 @@ async def test_forgetting_a_seat_leaves_nothing_that_would_reopen_it(room, visit
     assert await ann.page.evaluate("Object.keys(localStorage)") == []
 
 
-@pytest.mark.slow
 async def test_the_invite_names_the_room_and_refuses_a_name_that_is_seated(room, other, visit):
     await room.player("Ann")
     twin = await visit(room.links.invite, phone=True)
@@ -87,7 +81,6 @@ async def test_the_invite_names_the_room_and_refuses_a_name_that_is_seated(room,
     assert len(other.state["seats"]) == 3
 
 
-@pytest.mark.slow
 async def test_a_shared_tablet_seats_someone_else_and_then_asks_who_it_is(room, visit):
     tablet = await visit.player(room.links.invite, "Ann")
     await go(tablet, room.links.invite)

@@ -1,9 +1,6 @@
 """Undo and Correct… in the log."""
 
-import pytest
 from playwright.async_api import expect
-
-pytestmark = pytest.mark.slow
 
 
 async def press(visitor, name):

@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.web.tables import fight_of_sixteen
 
-pytestmark = pytest.mark.slow
-
 
 async def test_a_whole_turn_by_keyboard(room, visit):
     await fight_of_sixteen(room)

@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.web.tables import ids_by_name
 
-pytestmark = pytest.mark.slow
-
 
 def sheet(table, name):
     return table.state["characters"][ids_by_name(table)[name]]["sheet"]

@@ -1,6 +1,5 @@
 """A form sends what was typed in it, no more, and never loses it."""
 
-import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
@@ -17,7 +16,6 @@ async def fill_skill(visitor, row, name, value):
     await skills.get_by_label(f"Value {row}").fill(value)
 
 
-@pytest.mark.slow
 async def test_an_edit_sends_what_was_typed_and_keeps_what_others_changed(room, other, visit):
     skills = {"Lore": 1, "Swim": 1, "Ride": 1, "Hide": 1}
     await other.act("edit_character", target="ada", sheet={"skills": skills})
@@ -37,7 +35,6 @@ async def test_an_edit_sends_what_was_typed_and_keeps_what_others_changed(room, 
     assert (sheet(other, "ada")["health"], sheet(other, "ada")["energy"]) == (50, 1)
 
 
-@pytest.mark.slow
 async def test_choosing_whom_to_edit_keeps_what_was_typed(room, other, visit):
     await other.act(
         "edit_character", target="bram", sheet={"max_health": 60, "skills": {"Ride": 2}}
@@ -65,7 +62,6 @@ async def test_a_value_with_no_name_is_refused(room, other, visit):
     assert gm.actions == []
 
 
-@pytest.mark.slow
 async def test_a_form_sent_offline_and_refused_comes_back_in_its_turn(room, other, wire, visit):
     gm = await visit(evolve(room.links.gm, server=wire.address))
     await expect(gm.log).to_contain_text("Ada joins")
@@ -85,7 +81,6 @@ async def test_a_form_sent_offline_and_refused_comes_back_in_its_turn(room, othe
     await gm.sees("Dara", "Health 2 / 6")
 
 
-@pytest.mark.slow
 async def test_a_buttons_form_offers_only_those_it_can_work_for(room, other, visit):
     await other.act("damage", targets=["bram"], amount=50)
     player = await room.player("Cy")
@@ -97,7 +92,6 @@ async def test_a_buttons_form_offers_only_those_it_can_work_for(room, other, vis
     await cy.sees("Bram", "Stable")
 
 
-@pytest.mark.slow
 async def test_a_rest_with_nobody_picked_is_for_the_party(tablewire_new_room, visit):
     room = await tablewire_new_room("c22")
     await (await room.gm()).act("add_character", name="Wolf", sheet={"max_health": 5})
@@ -108,7 +102,6 @@ async def test_a_rest_with_nobody_picked_is_for_the_party(tablewire_new_room, vi
     await expect(gm.dialog.get_by_role("checkbox", name="Wolf")).not_to_be_checked()
 
 
-@pytest.mark.slow
 async def test_a_player_is_asked_for_initiative_when_a_fight_starts(room, other, visit):
     player = await room.player("Cy")
     await player.act("add_character", name="Cleo")

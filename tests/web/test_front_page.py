@@ -11,8 +11,6 @@ from tablewire.client.testing import ThrowawayServer
 from tablewire.rules.engine.registry import installed_games
 from tests.support.chromium import HOME_NETWORK
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def server(tmp_path):

@@ -1,6 +1,5 @@
 """Clicks, taps, picks and keys do what the person meant, however the page changes under them."""
 
-import pytest
 from playwright.async_api import expect
 
 from tests.web.browser import stop_timers
@@ -62,7 +61,6 @@ async def test_a_double_tap_answers_one_prompt(two_prompts, visit):
     await expect(gm.prompt("Ada")).to_have_count(0)
 
 
-@pytest.mark.slow
 async def test_a_pick_that_has_gone_never_falls_back_to_ones_own(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await ann.form("Add character", name="Cleo", max_health=9)
@@ -80,7 +78,6 @@ async def test_a_pick_that_has_gone_never_falls_back_to_ones_own(room, other, vi
     assert ann.actions == ["add_character", "damage"]
 
 
-@pytest.mark.slow
 async def test_picks_clear_after_any_action_that_takes_them(room, other, visit):
     await other.act("damage", targets=["ada", "bram"], amount=9)
     gm = await visit(room.links.gm)
@@ -102,7 +99,6 @@ async def test_picks_clear_after_any_action_that_takes_them(room, other, visit):
     await expect(picked).to_have_count(0)
 
 
-@pytest.mark.slow
 async def test_digits_reach_the_amount_whatever_had_the_focus(two_prompts, visit):
     async def a_digit_arrives():
         await gm.page.keyboard.type("7")

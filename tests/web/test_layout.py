@@ -15,7 +15,6 @@ async def places(*parts):
     return [await part.bounding_box() for part in parts]
 
 
-@pytest.mark.slow
 async def test_a_laptop_shows_a_whole_fight_of_sixteen(room, visit):
     table, _ = await fight_of_sixteen(room)
     gm = await visit(room.links.gm)
@@ -46,7 +45,6 @@ async def test_a_laptop_shows_a_whole_fight_of_sixteen(room, visit):
     await watcher.check_accessible()
 
 
-@pytest.mark.slow
 async def test_the_dead_fold_away_but_not_from_under_the_pointer(room, other, visit):
     gm = await visit(room.links.gm)
     await gm.card("Bram").hover()
@@ -60,7 +58,6 @@ async def test_the_dead_fold_away_but_not_from_under_the_pointer(room, other, vi
     await expect(gm.card("Ada")).to_be_visible()
 
 
-@pytest.mark.slow
 async def test_a_storyteller_sees_who_is_nearest_death_among_forty(tablewire_new_room, visit):
     room = await tablewire_new_room("aal")
     await venue_of_forty(room)
@@ -84,7 +81,6 @@ async def test_a_storyteller_sees_who_is_nearest_death_among_forty(tablewire_new
     await all_in_sight(*await gm.page.locator(".need").all())
 
 
-@pytest.mark.slow
 async def test_a_player_sees_their_character_their_turn_and_their_last_result(room, visit):
     table, player = await fight_of_sixteen(room)
     ann = await visit(player.link, phone=True)
@@ -104,7 +100,6 @@ async def test_a_player_sees_their_character_their_turn_and_their_last_result(ro
     await ann.check_accessible()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])
 async def test_a_prompt_a_refusal_and_a_preview_move_nothing(room, other, visit, phone):
     gm = await visit(room.links.gm, phone=phone)
@@ -126,7 +121,6 @@ async def test_a_prompt_a_refusal_and_a_preview_move_nothing(room, other, visit,
     assert await places(*controls) == before
 
 
-@pytest.mark.slow
 async def test_a_short_screen_keeps_room_for_the_characters(two_prompts, visit):
     room, _ = two_prompts
     gm = await visit(room.links.gm, phone=True)
@@ -138,7 +132,6 @@ async def test_a_short_screen_keeps_room_for_the_characters(two_prompts, visit):
     await gm.check_accessible()
 
 
-@pytest.mark.slow
 async def test_a_scrolled_log_marks_new_results(room, other, visit):
     for _ in range(30):
         await other.act("end_round")
@@ -154,7 +147,6 @@ async def test_a_scrolled_log_marks_new_results(room, other, visit):
     await all_in_sight(gm.log.get_by_text("Bram takes 2"))
 
 
-@pytest.mark.slow
 async def test_kind_belongs_to_damage_unless_heal_takes_one_too(tablewire_new_room, visit):
     for game, label, joined in (("aal", "Kind, for Damage only", 1), ("covenant", "Kind", 0)):
         gm = await visit((await tablewire_new_room(game)).links.gm)
@@ -173,7 +165,6 @@ async def test_the_front_page_puts_a_returning_players_tables_first(room, other,
     await gm.check_accessible()
 
 
-@pytest.mark.slow
 async def test_turning_a_phone_keeps_an_open_form(room, other, visit):
     gm = await visit(room.links.gm, phone=True)
     await gm.click("Add character")

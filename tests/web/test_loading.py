@@ -12,7 +12,6 @@ from tablewire.server.http import site
 from tests.support.chromium import HOME_NETWORK
 from tests.support.sockets import HOST_KEY, Host, until
 
-pytestmark = pytest.mark.slow
 EITHER_HOST = pytest.mark.parametrize("name", ["127.0.0.1", HOME_NETWORK])
 FETCHED = """performance.getEntriesByType("resource")
   .filter((file) => file.transferSize && file.name.includes("/builds/"))

@@ -5,8 +5,6 @@ import json
 import pytest
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.slow
-
 
 class OddsWire:
     """Stands on a page's socket, counts its questions, and can hold back or forge the answers."""

@@ -10,8 +10,6 @@ from playwright.async_api import expect
 
 from tests.web.browser import stop_timers
 
-pytestmark = pytest.mark.slow
-
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def link(other, room, wire):

@@ -4,8 +4,6 @@ import pytest
 from attrs import evolve
 from playwright.async_api import expect
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize("heroes", [5, 40])
 async def test_the_party_fits_a_transparent_strip_with_no_controls(room, other, visit, heroes):

@@ -14,7 +14,6 @@ def health(table, key="ada"):
     return table.state["characters"][key]["bar"]["value"]
 
 
-@pytest.mark.slow
 async def test_hosting_under_a_path_prefix_with_no_token_in_any_request(
     tablewire_server, room, visit
 ):
@@ -51,7 +50,6 @@ async def test_hosting_under_a_path_prefix_with_no_token_in_any_request(
         assert not any(secret in url for secret in secrets)
 
 
-@pytest.mark.slow
 async def test_coming_back_needs_no_second_invite(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     assert "token" not in ann.page.url
@@ -68,7 +66,6 @@ async def test_coming_back_needs_no_second_invite(room, other, visit):
     await expect(stranger.page.get_by_role("alert")).to_contain_text("ask the GM for a new one")
 
 
-@pytest.mark.slow
 async def test_a_diff_never_wipes_what_is_typed_or_moves_the_focus(room, other, visit):
     async def much_happens(marker):
         await other.act("damage", targets=["ada", "bram"], amount=1)
@@ -92,7 +89,6 @@ async def test_a_diff_never_wipes_what_is_typed_or_moves_the_focus(room, other, 
     await gm.sees("Ada", "Health 48 / 60")
 
 
-@pytest.mark.slow
 async def test_it_works_by_keyboard_and_a_screen_reader_hears_only_new_events(room, other, visit):
     gm = await visit(room.links.gm)
     await expect(gm.log).to_contain_text("Ada joins the table.")
@@ -108,7 +104,6 @@ async def test_it_works_by_keyboard_and_a_screen_reader_hears_only_new_events(ro
     await expect(gm.button("Menu")).to_be_focused()
 
 
-@pytest.mark.slow
 async def test_a_refusal_is_shown_and_what_was_typed_comes_back(room, other, visit):
     ann = await visit.player(room.links.invite, "Ann")
     await ann.damage(["Ada"], 3)
@@ -122,7 +117,6 @@ async def test_a_refusal_is_shown_and_what_was_typed_comes_back(room, other, vis
     await expect(ann.log.locator("button")).to_have_count(1)
 
 
-@pytest.mark.slow
 async def test_the_log_scrolls_back_and_offers_undo_and_redo(room, other, visit):
     for _ in range(120):
         await other.act("end_round")
@@ -135,7 +129,6 @@ async def test_the_log_scrolls_back_and_offers_undo_and_redo(room, other, visit)
     await expect(gm.log.get_by_role("listitem")).to_have_count(124)
 
 
-@pytest.mark.slow
 async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, visit):
     gm, ann = await visit(room.links.gm), await visit.player(room.links.invite, "Ann")
     watcher = await visit(room.links.watch)
@@ -171,7 +164,6 @@ async def test_the_gm_manages_options_visibility_sheets_and_seats(room, other, v
 
 
 @pytest.mark.parametrize("game", installed_games())
-@pytest.mark.slow
 async def test_every_action_has_a_form_that_asks_for_no_id_or_json(tablewire_new_room, visit, game):
     gm = await visit((await tablewire_new_room(game)).links.gm)
     for name in installed_games()[game].all_actions.keys() - {"undo", "amend"}:

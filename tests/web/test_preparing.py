@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.web.tables import ids_by_name
 
-pytestmark = pytest.mark.slow
-
 CELLS = "Name\tPlayer\tMax HP\tCount\tAlignment\nMira\tAlice\t12\t\tGood\nGoblin\t\t7\t3\t\n"
 
 
@@ -160,7 +158,6 @@ async def test_a_player_with_no_character_claims_a_waiting_hero(room, visit):
     await table.wait_for(lambda state: state["characters"][bram]["owner"] == player.seat["id"])
 
 
-@pytest.mark.slow
 async def test_a_count_before_a_search_adds_that_many(room, other, visit):
     await other.act("save_template", name="Goblin", sheet={"max_health": 4})
     gm = await visit(room.links.gm)

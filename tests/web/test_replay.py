@@ -2,12 +2,9 @@
 
 import json
 
-import pytest
 from playwright.async_api import expect
 
 from tests.web.tables import fight_of_sixteen, ids_by_name, venue_of_forty
-
-pytestmark = pytest.mark.slow
 
 
 async def open_fights(visitor):

@@ -7,7 +7,6 @@ from playwright.async_api import expect
 from tests.support.restoring import export_room
 
 
-@pytest.mark.slow
 async def test_the_log_starts_afresh_and_an_undo_sent_meanwhile_is_refused(
     tablewire_server, room, other, wire, visit, tmp_path
 ):
@@ -35,7 +34,6 @@ async def test_the_log_starts_afresh_and_an_undo_sent_meanwhile_is_refused(
     await expect(gm.log.get_by_role("listitem")).to_have_count(4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("unseen_only", [False, True], ids=["replaced", "parted unseen"])
 async def test_client_js_goes_on_with_the_new_history(
     tablewire_server, room, other, wire, visit, tmp_path, unseen_only

@@ -31,7 +31,6 @@ async def check_accessible(*visitors):
         await visitor.check_accessible()
 
 
-@pytest.mark.slow
 async def test_standard_of_combat(seat_everyone, tablewire_server):
     gm, ann, ben = await seat_everyone("Standard of Combat", "The player is asked")
     await ann.form("Add your character", name="Ada", max_health=7)
@@ -80,7 +79,6 @@ async def test_standard_of_combat(seat_everyone, tablewire_server):
     assert "Lurker" not in str([ann.frames, ben.frames])
 
 
-@pytest.mark.slow
 async def test_c22(seat_everyone):
     gm, ann, ben = await seat_everyone("C22")
     await ann.form("Add character", name="Ada", max_health=10)
@@ -104,7 +102,6 @@ async def test_c22(seat_everyone):
     await ann.sees("Ada", "Removed 0")
 
 
-@pytest.mark.slow
 async def test_ask_again_later(seat_everyone):
     gm, ann, ben = await seat_everyone("Ask Again Later")
     await ann.form("Add character", name="Ada", stamina=2)
@@ -128,7 +125,6 @@ async def test_ask_again_later(seat_everyone):
     await ann.sees("Ada", "1 Lethal, 0 Bruising", "Hurt")
 
 
-@pytest.mark.slow
 async def test_covenant(seat_everyone):
     gm, ann, ben = await seat_everyone("Covenant", "Yes")
     await ann.form("Add character", name="Ada")
@@ -152,7 +148,6 @@ async def test_covenant(seat_everyone):
     await expect(ann.page.get_by_role("list", name="Clock")).to_contain_text("Scene 2Chapter 2")
 
 
-@pytest.mark.slow
 async def test_fifth_edition(seat_everyone):
     gm, ann, ben = await seat_everyone("Fifth Edition", "2024")
     await ann.form("Add your character", name="Ada", max_hp=20)
@@ -190,7 +185,6 @@ async def test_fifth_edition(seat_everyone):
     await expect(gm.dialog.locator("datalist option[value=Paralyzed]")).to_have_count(1)
 
 
-@pytest.mark.slow
 async def test_a_fifth_edition_fight_in_turns(seat_everyone):
     gm, ann, ben = await seat_everyone("Fifth Edition", "2014")
     await ann.form("Add your character", name="Ada", max_hp=20, armor_class=16)

@@ -8,8 +8,6 @@ from tablewire.client import connect
 from tablewire.protocol import TablewireError
 from tests.support.chromium import HOME_NETWORK
 
-pytestmark = pytest.mark.slow
-
 
 async def seat_ann(room, other):
     ann = await room.player("Ann")

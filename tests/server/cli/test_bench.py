@@ -43,6 +43,7 @@ def test_by_default_it_loads_a_throwaway_server_with_no_rate_limit(home, monkeyp
     assert not home.exists()
 
 
+@pytest.mark.slow
 def test_on_a_hosts_server_it_keeps_under_the_limit_and_leaves_no_room(server):
     result = bench("--url", server.link, "--rooms", "2", "--seconds", "0.5")
     assert "40 were asked for" in result.stdout

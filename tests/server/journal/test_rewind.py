@@ -26,9 +26,6 @@ async def check_every_seq(store, room, game, seen):
         assert (view, list(view["characters"])) == (state, list(state["characters"])), seq
 
 
-@pytest.mark.parametrize(
-    "either_place", ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
-)
 @pytest.mark.parametrize("system", installed_games())
 async def test_each_seq_of_random_play_comes_back(start_host, either_place, system, monkeypatch):
     monkeypatch.setattr(snapshots, "LEAST_EFFECT_BYTES", 1000)

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from tablewire.protocol import limits
 from tablewire.server.room import odds as queue
 from tests.support.sockets import hit
@@ -45,6 +47,7 @@ async def test_a_hit_overtakes_odds_even_on_the_same_connection(gm, monkeypatch)
     assert max(late["result"]["characters"]["ada"]["value"]) == "9"
 
 
+@pytest.mark.slow
 async def test_too_many_odds_are_refused_and_play_goes_on(start_host, monkeypatch):
     monkeypatch.setattr(limits, "ODDS_A_SECOND", 1)
     monkeypatch.setattr(limits, "ODDS_BURST", 30)

@@ -46,6 +46,7 @@ async def test_a_pong_never_overtakes_an_earlier_requests_answer(gm):
     assert kinds == ["ack", "pong"] * 20
 
 
+@pytest.mark.slow
 async def test_only_a_silent_socket_is_pinged_and_only_a_dead_one_is_closed(
     start_host, monkeypatch
 ):
