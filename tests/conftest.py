@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
@@ -24,6 +25,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=200
 )
 settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl-C ignored, and the commands under test inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_itemcollected(item):

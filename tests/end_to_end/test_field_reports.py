@@ -143,6 +143,7 @@ async def test_a_proxy_swallows_traffic_and_the_client_finds_out_by_itself(room,
     await client.wait_for(lambda _: health(client) == 7)
 
 
+@pytest.mark.slow
 async def test_a_proxy_closes_idle_sockets_and_a_quiet_table_stays_connected(room):
     def count(client, kind):
         return sum(frame["type"] == kind for frame in client.frames)

@@ -13,6 +13,7 @@ def _short_and_rough(monkeypatch):
     monkeypatch.setattr(faults, "ACTIONS_A_FAULT", 10)
 
 
+@pytest.mark.slow
 async def test_every_promise_holds_under_every_kind_of_fault(either_place):
     campaign = Campaign(either_place, seed=1)
     await campaign.run()

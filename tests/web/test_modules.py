@@ -73,6 +73,7 @@ async def test_the_panel_mounts_anywhere_and_no_style_passes_in_or_out(
     await expect(guest.card("Ada")).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_the_client_in_node(tablewire_server, tablewire_room, node_modules):
     settings = {"server": tablewire_server.address, "hostKey": tablewire_server.host_key}
     command = ["node", "--test-reporter=tap", Path(__file__).with_name("client.test.js")]

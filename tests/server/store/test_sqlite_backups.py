@@ -72,6 +72,7 @@ async def test_a_backup_does_not_take_the_last_of_the_disk(host, gm, monkeypatch
         back_up_on(host.path, [1])
 
 
+@pytest.mark.slow
 async def test_serve_backs_up_as_it_starts_unless_told_not_to(host, gm):
     with serving("--store", host.path, "--backups", "0") as server:
         assert "Backups:" not in server.banner
