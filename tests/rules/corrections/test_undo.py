@@ -271,3 +271,22 @@ async def test_undoing_a_hit_does_not_show_that_a_summary_was_immune(host, targe
         return said
 
     assert await heard("poison") == await heard("cold")
+
+
+@pytest.mark.parametrize("kinds", [("poison", "cold"), ("cold", "poison"), ("poison", "poison")])
+async def test_a_refused_undo_does_not_show_that_a_summary_was_immune(host, kinds):
+    room = await host.room("srd5", players_may_target="visible")
+    gm, ann = await room.gm(), await room.player("Ann")
+    await gm.do("add_character", name="Troll", id="troll", sheet={"immunities": ["poison"]})
+    for first, second in (kinds, ("cold", "cold")):
+        hers = await ann.do("damage", targets=["troll"], amount=1, type=first)
+        later = await gm.do("damage", targets=["troll"], amount=1, type=second)
+        refusal = await ann.act("undo", seq=hers["seq"])
+        assert refusal.get("message") == (
+            f"Troll has changed since, so “damage”, at {later['seq']}, is in the way; "
+            "ask the GM to amend this action."
+        )
+        await gm.do("undo", seq=later["seq"])
+        await ann.do("undo", seq=hers["seq"])
+    await gm.do("damage", targets=["troll"], amount=2)
+    assert gm.health("troll") == 8

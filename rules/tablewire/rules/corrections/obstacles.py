@@ -60,6 +60,22 @@ def check_nothing_is_lost(play: AnyPlay, past: Past, plan: Plan, changes: Sequen
             raise conflict(play, blamed, changed if changing else None)
 
 
+def check_summaries_are_as_left(play: AnyPlay, past: Past, plan: Plan) -> None:
+    """Count every hit on a summary as a change, or the answer would show which ones did nothing."""
+    for key in _hit_by(past.target):
+        who = play.characters.get(key)
+        if who is None or play.by.sight(who) != "summary":
+            continue
+        obstacles = [
+            entry
+            for entry in _later_entries(past, plan)
+            if entry.kind != "correction"
+            if ("character", key) in entry.touches or key in _hit_by(entry)
+        ]
+        if obstacles:
+            raise conflict(play, obstacles, Change("character", key, who, who))
+
+
 def conflict(play: AnyPlay, obstacles: Sequence[Entry], changed: Change | None) -> UndoConflict:
     """Name the latest obstacle of which this seat has had an event."""
     is_gm = play.by.role == "gm"
@@ -85,6 +101,11 @@ def _later_entries(past: Past, plan: Plan) -> Iterator[Entry]:
             reverses_a_later_one = any(link.seq >= seq for link in chain[1:])
             if not reverses_a_later_one or entry.action == "amend":
                 yield entry
+
+
+def _hit_by(entry: Entry) -> list[str]:
+    is_a_hit = entry.origin["action"] == "damage" and entry.version.args is not None
+    return _texts_in(entry.origin["args"].get("targets")) if is_a_hit else []
 
 
 def _concerns(entry: Entry, target: Entry, changes: Sequence[Change]) -> bool:

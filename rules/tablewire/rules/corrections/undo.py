@@ -13,6 +13,7 @@ from tablewire.rules.corrections.correction import Correction, find_target, gone
 from tablewire.rules.corrections.obstacles import (
     actions_in_the_way,
     check_nothing_is_lost,
+    check_summaries_are_as_left,
     conflict,
 )
 from tablewire.rules.corrections.plan import Plan, Rewording, chain_from, plan_of
@@ -77,6 +78,7 @@ def _undo_by_values(play: AnyPlay, past: Past, plan: Plan) -> None:
     target, changes, is_gm = past.target, past.target_changes(), play.by.role == "gm"
     if not is_gm:
         _check_player(play, past, changes)
+        check_summaries_are_as_left(play, past, plan)
     if changed := first_changed_since(play, changes):
         raise conflict(play, actions_in_the_way(past, plan, [(changed.part, changed.key)]), changed)
     # The original action must be possible after an undo, or else before a redo.
