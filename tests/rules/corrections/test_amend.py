@@ -332,3 +332,15 @@ async def test_one_goblin_fewer_in_an_encounter_leaves_the_ogre_its_own_hits(gm)
     assert [gm.health(key) for key in (*goblins, ogre)] == [9, 9, 8]
     assert gm.state["characters"][ogre]["name"] == "Ogre"
     assert said(gm)[0].endswith("→ (template Ogre) and (template Goblin, count 2).")
+
+
+async def test_a_later_save_that_now_goes_the_other_way_is_told_again(host):
+    gm = await (await host.room("srd5")).gm()
+    await gm.do("add_character", name="Cy", id="cy", sheet={"max_hp": 40})
+    await gm.do("concentrate", actor="cy", spell="Hex")
+    wrong = await gm.do("damage", targets=["cy"], amount=30)
+    await gm.do("concentration_save", actor="cy", roll=12)
+    await amend(gm, wrong, args={"amount": 28})
+    assert not any("to concentrate" in text for text in said(gm))
+    await amend(gm, wrong, args={"amount": 3})
+    assert "Cy rolls 12 against DC 10 to concentrate, and keeps Hex (as corrected)." in said(gm)

@@ -202,8 +202,9 @@ def _differing(
     def topic(event: Event) -> tuple[object, ...]:
         return event.kind, event.subject and event.subject.id, event.on and event.on.id
 
-    def dice(event: Event) -> tuple[object, object]:
-        return event.figures.get("rolls"), event.figures.get("cards")
+    def outcome(event: Event) -> tuple[object, ...]:
+        verdicts = {name: value for name, value in event.figures.items() if type(value) is bool}
+        return event.figures.get("rolls"), event.figures.get("cards"), verdicts
 
     waiting: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
     for index in reversed(range(len(old))):
@@ -213,7 +214,7 @@ def _differing(
         twin = old[waiting[topic(event)].pop()] if waiting[topic(event)] else None
         if twin is None or twin.plain != event.plain:
             came.append((event, True, True))
-        elif twin.full != event.full and (every_figure or dice(twin) != dice(event)):
+        elif twin.full != event.full and (every_figure or outcome(twin) != outcome(event)):
             came.append((event, True, False))
     went = sorted(index for indexes in waiting.values() for index in indexes)
     return [(old[index], False, True) for index in went] + came
