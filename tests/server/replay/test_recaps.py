@@ -45,6 +45,15 @@ async def test_a_fight_is_added_up(party):
     assert (rounds["Round 1 ends."], rounds["Combat ends."]) == (1, 2)
 
 
+async def test_the_biggest_hit_says_nothing_of_the_turn_that_brought_it(party):
+    _, gm, _ = party
+    await start(gm, ada=1, ogre=2)
+    await gm.do("add_condition", targets=["ada"], name="Burning", ongoing={"amount": 2})
+    await gm.do("next_turn")
+    text = (await recap(gm))["biggest_hit"]["text"]
+    assert text == "Ada suffers from Burning. Ada takes 2: Health 20 → 18."
+
+
 async def test_a_new_level_is_no_healing(party):
     _, gm, _ = party
     await start(gm)

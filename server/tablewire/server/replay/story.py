@@ -13,6 +13,7 @@ _BOOKKEEPING = frozenset(
     {"seat_added", "seat_removed", "seat_reset", "links_reset", "character_moved", "note_set"}
     | {"template_saved", "template_removed", "encounter_saved", "encounter_removed"}
 )
+_TURNS = ("turn_started", "turn_ended")
 _EDITS = ("edit_character", "set_options")
 
 
@@ -122,7 +123,8 @@ class Story:
         part.healed = (part.healed or 0) + max(-lost, 0)
         part.biggest_hit = max(part.biggest_hit or 0, lost)
         if lost > (self._biggest_hit["amount"] if self._biggest_hit else 0):
-            text = " ".join(event["text"] for event in step.events if key in event["characters"])
+            about = (event for event in step.events if key in event["characters"])
+            text = " ".join(event["text"] for event in about if event["kind"] not in _TURNS)
             self._biggest_hit = {"seq": step.seq, "character": key, "amount": lost, "text": text}
 
     def _note_events(self, step: Step) -> None:
