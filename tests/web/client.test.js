@@ -82,6 +82,13 @@ test("refusals have a code, a field and a reason, and what cannot be answered is
   assert.equal((await gm.act("add_character", { name: "👩‍🚀" })).seq, 2);
 });
 
+test("a question about an action is not in the outbox", async () => {
+  const [gm] = await join((await newRoom()).gm);
+  const questions = [gm.odds("end_round"), gm.preview("end_round")];
+  assert.deepEqual([gm.outbox, gm.unsent, gm.wouldLoseActions], [[], [], false]);
+  await Promise.all(questions);
+});
+
 test("an action that is not to be resent is given up with its connection", async () => {
   const [gm, wire] = await join((await newRoom()).gm);
   wire.mute = true;

@@ -274,7 +274,7 @@ export class Table {
   /** @returns {Waiting[]} The same actions, with how far each has got. */
   get outbox() {
     return this.#unanswered
-      .filter(({ message }) => message.action && !message.preview)
+      .filter(({ message }) => message.type === "action" && !message.preview)
       .map(({ message: { id, action, args }, since, sentBy, held = null }) => {
         return { id, action, args, since, sent: Boolean(sentBy), held };
       });
@@ -324,7 +324,7 @@ export class Table {
   cancel(id) {
     this.#readStored();
     const request = this.#requestWith(id);
-    const possible = Boolean(request?.message.action && !request.sentBy);
+    const possible = request?.message.type === "action" && !request.sentBy;
     if (request && possible) this.#settle(request, CANCELLED);
     this.#flush();
     this.#emit("change", this.state);
