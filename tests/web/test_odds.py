@@ -1,5 +1,6 @@
 """The odds on the page, against values that can be worked out by hand."""
 
+import asyncio
 import json
 
 import pytest
@@ -12,6 +13,7 @@ class OddsWire:
     def __init__(self):
         self.asked, self.held, self.errors = [], [], []
         self.holding, self.refusals = False, 0
+        self.answered = asyncio.Event()
 
     async def __call__(self, page):
         await page.route_web_socket("**/rooms/*", self._stand_between)
@@ -32,6 +34,8 @@ class OddsWire:
             frame = json.loads(text)
             self.errors += [frame] if frame["type"] == "error" else []
             is_odds = any(request["id"] == frame.get("id") for request in self.asked)
+            if is_odds:
+                self.answered.set()
             return self.held.append(text) if is_odds and self.holding else page.send(text)
 
         page.on_message(from_page)
@@ -81,9 +85,9 @@ async def test_a_soak_shows_what_each_amount_risks_and_costs(tablewire_new_room,
     before = await places(ann)
     wire.release()
     # She must soak 1. The Black Joker stops no soak, and only a Joker costs no card.
-    await expect(ann.page.locator(".stakes [scope=col]")).to_have_text(["Soak", "3", "2", "1"])
+    await expect(ann.page.locator(".stakes [scope=col]")).to_have_text(["Soak", "1", "2", "3"])
     await expect(cells(ann, "Dies")).to_have_text(["0%"] * 3)
-    await expect(cells(ann, "Cards lost").last).to_have_text(f"{20 / 21:.1f}")
+    await expect(cells(ann, "Cards lost").first).to_have_text(f"{20 / 21:.1f}")
     assert await places(ann) == before
     await ann.check_accessible()
 
@@ -94,13 +98,59 @@ async def test_a_soak_shows_what_each_amount_risks_and_costs(tablewire_new_room,
     await expect(cells(ann, "Dies")).to_have_text([f"{death:.0%}"])
     await gm.act("set_options", options={"zero_health": "unconscious"})
     # Soaking 2 cancels all 3 if a plain card is followed by the Red Joker.
-    falls = [f"{death:.0%}", f"{1 - 20 / 22 / 21:.0%}", "100%", "100%"]
+    falls = ["100%", "100%", f"{1 - 20 / 22 / 21:.0%}", f"{death:.0%}"]
     await expect(cells(ann, "Falls")).to_have_text(falls)
     await expect(cells(ann, "Dies")).to_have_text(["0%"] * 4)
 
     await gm.act("set_options", options={"show_odds": False})
     await expect(ann.page.locator(".stakes")).to_have_count(0)
     assert wire.errors == []
+
+
+@pytest.mark.parametrize("phone", [False, True])
+async def test_a_soak_opens_at_the_amounts_that_decide(tablewire_new_room, visit, phone):
+    room = await tablewire_new_room("c22")
+    other = await room.gm()
+    await other.act("add_character", name="Ada", id="ada", sheet={"max_health": 12})
+    gm = await visit(room.links.gm, phone=phone)
+    await gm.sees("Ada")
+    for damage, least_to_stand in ((14, 3), (22, 11)):
+        await other.act("damage", targets=["ada"], amount=damage)
+        falls = cells(gm, "Falls")
+        await expect(falls.nth(least_to_stand)).to_have_text("0%")
+        await expect(falls.nth(least_to_stand - 1)).to_contain_class("peril")
+        for amount in (least_to_stand - 1, least_to_stand + 2):
+            await expect(falls.nth(amount)).to_be_in_viewport(ratio=0.99)
+        await other.act("undo", seq=other.seq)
+        await expect(falls).to_have_count(0)
+
+
+async def test_a_form_leaves_out_one_who_has_nothing_at_stake(tablewire_new_room, visit):
+    room, wire = await tablewire_new_room("c22"), OddsWire()
+    await (await room.gm()).act("add_character", name="Ada")
+    gm = await visit(room.links.gm, before=wire)
+    await gm.click("Roll initiative")
+    await wire.answered.wait()
+    for _ in range(3):
+        await gm.page.evaluate("new Promise(requestAnimationFrame)")
+    preview = gm.dialog.get_by_role("group", name="Preview")
+    await expect(preview).to_have_text("What happens depends on the dice or cards.")
+
+
+async def test_an_action_goes_while_its_odds_are_still_on_their_way(tablewire_new_room, visit):
+    room, wire = await tablewire_new_room("c22"), OddsWire()
+    other = await room.gm()
+    await other.act("add_character", name="Ada", id="ada", sheet={"max_health": 3})
+    wire.holding = True
+    gm = await visit(room.links.gm, before=wire)
+    await gm.sees("Ada")
+    await other.act("damage", targets=["ada"], amount=3)
+    await wire.answered.wait()
+    await gm.click("Take it all")
+    await gm.sees("Ada", "Unconscious")
+    await gm.click("End round")
+    await expect(gm.log).to_contain_text("Round 1 ends")
+    await expect(gm.page.get_by_text("Sending")).to_have_count(0)
 
 
 async def test_a_huge_hit_has_no_more_amounts_than_the_deck_has_cards(tablewire_new_room, visit):

@@ -12,7 +12,8 @@ const described = new WeakMap();
 const SVG_TAGS = new Set(["svg", "path"]);
 
 /**
- * `key` tells siblings apart, `on…` are handlers, `style` is an object, and the rest are attributes.
+ * `key` tells siblings apart, `on…` are handlers, `style` is an object, `placed` is called once the
+ * element is in the page, and the rest are attributes.
  * @param {string} tag
  * @param {Record<string, any>} [props]
  * @param {...Child} children
@@ -117,7 +118,9 @@ function setProperty(element, name, old, value) {
   // A text box follows only a changed `value`; a choice always shows the one described.
   const isChoice = name === "checked" || (name === "value" && element.tagName === "SELECT");
   if (name === "key" || (old === value && !isChoice)) return;
-  if (name.startsWith("on")) element[name] = value;
+  if (name === "placed") {
+    if (!old) queueMicrotask(() => value(element));
+  } else if (name.startsWith("on")) element[name] = value;
   else if (name === "value" || name === "checked") {
     if (element[name] !== value || element.tagName === "OPTION") element[name] = value;
   } else if (name === "style") {

@@ -31,7 +31,10 @@ export function average(figure, samples) {
   return samples ? `~${text}` : text;
 }
 
-/** @type {(who: Character, outlook: Outlook) => string} Such as "Ada: dying 12%; health …". */
+/**
+ * Such as "Ada: dying 12%; health …". It is empty for one with nothing at stake, as in initiative.
+ * @type {(who: Character, outlook: Outlook) => string}
+ */
 export function outlookInWords(who, outlook) {
   const { status, expected = {}, undecided, samples } = outlook;
   const others = Object.keys(status)
@@ -42,7 +45,8 @@ export function outlookInWords(who, outlook) {
     .map(([name, figure]) => `${withSpaces(name)} ${average(figure, samples)} on average`);
   const choice = undecided && `${undecided < 1 ? "perhaps " : ""}a choice still to make`;
   const clauses = [others.join(", "), healthInWords(who, outlook), ...costs, choice];
-  return `${who.name}: ${clauses.filter(Boolean).join("; ")}.`;
+  const text = clauses.filter(Boolean).join("; ");
+  return text && `${who.name}: ${text}.`;
 }
 
 /** @type {(who: Character, outlook: Outlook) => string} */
@@ -50,7 +54,7 @@ function healthInWords({ bar }, { value, samples }) {
   const now = String(bar?.value);
   const figures = Object.keys(value).map(Number);
   const [least, most] = [Math.min(...figures), Math.max(...figures)];
-  if (least === most) return now in value ? `health stays ${now}` : `health ${now} → ${least}`;
+  if (least === most) return now in value ? "" : `health ${now} → ${least}`;
   const mean = figures.reduce((sum, figure) => sum + figure * value[figure], 0);
   const range = `health ${now} → ${least} to ${most}, ${average(mean, samples)} on average`;
   return now in value

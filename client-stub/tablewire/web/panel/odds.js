@@ -119,17 +119,25 @@ function stakesTable(session, id, prompt, stakes) {
   );
   const label = `Odds for ${name}`;
   const props = { class: "stakes", role: "region", "aria-label": label, "aria-live": "off" };
-  return h("div", { ...props, tabindex: 0 }, table);
+  const opensAt = Math.min(stakes.opensAt ?? 0, heads.length - 1);
+  /** @param {HTMLElement} region */
+  const placed = (region) => {
+    const columns = /** @type {NodeListOf<HTMLElement>} */ (region.querySelectorAll("[scope=col]"));
+    if (opensAt > 0) region.scrollLeft = columns[opensAt + 1].offsetLeft - columns[1].offsetLeft;
+  };
+  return h("div", { ...props, key: opensAt, tabindex: 0, placed }, table);
 }
 
 /** @type {(session: Session, requests: Request[]) => Child} In place of a preview. */
 export function oddsOfRolling(session, requests) {
   const answers = requests.map((request) => afterAction(session, request));
-  const lines = answers.flatMap((odds) =>
-    Object.entries(odds?.characters ?? {}).map(([id, chances]) =>
-      outlookInWords(session.state.characters[id], { ...chances, samples: odds?.samples }),
-    ),
-  );
+  const lines = answers
+    .flatMap((odds) =>
+      Object.entries(odds?.characters ?? {}).map(([id, chances]) =>
+        outlookInWords(session.state.characters[id], { ...chances, samples: odds?.samples }),
+      ),
+    )
+    .filter(Boolean);
   if (answers.includes(undefined) || !lines.length)
     return requests.length > 0 && h("p", {}, BY_CHANCE);
   const samples = Math.min(...answers.map((odds) => odds?.samples ?? Number.POSITIVE_INFINITY));

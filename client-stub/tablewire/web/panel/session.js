@@ -37,7 +37,7 @@
  * @property {(text: string) => string} [readCards]
  * @property {(value: number) => string} [showInitiative]
  * @property {Record<string, import("./room-questions.js").Question>} [roomQuestions]
- * @typedef {{choices: {label: string, args: Json}[], expected?: string[]}} Stakes
+ * @typedef {{choices: {label: string, args: Json}[], expected?: string[], opensAt?: number}} Stakes
  * @typedef {{text: string, minutes: number}} Need Why someone needs attention, and how soon.
  * @typedef {{title: string, view: () => Child, wide?: boolean, onClose?: () => void}} Dialog
  * @typedef {{action: string, args: Json}} Request

@@ -43,10 +43,10 @@ export function stakes({ id, action, least, damage, unpreventable }, { sheet, pr
   // No deck cancels more than it has cards, so greater amounts all come to the same.
   const most = Math.min(damage - unpreventable, sheet.draw_pile + sheet.discards.length);
   const amounts = Array.from({ length: Math.max(most - least, 0) + 1 }, (_, more) => least + more);
-  // The amounts that keep a hero standing are the highest, so they are the ones in sight.
-  amounts.reverse();
   const choices = amounts.map((amount) => ({ label: String(amount), args: { amount } }));
-  return { choices, expected: ["cards_lost"] };
+  // The choice lies around the amount that would leave no Health.
+  const opensAt = Math.max(damage - sheet.health - sheet.temp_health - least, 0);
+  return { choices, expected: ["cards_lost"], opensAt };
 }
 
 /** @type {NonNullable<Drawing["readCards"]>} Cards may be typed as they are drawn. */
