@@ -127,7 +127,7 @@ async def test_a_soak_opens_at_the_amounts_that_decide(tablewire_new_room, visit
 
 async def test_a_form_leaves_out_one_who_has_nothing_at_stake(tablewire_new_room, visit):
     room, wire = await tablewire_new_room("c22"), OddsWire()
-    await (await room.gm()).act("add_character", name="Ada")
+    await (await room.gm()).act("add_character", name="Ada", sheet={"max_health": 3})
     gm = await visit(room.links.gm, before=wire)
     await gm.click("Roll initiative")
     await wire.answered.wait()
