@@ -115,8 +115,14 @@ async def play_again(twin, improviser, dice, played):
         if action == "undo":
             args["seq"] = seqs.get(args["seq"], 0)
         dice.step = seq
+        # An amend keeps a condition that waits for someone who never came, as if they had left.
+        awaited = (args.get("until") or {}).get("turn_of")
+        if is_absent := awaited and awaited not in twin.state["characters"]:
+            await twin.do("add_character", name="Absent", id=awaited)
         if (await twin.act(action, **args))["type"] == "ack":
             seqs[seq] = twin.seq
+        if is_absent:
+            await twin.do("remove_character", target=awaited)
     return played.keys() - seqs.keys()
 
 
