@@ -56,6 +56,14 @@ def test_an_encounter_is_one_action_whose_numbers_give_no_hidden_one_away(table)
     assert names(table, ANN) == ["Goblin 1", "Goblin 2", "Ogre"]
 
 
+def test_a_second_wave_repeats_no_name_and_gives_no_hidden_one_away(table):
+    table.do("add_character", template="Ogre", visibility="hidden")
+    table.do("save_encounter", name="Wave", members=[{"template": "Ogre"}])
+    for _ in range(3):
+        table.do("start_encounter", name="Wave")
+    assert names(table, ANN) == ["Ogre", "Ogre 1", "Ogre 2"]
+
+
 def test_an_encounter_that_lacks_a_template_says_so_and_adds_nobody(table):
     table.do("save_encounter", name="Den", members=[{"template": "Goblin"}, {"template": "Ogre"}])
     table.do("remove_template", name="Ogre")
