@@ -268,6 +268,24 @@ async def test_a_form_that_rolls_shows_its_odds(room, other, visit):
     assert gm.actions == []
 
 
+async def test_a_wounded_medic_sees_the_chance_that_medicine_fails(tablewire_new_room, visit):
+    room = await tablewire_new_room("aal")
+    gm, seat = await room.gm(), await room.player("Ann")
+    await gm.act("add_character", name="Ada", id="ada", owner=seat.seat["id"])
+    await gm.act("add_character", name="Bram", id="bram", visibility="full")
+    await gm.act("damage", targets=["ada", "bram"], amount=6, kind="lethal")
+    await gm.act("stay_conscious", actor="ada", conscious=True)
+    ann = await visit(seat.link, phone=True)
+    await ann.pick("Bram")
+    await ann.click("Medicine")
+    await ann.fill(pool=8)
+    # With her penalty of 3, only the 1 and the 2 of the ten cards fall short of 8.
+    await expect(ann.dialog).to_contain_text("Bram: unconscious 80%, still wounded 20%")
+    await ann.page.keyboard.press("Escape")
+    await gm.act("stay_conscious", actor="ada", conscious=False)
+    await expect(ann.button("Medicine")).to_have_count(0)
+
+
 async def test_show_odds_hides_them_from_players_alone(room, other, visit):
     await dying(other, "ada", 2)
     seat, wires = await room.player("Ann"), [OddsWire(), OddsWire()]

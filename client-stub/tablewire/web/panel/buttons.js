@@ -16,6 +16,8 @@ const NOT_LISTED = ["undo", "amend"];
 
 /** @param {Character} who */
 const isAlive = (who) => who.health_word !== "dead";
+/** @param {Character} who */
+const isUp = (who) => who.status === "up";
 
 /** @type {(session: Session) => Button[]} */
 export function quickButtons(session) {
@@ -48,8 +50,9 @@ function canWork(session, { action, when = isAlive }) {
   if (!hasActorAndTarget(session, action)) return suitsOne(chosen.length ? chosen : own);
   const { targeting } = session.system.actions[action];
   if (targeting && state.room.options.players_may_target !== "visible") return false;
-  const canAct = own.some((id) => state.characters[id].status === "up");
-  return canAct && suitsOne(picked.length ? picked : Object.keys(state.characters));
+  const { canAct = isUp } = session.drawing;
+  const hasActor = own.some((id) => canAct(state.characters[id]));
+  return hasActor && suitsOne(picked.length ? picked : Object.keys(state.characters));
 }
 
 /** @type {(session: Session, typed?: Typed) => void} */

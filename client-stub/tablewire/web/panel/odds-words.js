@@ -37,9 +37,16 @@ export function average(figure, samples) {
  */
 export function outlookInWords(who, outlook) {
   const { status, expected = {}, undecided, samples } = outlook;
+  /** @param {string} name */
+  const inWords = (name) =>
+    `${withSpaces(name)} ${chanceOf(status, (one) => one === name, samples)}`;
   const others = Object.keys(status)
     .filter((name) => name !== who.status)
-    .map((name) => `${withSpaces(name)} ${chanceOf(status, (one) => one === name, samples)}`);
+    .map(inWords);
+  // For one who is down, the chance that help fails is what matters most.
+  if (others.length && who.status !== "up" && who.status in status) {
+    others.push(`still ${inWords(who.status)}`);
+  }
   const costs = Object.entries(expected)
     .filter(([, figure]) => figure)
     .map(([name, figure]) => `${withSpaces(name)} ${average(figure, samples)} on average`);

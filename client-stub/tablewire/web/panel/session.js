@@ -26,6 +26,7 @@
  * @property {(clock: View["clock"]) => string[]} [tableButtons]
  * @property {(sheet: Json, who: Character, clock: View["clock"]) => Need | null} [attention]
  * @property {(prompt: Prompt) => {label: string, args: Json}[] | undefined} [answers]
+ * @property {(who: Character) => boolean} [canAct]
  * @property {(prompt: Prompt, who: Character) => Stakes | undefined} [stakes]
  * @property {(clock: View["clock"]) => boolean} [needsClock]
  * @property {(owned: boolean) => Json} [newSheet]

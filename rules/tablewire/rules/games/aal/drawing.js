@@ -6,9 +6,12 @@
 
 const STEP_MINUTES = 15;
 
+/** @type {NonNullable<Drawing["canAct"]>} The Wounded stay conscious in order to act. */
+export const canAct = ({ sheet, status }) => status !== "dead" && Boolean(sheet?.conscious);
+
 /** @type {Drawing["characterButtons"]} */
 export const characterButtons = [
-  { action: "draw", when: ({ sheet, status }) => status !== "dead" && sheet?.conscious },
+  { action: "draw", when: canAct },
   { action: "medicine", when: ({ health_word }) => !["unhurt", "dead"].includes(health_word) },
   {
     action: "stay_conscious",
