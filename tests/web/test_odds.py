@@ -153,6 +153,17 @@ async def test_an_action_goes_while_its_odds_are_still_on_their_way(tablewire_ne
     await expect(gm.page.get_by_text("Sending")).to_have_count(0)
 
 
+async def test_a_soak_says_that_a_later_hit_may_add_to_the_risk(tablewire_new_room, visit):
+    room = await tablewire_new_room("c22")
+    other = await room.gm()
+    await other.act("add_character", name="Ada", id="ada", sheet={"max_health": 2})
+    await other.act("damage", targets=["ada"], amount=1)
+    gm = await visit(room.links.gm)
+    await expect(cells(gm, "Falls")).to_have_text(["0%", "0%"])
+    await other.act("damage", targets=["ada"], amount=9)
+    await expect(cells(gm, "Falls")).to_have_text(["0%+", "0%+"])
+
+
 async def test_a_huge_hit_has_no_more_amounts_than_the_deck_has_cards(tablewire_new_room, visit):
     room, wire = await tablewire_new_room("c22"), OddsWire()
     other = await room.gm()

@@ -48,6 +48,27 @@ async def hits(table):
     return [int(amount) for event in events for amount in re.findall(r"takes (\d+)", event["text"])]
 
 
+async def test_a_second_answer_behind_a_slow_one_is_not_dropped_in_silence(
+    tablewire_new_room, visit
+):
+    room = await tablewire_new_room("c22")
+    table, watcher = await room.gm(), await room.watcher()
+    await watcher.close()
+    for name in ("Ada", "Bram"):
+        await table.act("add_character", name=name, sheet={"max_health": 9})
+    gm = await visit(evolve(room.links.gm, server=watcher.wire.address))
+    await gm.damage(["Ada", "Bram"], 5)
+    await expect(gm.prompt("Bram")).to_be_attached()
+    watcher.wire.swallow()
+    await gm.page.keyboard.type("3\n3\n")
+    refusal = gm.page.get_by_role("alert")
+    await expect(refusal).to_contain_text("Soak 3 (Ada) is still on its way, so this one was not")
+    await gm.click("Dismiss")
+    await gm.click("Take it all", gm.prompt("Ada"))
+    await expect(refusal).to_contain_text("this one was not sent")
+    assert gm.actions == ["damage", "soak"]
+
+
 async def test_a_hit_into_silence_says_sending_and_its_repeat_asks(link, other, wire, visit):
     ann = await visit(link, phone=True, before=stop_timers)
     await ann.sees("Ada", "50 / 50")

@@ -4,7 +4,7 @@ import { openForm, startAction } from "./actions.js";
 import { isSigned, readAmount, splitKind } from "./amounts.js";
 import { allActions, quickButtons } from "./buttons.js";
 import { h } from "./dom.js";
-import { answer, numberAsked, numberLabel } from "./prompts.js";
+import { answer, answerOnItsWay, numberAsked, numberLabel, refuseSecondAnswer } from "./prompts.js";
 import { messageOf, named, PICK_IS_GONE, titled, withSpaces } from "./words.js";
 
 /**
@@ -76,6 +76,12 @@ export class ActionBar {
       return session.refuse(
         "The answer is a whole number. For a new hit, pick whom or put - first.",
       );
+    }
+    const earlier = answerOnItsWay(session, prompt);
+    if (earlier) {
+      // It may have been meant for the next prompt, which this box turns to once it is cleared.
+      this.clear();
+      return refuseSecondAnswer(session, earlier);
     }
     answer(session, prompt, { [name]: Number(this.#text) });
     return this.clear();

@@ -19,9 +19,15 @@ const BY_CHANCE = "What happens depends on the dice or cards.";
 /** @param {Session} session */
 const deadOf = ({ system: { statuses } }) => statuses[statuses.length - 1];
 
+/** @type {(outlook: Outlook, counts: (status: string) => boolean) => string} */
+function chanceOfHarm({ status, samples, undecided }, counts) {
+  const text = chanceOf(status, counts, samples);
+  // A choice that is still open, such as a second hit's soak, may add to it.
+  return undecided && text !== "100%" ? `${text}+` : text;
+}
+
 /** @type {(session: Session, outlook: Outlook) => string} */
-const deathIn = (session, { status, samples }) =>
-  chanceOf(status, (name) => name === deadOf(session), samples);
+const deathIn = (session, outlook) => chanceOfHarm(outlook, (name) => name === deadOf(session));
 
 /** @type {(session: Session, id: string) => boolean} */
 function mayBeDying(session, id) {
@@ -34,11 +40,7 @@ export function riskOfDeath(session, id) {
   const three = mayBeDying(session, id) && afterRounds(session, id, 3);
   const one = three && deadOf(session) in three.status && afterRounds(session, id, 1);
   if (!one || !three) return null;
-  // A choice that is still open can only add to it.
-  return [one, three].map((outlook) => {
-    const text = deathIn(session, outlook);
-    return outlook.undecided && text !== "100%" ? `${text}+` : text;
-  });
+  return [one, three].map((outlook) => deathIn(session, outlook));
 }
 
 /** @type {(risk: string[]) => Child} */
@@ -101,11 +103,11 @@ function stakesTable(session, id, prompt, stakes) {
   const row = (label, figure, isHarm) => {
     const cells = outlooks
       .map((outlook) => (outlook ? figure(outlook) : "…"))
-      .map((text) => h("td", { class: isHarm && !["0%", "…"].includes(text) && "peril" }, text));
+      .map((text) => h("td", { class: isHarm && !/^(0%|…)/.test(text) && "peril" }, text));
     return h("tr", {}, h("th", { scope: "row" }, label), cells);
   };
   /** @param {Outlook} outlook */
-  const down = ({ status, samples }) => chanceOf(status, (one) => one !== "up", samples);
+  const down = (outlook) => chanceOfHarm(outlook, (one) => one !== "up");
   const heads = stakes.choices.map(({ label }) => h("th", { scope: "col" }, label));
   const table = h(
     "table",

@@ -9,7 +9,7 @@ import { titled } from "./words.js";
  * @import { Json, Prompt } from "../client.js"
  * @import { Typed } from "./buttons.js"
  * @import { Child } from "./dom.js"
- * @import { Session } from "./session.js"
+ * @import { Request, Session } from "./session.js"
  */
 
 /** @type {(session: Session, typed: Typed) => Child} */
@@ -28,11 +28,23 @@ export function promptCards(session, typed) {
   return h("div", { class: "prompts", tabindex: -1, "aria-live": "polite" }, count, cards);
 }
 
+/** @type {(session: Session, prompt: Prompt) => Request | undefined} */
+export const answerOnItsWay = (session, prompt) =>
+  session.table.unsent.find(({ args }) => args.prompt === prompt.id);
+
+/** @type {(session: Session, earlier: Request) => null} */
+export const refuseSecondAnswer = (session, earlier) =>
+  session.refuse(`${session.describe(earlier)} is still on its way, so this one was not sent.`);
+
 /** @type {(session: Session, prompt: Prompt, choice: Json) => void} */
 export function answer(session, prompt, choice) {
-  // A second tap would be refused as stale, which is true but alarming.
-  if (session.table.unsent.some(({ args }) => args.prompt === prompt.id)) return;
-  session.send(prompt.action, { ...prompt.args, ...choice });
+  const args = { ...prompt.args, ...choice };
+  const earlier = answerOnItsWay(session, prompt);
+  if (!earlier) session.send(prompt.action, args);
+  // A second tap on the same button needs no word.
+  else if (JSON.stringify(earlier.args) !== JSON.stringify(args)) {
+    refuseSecondAnswer(session, earlier);
+  }
 }
 
 /** @type {(session: Session, prompt: Prompt) => string[]} */
