@@ -82,7 +82,7 @@ def test_installing_again_brings_the_types_of_a_game_that_the_host_has_added(
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Name: hitpoints\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[tablewire.games]\nhitpoints = hitpoints:GAME\n")
-    shutil.copy(DOCS / "fifth-game/hitpoints.py", site)
+    shutil.copy(DOCS / "example-game/hitpoints.py", site)
     own = Project(shutil.copytree(project.folder, tmp_path / "author", symlinks=True))
     own.write("plug-in.ts", PLUG_IN)
     with ThrowawayServer(tmp_path) as server:

@@ -13,7 +13,7 @@ from tablewire.protocol import BadArgs, Unavailable
 from tests.support.command import tablewire
 from tests.support.reference import DOCS
 
-PACKAGE = DOCS / "fifth-game"
+PACKAGE = DOCS / "example-game"
 
 
 def python(*args, **options):
