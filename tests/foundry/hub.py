@@ -135,7 +135,7 @@ class Hub:
             return f"{uuid} exists already."
         if op in ("update", "delete") and uuid not in self.documents:
             return f"{uuid} does not exist."
-        actor = re.match(r".*Actor\.\w+", uuid)
+        actor = re.match(r".*Actor\.\w+", uuid.rpartition(".")[0] if op == "create" else uuid)
         owns = actor and user in self.read(actor[0]).get("ownership", {})
         # A player may move the tracker on, and roll initiative.
         owns = owns or (op == "update" and uuid.startswith("Combat."))

@@ -92,6 +92,10 @@ export class Actor extends Document {
     return this._source.system;
   }
 
+  get isToken() {
+    return Boolean(this.base);
+  }
+
   get items() {
     return collection("Item", this.uuid);
   }

@@ -41,7 +41,7 @@ export async function updateHealth(actor, who) {
     warnedOfPath = path;
     warn(t("Link.NoBar", { name, path }));
   }
-  if (!bar || !shown) return;
+  if (!bar || !shown || gameSystem().isTransformed?.(actor)) return;
   const { write } = gameSystem();
   if (write) return write(actor, who);
   const stored = storedBarOf(actor) ?? shown;

@@ -10,6 +10,10 @@
  * @property {() => void} [watch] Registers the system's own hooks.
  * @property {(actor: Actor) => number} [maximum] If given, the maximum is never written.
  * @property {(actor: Actor) => boolean} [isBoosted] Whether a higher maximum is only for now.
+ * @property {(actor: Actor) => string} [basis] What the maximum is built on. If it is given, the
+ *   points rise and fall with the maximum when this changes, and only then.
+ * @property {(actor: Actor, changed?: Json) => boolean} [isTransformed] Whether it has, or is being
+ *   given, another creature's health for a while. That health is the system's own business.
  * @property {(actor: Actor) => Json} [facts] Fields of the room's sheet that the actor decides.
  * @property {(actor: Actor) => Json} [startingSheet] Those that it gives only to a new character.
  * @property {(actor: Actor, changed: Json, options: Json, typed?: Typed) => Verdict} [onEdit]

@@ -3,6 +3,7 @@
  *
  * @import { Json } from "../client.js"
  * @import { Typed } from "./typing.js"
+ * @typedef {{value: number, temp: number, max: number}} Figures
  */
 
 import { titled } from "../panel/words.js";
@@ -17,7 +18,7 @@ import { takeTyped, watchTyping } from "./typing.js";
 
 const ICONS = { damage: "fa-solid fa-heart-crack", heal: "fa-solid fa-kit-medical" };
 
-/** @type {Map<string, {value: number}>} By actor, while a change of health is unanswered. */
+/** @type {Map<string, Figures & {unanswered: number}>} By actor, while `changeBy` is waiting. */
 const expected = new Map();
 
 /** @param {string} action */
@@ -72,6 +73,7 @@ function onActorEdited(actor, changed, options) {
   const typed = takeTyped();
   // An import replaces the whole actor, and the room's figures are then written over it.
   if (!characterOf(actor) || !barOf(actor) || options.recursive === false) return;
+  if (gameSystem().isTransformed?.(actor, changed)) return;
   const verdict = gameSystem().onEdit?.(actor, changed, options, typed);
   const path = `system.${barPath()}`;
   const bar = /** @type {Json | undefined} */ (foundry.utils.getProperty(changed, path));
@@ -102,25 +104,51 @@ function onNewValue(actor, given, typed) {
 }
 
 /**
- * Give the room's figure, as it will be once this tab's changes have landed. The actor's own is out
- * of date if the character's figures are secret.
+ * Give the room's figures, as they will be once this tab's changes have landed. The actor's own are
+ * out of date if the character's are secret.
+ * @type {(actor: Actor.Implementation) => Figures}
+ */
+export function figuresOf(actor) {
+  const inRoom = connected().table.state.characters[characterOf(actor) ?? ""]?.bar;
+  const { value = Number.NaN, max = Number.NaN } = inRoom ?? barOf(actor) ?? {};
+  return expected.get(actor.uuid) ?? { value, max, temp: inRoom?.temp ?? 0 };
+}
+
+/** @param {Actor.Implementation} actor */
+export const healthOf = (actor) => figuresOf(actor).value;
+
+/**
+ * Say whether `figuresOf` allows for all that is waiting, and warn if not. Whoever types a figure
+ * has counted the waiting hits in, and the difference would deal them again.
  * @param {Actor.Implementation} actor
  */
-export function healthOf(actor) {
-  const bar = connected().table.state.characters[characterOf(actor) ?? ""]?.bar ?? barOf(actor);
-  return expected.get(actor.uuid)?.value ?? Number(bar?.value);
+export function takesFigure(actor) {
+  const id = characterOf(actor);
+  const waiting = connected().table.unsent.filter(({ args }) => args.targets?.includes(id));
+  if (waiting.length <= (expected.get(actor.uuid)?.unanswered ?? 0)) return true;
+  warn(t("Outbox.NoFigure", { name: actor.name }));
+  return false;
 }
 
 /** @type {(actor: Actor.Implementation, figure: number) => void} */
-export const bringTo = (actor, figure) => changeBy(actor, figure - healthOf(actor));
+export function bringTo(actor, figure) {
+  if (takesFigure(actor)) changeBy(actor, figure - healthOf(actor));
+}
+
+/** @type {(figures: Figures, change: number) => Figures} */
+function changedBy({ value, temp, max }, change) {
+  const soaked = Math.min(Math.max(-change, 0), temp);
+  return { value: Math.min(Math.max(value + soaked + change, 0), max), temp: temp - soaked, max };
+}
 
 /** @type {(actor: Actor.Implementation, change: number) => void} */
 export function changeBy(actor, change) {
   // A bar also takes "-50%", which need not come out whole.
   const amount = Math.round(Math.abs(change));
   if (!amount) return;
-  const mine = { value: Math.max(healthOf(actor) + change, 0) };
-  expected.set(actor.uuid, mine);
+  const unanswered = (expected.get(actor.uuid)?.unanswered ?? 0) + 1;
+  const figures = changedBy(figuresOf(actor), Math.sign(change) * amount);
+  expected.set(actor.uuid, { ...figures, unanswered });
   // Whoever gives a bare figure has allowed for resistances already.
   const isExact = change < 0 && "defences" in connected().system.actions.damage.args.properties;
   changeHealth(change < 0 ? "damage" : "heal", [actor], {
@@ -128,7 +156,10 @@ export function changeBy(actor, change) {
     ...(isExact && { defences: [] }),
   })
     .catch(warn)
-    .finally(() => expected.get(actor.uuid) === mine && expected.delete(actor.uuid));
+    .finally(() => {
+      const left = expected.get(actor.uuid);
+      if (left && --left.unanswered === 0) expected.delete(actor.uuid);
+    });
 }
 
 /**

@@ -5,11 +5,25 @@
  */
 
 import { actorOf, barOf, characterOf, selectedTokens } from "./characters.js";
-import { connected } from "./connection.js";
+import { connected, isWriter } from "./connection.js";
 import { askForm, chosenIn, formRow, selectOf } from "./dialogs.js";
 import { seatsOwning } from "./seating.js";
 import { factsOf, newSheet, systemsMaximum } from "./sheets.js";
 import { t, warn } from "./text.js";
+
+/** A token that is deleted in favour of a copy, as when a transformation ends, keeps its character. */
+export function watchReplacements() {
+  Hooks.on("deleteToken", ({ id, uuid }, options) => {
+    const heir = /** @type {any} */ (options).replacements?.[id ?? ""];
+    if (!heir || !isWriter()) return;
+    const { table } = connected();
+    for (const [target, who] of Object.entries(table.state.characters)) {
+      if (!who.external_id?.startsWith(`${uuid}.`)) continue;
+      const external_id = who.external_id.replace(uuid, heir);
+      table.act("edit_character", { target, external_id }).catch(warn);
+    }
+  });
+}
 
 export async function linkSelected() {
   const { table, system } = connected();

@@ -13,7 +13,7 @@ import { useGameSystem } from "./game-system.js";
 import { changeHealth, watchHealth } from "./health.js";
 import { askForLink } from "./joining.js";
 import { unlinkWorld, watchLeaving } from "./leaving.js";
-import { linkSelected } from "./linking.js";
+import { linkSelected, watchReplacements } from "./linking.js";
 import { startPublishing } from "./publishing.js";
 import { reportSeat, startSeating, takeSeat } from "./seating.js";
 import { watchOutbox } from "./sending.js";
@@ -79,6 +79,7 @@ Hooks.once("ready", () => {
   startPublishing();
   watchHealth();
   watchSheets();
+  watchReplacements();
   watchCombat();
   watchWorldTime();
   watchOutbox();

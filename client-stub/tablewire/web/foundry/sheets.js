@@ -12,7 +12,7 @@ import { connected, isWriter, writerJob } from "./connection.js";
 import { gameSystem } from "./game-system.js";
 import { warn } from "./text.js";
 
-/** @type {Map<string, Json>} Each actor's facts, when this tab last dealt with them. */
+/** @type {Map<string, {facts: Json, basis?: string}>} By room and character, as last dealt with. */
 const known = new Map();
 /** @type {Map<string, string>} What a room would not take as it was given, by actor. */
 const declined = new Map();
@@ -68,7 +68,7 @@ const followSheets = writerJob(async () => {
   for (const id of Object.keys(connected().table.state.characters)) {
     const who = isWriter() && connected().table.state.characters[id];
     const actor = who && actorOf(who);
-    if (!who || !actor) continue;
+    if (!who || !actor || gameSystem().isTransformed?.(actor)) continue;
     try {
       await followSheet(id, who, actor);
     } catch (error) {
@@ -82,7 +82,9 @@ const followSheets = writerJob(async () => {
 /** @type {(target: string, who: Character, actor: Actor.Implementation) => Promise<void>} */
 async function followSheet(target, who, actor) {
   const { table } = connected();
-  const [facts, before] = [factsOf(actor), known.get(actor.uuid)];
+  const key = `${table.state.room.id} ${target}`;
+  const [facts, basis] = [factsOf(actor), barOf(actor) && gameSystem().basis?.(actor)];
+  const { facts: before, basis: oldBasis } = known.get(key) ?? {};
   /** @type {(other: Json | undefined, field: string) => boolean} */
   const differs = (other, field) => canonical(facts[field]) !== canonical(other?.[field]);
   // A secret character may have other figures than its actor shows, so only changes are sent.
@@ -92,21 +94,22 @@ async function followSheet(target, who, actor) {
   const attempt = JSON.stringify(fields.map((field) => [facts[field], who.sheet?.[field]]));
   if (!fields.length) declined.delete(actor.uuid);
   if (!fields.length || declined.get(actor.uuid) === attempt)
-    return void known.set(actor.uuid, facts);
+    return void known.set(key, { facts, basis });
 
   const sheet = Object.fromEntries(fields.map((field) => [field, facts[field]]));
+  const [max, value] = [fieldFor("max") ?? "", fieldFor("value")];
+  // A game that counts the health lost moves the points by itself.
+  const moves = differs(before, max) && !fieldFor("lost") && who.status === "up";
+  const amount = moves ? sheet[max] - who.sheet?.[max] : 0;
+  const isRebuilt = oldBasis === undefined ? undefined : oldBasis !== basis;
+  if (amount < 0 && isRebuilt && value) sheet[value] = Math.max(who.sheet?.[value] + amount, 1);
   declined.set(actor.uuid, attempt);
   await actAsWriter(table, "edit_character", { target, sheet }).catch((error) => {
     if (!table.holdsLease) declined.delete(actor.uuid);
     throw error;
   });
-  known.set(actor.uuid, facts);
-
-  const max = fieldFor("max") ?? "";
-  const amount = sheet[max] - who.sheet?.[max];
-  // A game that counts the health lost has given the gain already.
-  const gains = differs(before, max) && !fieldFor("lost") && !gameSystem().isBoosted?.(actor);
-  if (amount > 0 && gains && who.status === "up") {
+  known.set(key, { facts, basis });
+  if (amount > 0 && (isRebuilt ?? !gameSystem().isBoosted?.(actor))) {
     await table.act("heal", { targets: [target], amount });
   }
 }

@@ -7,6 +7,7 @@
 import { clamp, getProperty, setProperty } from "../data.js";
 import { ChatMessage, Actor as Core, newId } from "../documents.js";
 import { Hooks } from "../hooks.js";
+import { ask } from "../network.js";
 
 const HP = "system.attributes.hp";
 const DEATH = "system.attributes.death";
@@ -40,6 +41,7 @@ export class Actor extends Core {
     const system = structuredClone(this._source.system);
     const { hp, hd } = system.attributes;
     hp.max ??= this.itemTypes.class.reduce((sum, item) => sum + item.system.hitPoints, 0);
+    for (const { source } of this.effects.contents) hp.max += source.hitPoints ?? 0;
     hp.effectiveMax = Math.max(hp.max + hp.tempmax, 0);
     hp.value = Math.min(hp.value, hp.effectiveMax);
     if (hd) hd.value = hd.max - hd.spent;
@@ -151,6 +153,33 @@ export class Actor extends Core {
     const all = { multiplier: 1, originatingMessage, ...options };
     this.calculateDamage(given, all);
     return this.applyDamage(given, { ...all, isDelta: true });
+  }
+
+  /** `_processSubmitData` in applications/actor/config/hit-points-config.mjs moves the points too. */
+  configureMaximum(max) {
+    const { hp } = this.system.attributes;
+    return this.update({ [HP]: { max, value: Math.max(hp.value + max - hp.max, 0) } });
+  }
+
+  /**
+   * `transformInto` gives a token's own actor the beast's figures in one update. `polymorph` in
+   * config.mjs keeps the hit points, and adds the beast's as temporary ones.
+   */
+  polymorph(points, keep) {
+    const hp = keep.includes("hp") ? { temp: points } : { value: points, max: points };
+    const flags = { dnd5e: { isPolymorphed: true, transformOptions: { keep } } };
+    const attributes = { hp: { ...this._source.system.attributes.hp, ...hp }, ac: { value: 10 } };
+    return this.update({ flags, system: { attributes } });
+  }
+
+  /** `revertOriginalForm` makes a new token, and names it as it deletes the old one. */
+  async revert(id) {
+    const [token, scene] = [this.parent, this.parent.parent];
+    const uuid = `${scene.uuid}.Token.${id}`;
+    const actor = `${uuid}.Actor.${this.id}`;
+    await ask({ op: "create", uuid: actor, source: {} });
+    await scene.embed("Token", id, { ...token.source, actor });
+    await token.delete({ replacements: { [token.id]: uuid } });
   }
 
   /** `applyTempHP`, which a card's menu calls. */

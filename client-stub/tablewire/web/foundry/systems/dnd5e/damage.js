@@ -12,10 +12,10 @@
  */
 
 import { characterOf } from "../../characters.js";
-import { changeBy, healthOf } from "../../health.js";
+import { changeBy, figuresOf, takesFigure } from "../../health.js";
 import { send } from "../../sending.js";
 import { warn } from "../../text.js";
-import { ATTRIBUTES, creatureOf, isKnownType } from "./sheet.js";
+import { ATTRIBUTES, creatureOf, isKnownType, isTransformed } from "./sheet.js";
 
 const DEFENCES = ["immunity", "resistance", "vulnerability"];
 const NOT_DAMAGE = ["healing", "temphp", "maximum"];
@@ -33,17 +33,19 @@ export function onCalculated(_actor, worked, options) {
   Object.assign(calculations.get(options) ?? {}, { worked });
 }
 
-/** @type {(actor: Actor, total: number, updates: Json, options: Json) => void} */
+/** @type {(actor: Actor, total: number, updates: Json, options: Json) => unknown} */
 export function onApplyDamage(actor, total, updates, options) {
   const { rolled = [], worked } = calculations.get(options) ?? {};
-  if (!characterOf(actor) || !worked) return;
+  if (!characterOf(actor) || !worked || isTransformed(actor)) return;
   const [who, { hp }] = [creatureOf(actor), actor.system.attributes];
   const [ownTemp, isPlain] = [hp.temp ?? 0, worked.every(({ type }) => !type)];
   // A higher maximum heals in the room by itself.
   let amount = total - Math.min(worked.tempMax ?? 0, 0);
   if (isPlain && options.isDelta === false) {
     // A figure was typed in the bar, and dnd5e has taken it from points that may be out of date.
-    amount += healthOf(actor) + (who?.bar?.temp ?? ownTemp) - hp.value - ownTemp;
+    if (!takesFigure(actor)) return false;
+    const { value, temp } = figuresOf(actor);
+    amount += value + (who ? temp : ownTemp) - hp.value - ownTemp;
   }
   delete updates[`${ATTRIBUTES}.hp.value`];
 

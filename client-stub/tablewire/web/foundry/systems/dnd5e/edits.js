@@ -7,6 +7,7 @@
  * @import { Typed } from "../../typing.js"
  */
 
+import { changeBy, figuresOf, takesFigure } from "../../health.js";
 import { send } from "../../sending.js";
 import { t, warn } from "../../text.js";
 import { isHitDieHealing, spendHitDice } from "./rests.js";
@@ -52,7 +53,15 @@ export function onEdit(actor, changed, { isRest, isAdvancement }, typed) {
 
   const [spent, [pool]] = [takeOut(changed, "hd.spent"), hitDiceOf(actor)];
   if (spent !== undefined && pool && !isRest) spendHitDice(actor, pool.die, spent - pool.spent);
-  return isCovered ? "drop" : undefined;
+  const isFigure = typed?.path === `${ATTRIBUTES}.hp.value` && typed.change === undefined;
+  if (isFigure && !isCovered) bringPointsTo(actor, Number.parseFloat(value));
+  return isCovered || isFigure ? "drop" : undefined;
+}
+
+/** @type {(actor: Actor, figure: number) => void} A hit reaches them through the temporary ones. */
+function bringPointsTo(actor, figure) {
+  const { value, temp } = figuresOf(actor);
+  if (takesFigure(actor)) changeBy(actor, figure - value - (figure < value ? temp : 0));
 }
 
 /** @type {(actor: Actor, changed: Json) => boolean} */

@@ -10,7 +10,7 @@ import { onApplyDamage, onCalculated, onCalculating } from "./damage.js";
 import { onEdit } from "./edits.js";
 import { beforeHitDie, onClassEdited, onHitDie, onRest, onRestBegun } from "./rests.js";
 import * as saves from "./saves.js";
-import { facts, isBoosted, maximum, startingSheet, write } from "./sheet.js";
+import { basis, facts, isBoosted, isTransformed, maximum, startingSheet, write } from "./sheet.js";
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const HOOKS = {
@@ -45,6 +45,8 @@ export const dnd5e = {
 
   maximum,
   isBoosted,
+  basis,
+  isTransformed,
   facts,
   startingSheet,
   write,

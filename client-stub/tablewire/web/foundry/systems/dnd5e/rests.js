@@ -7,7 +7,7 @@
 
 import { characterOf } from "../../characters.js";
 import { connected } from "../../connection.js";
-import { bringTo, changeBy, healthOf } from "../../health.js";
+import { changeBy, healthOf } from "../../health.js";
 import { send } from "../../sending.js";
 import { ID, warn } from "../../text.js";
 import { ATTRIBUTES, creatureOf, hitDiceOf } from "./sheet.js";
@@ -84,7 +84,7 @@ export function onRest(actor, { type, updateData }, { recoverTempMax }) {
   if (!id) return;
   if (!who) {
     const { bar } = connected().table.state.characters[id];
-    if (type === "long" && bar) bringTo(actor, bar.max);
+    if (type === "long" && bar) changeBy(actor, bar.max - healthOf(actor));
   } else if (type === "long") {
     const { max_hp_raised, max_hp_lowered } = who.sheet ?? {};
     if (recoverTempMax && (max_hp_raised || max_hp_lowered)) {

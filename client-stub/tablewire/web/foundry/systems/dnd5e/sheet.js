@@ -28,6 +28,20 @@ const storedTempMax = (actor) => actor._source.system.attributes.hp.tempmax ?? 0
 export const isBoosted = (actor) =>
   (actor.system.attributes.hp.tempmax ?? 0) > (isFifthEdition() ? storedTempMax(actor) : 0);
 
+/** @type {(actor: Actor) => string} Levels and the hit points' own settings, but no effect. */
+export function basis(actor) {
+  const { max, bonuses } = actor._source.system.attributes.hp;
+  const levels = actor.itemTypes.class.map((/** @type {any} */ { system }) => system.levels);
+  return String([max, bonuses?.level, bonuses?.overall, ...levels]);
+}
+
+/** @type {(actor: Actor, changed?: Json) => boolean} Only a token's own actor keeps its uuid. */
+export function isTransformed(actor, changed) {
+  const { isPolymorphed, transformOptions } = { ...actor.flags.dnd5e, ...changed?.flags?.dnd5e };
+  const keepsPoints = ["hp", "self"].some((kept) => transformOptions?.keep?.includes(kept));
+  return Boolean(actor.isToken && isPolymorphed && !keepsPoints);
+}
+
 /** @type {(actor: Actor) => number} */
 export function maximum(actor) {
   const { max, tempmax, effectiveMax } = actor.system.attributes.hp;

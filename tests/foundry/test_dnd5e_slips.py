@@ -1,0 +1,79 @@
+"""Where a dnd5e table could lose a hit, or take it twice."""
+
+import pytest
+
+from tests.foundry.actors import hero, in_dnd5e, monster
+
+pytestmark = in_dnd5e
+
+
+async def bar_is(world, token, value, most):
+    await world.room_shows(lambda: world.who(token)["bar"]["max"], most)
+    await world.room_has(token, value)
+    await world.settle()
+    assert world.who(token)["bar"] == {"value": value, "max": most, "temp": 0}
+
+
+async def test_a_figure_that_is_typed_behind_a_waiting_hit_does_not_deal_it_again(world):
+    hero(world, "Ada")
+    gm = await world.gm()
+    await gm.link("ada")
+    await gm.cut()
+    await gm.actor("ada", "applyCard([[4, 'fire']])")
+    await gm.type_in_bar("ada", "16")
+    await gm.is_warned("that figure was not sent")
+    await gm.type_in_sheet("ada", "value", "16")
+    await gm.mend()
+    await bar_is(world, "ada", 16, 20)
+
+    # What was typed in this tab can be allowed for, and healing stops at the maximum.
+    await gm.cut()
+    for typed in ("+10", "15", "15"):
+        await gm.type_in_bar("ada", typed)
+    await gm.mend()
+    await bar_is(world, "ada", 15, 20)
+
+
+async def test_hit_points_come_to_the_figure_typed_on_the_sheet_despite_temporary_ones(world):
+    hero(world, "Ada", temp=5)
+    gm = await world.gm()
+    await gm.link("ada")
+    await gm.type_in_sheet("ada", "value", "13")
+    await bar_is(world, "ada", 13, 20)
+    assert len(await world.happened("damage")) == 1
+
+
+async def test_a_maximum_that_is_raised_and_put_back_heals_no_wound(world):
+    hero(world, "Ada", 12), monster(world, "Ogre", 59)
+    gm = await world.gm()
+    await gm.link("ada", "ogre")
+    await gm.actor("ogre", "applyCard([[30, 'fire']])")
+    for token, call, value, most in (
+        ("ogre", "configureMaximum(590)", 560, 590),
+        ("ogre", "configureMaximum(59)", 29, 59),
+        ("ada", "levelUp(7)", 19, 27),
+        ("ada", "levelUp(-7)", 12, 20),
+        ("ada", "embed('ActiveEffect', 'amulet', {statuses: [], hitPoints: 6})", 12, 26),
+        ("ada", "effects.get('amulet').delete()", 12, 20),
+    ):
+        await gm.actor(token, call)
+        await bar_is(world, token, value, most)
+
+
+@pytest.mark.parametrize(("keep", "left"), [([], 29), (["hp"], 27)])
+async def test_a_polymorphed_monster_comes_back_with_its_wounds(world, keep, left):
+    monster(world, "Ogre", 59, copies=1)
+    gm = await world.gm()
+    await gm.link("ogre1")
+    await gm.actor("ogre1", "applyCard([[30, 'fire']])")
+    await gm.actor("ogre1", f"polymorph(3, {keep})")
+    await world.settle()
+    await gm.actor("ogre1", "applyCard([[5, 'fire']])")
+    await bar_is(world, "ogre1", left, 59)
+    assert world.bar("ogre1") == (59 if keep else 0)
+
+    await gm.actor("ogre1", "revert('ogre2')")
+    await world.until(lambda _: world.linked("ogre2"))
+    await gm.actor("ogre2", "applyCard([[1, 'fire']])")
+    await bar_is(world, "ogre2", left - 1, 59)
+    assert world.who("ogre2")["sheet"]["armor_class"] == 15
