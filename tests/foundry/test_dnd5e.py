@@ -163,6 +163,17 @@ async def test_hit_dice_are_spent_once_and_a_long_rest_gives_them_back(world):
     assert attributes(world, "ada")["exhaustion"] == 1
 
 
+async def test_a_hit_die_counts_as_one_though_the_writer_changes_its_class_meanwhile(world):
+    _, ada = await ada_at_the_table(world, 3)
+    await ada.actor("ada", "rollHitDie()", 1)
+    await world.settle()
+    await ada.run("""void Hooks.on('dnd5e.rollHitDie', (_, { subject }) => {
+        subject.itemTypes.class[0].source.system.hd.spent = 0 })""")
+    await ada.actor("ada", "rollHitDie()", 1)
+    await world.settle()
+    assert (world.who("ada")["sheet"]["hit_dice_spent"], dice_spent(world)) == ({"d10": 2}, 2)
+
+
 async def test_spending_hit_dice_automatically_stops_by_the_rooms_points(world):
     _, ada = await ada_at_the_table(world, 3)
     # A writer who is a step behind puts back an earlier figure after each die.

@@ -16,6 +16,8 @@ import { ATTRIBUTES, creatureOf, hitDiceOf } from "./sheet.js";
 const rolledUpTo = new Map();
 /** @type {Map<string, {wanted: number, dice: number}>} By actor, while dice are spent for it. */
 const automatic = new Map();
+/** @type {Set<string>} The actors who have rolled a die that a class is about to be charged for. */
+const uncharged = new Set();
 
 /**
  * dnd5e spends dice until the actor looks healed, and the writer may meanwhile put an earlier figure
@@ -37,6 +39,7 @@ export function beforeHitDie({ subject: actor }) {
 
 /** @type {(rolls: {total: number}[], data: {subject: Actor, updates: Json}) => void} */
 export function onHitDie(rolls, { subject: actor, updates }) {
+  if ("system.hd.spent" in updates.class) uncharged.add(actor.uuid);
   const value = updates.actor[`${ATTRIBUTES}.hp.value`];
   if (!characterOf(actor) || value === undefined) return;
   const { hp } = actor.system.attributes;
@@ -72,9 +75,11 @@ export function spendHitDice(actor, die, count) {
 export function onClassEdited(item, changed, options) {
   const spent = changed.system?.hd?.spent;
   if (item.type !== "class" || spent === undefined || ID in options) return;
+  // The writer may have changed the class's count since dnd5e added one to it.
+  const count = uncharged.delete(item.parent?.uuid) ? 1 : spent - item.system.hd.spent;
   if (!creatureOf(item.parent) || options.isAdvancement) return;
   if (options.isRest) delete changed.system.hd.spent;
-  else spendHitDice(item.parent, item.system.hd.denomination, spent - item.system.hd.spent);
+  else spendHitDice(item.parent, item.system.hd.denomination, count);
 }
 
 /** @type {(actor: Actor, result: Json, config: Json) => void} */
