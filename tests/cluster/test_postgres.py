@@ -13,7 +13,6 @@ from tablewire.client.testing import Wire
 from tablewire.server.cli import main
 from tablewire.server.store.errors import Fenced, StoreError
 from tablewire.server.store.opening import open_store
-from tablewire.server.store.postgres import database as postgres_database
 from tablewire.server.store.records import FORMAT, Commit
 from tests.server.store.test_contract import entry, stored, take
 from tests.support.command import failure, serving
@@ -78,14 +77,11 @@ def test_a_missing_extra_is_named_and_backup_points_to_pg_dump():
 
 
 @pytest.mark.slow
-async def test_a_database_that_stops_answering_times_out_and_is_used_again(
-    postgres, address, monkeypatch
-):
+async def test_a_database_that_stops_answering_times_out_and_is_used_again(postgres, address):
     async with Wire(address).open() as wire:
         through = address.replace(
             f"127.0.0.1:{postgres.port}", wire.address.removeprefix("http://")
         )
-        monkeypatch.setattr(postgres_database, "QUERY_SECONDS", 2)
         async with open_store(through) as store:
             await store.create(stored())
             claim = await take(store)

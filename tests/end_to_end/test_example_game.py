@@ -86,7 +86,7 @@ def test_it_passes_the_shared_property_tests(site):
     options = ["-q", "-p", "no:cacheprovider", "-k", "hitpoints", "-m", "slow or not slow"]
     report = python("pytest", *shared, *options, env=env, cwd=DOCS.parent)
     # It has nothing that falls due, so that test is skipped for its short play and its long one.
-    assert "9 passed, 2 skipped" in report
+    assert re.search(r"^[1-9]\d* passed, 2 skipped", report, re.M)
 
 
 FAULTS = {

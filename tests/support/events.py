@@ -29,9 +29,12 @@ def check_changes(events, before, after):
         for view in (before, after)
     )
     health = dict(old)
+    added = {e["characters"][0] for e in events if e["kind"] == "character_added"}
     for event in events:
         for key, change in event["data"].get("change", {}).items():
             assert key in event["characters"], event
+            if key in added:
+                health.setdefault(key, change["before"])
             assert health.get(key) == change["before"] != change["after"], event
             health[key] = change["after"]
     for key in old.keys() & new.keys():

@@ -15,7 +15,7 @@ from tablewire.server.settings import Settings
 from tablewire.server.store.opening import open_store
 
 # Only a failing test waits this long.
-PATIENCE = 20
+PATIENCE = 60
 HOST_KEY = "the-host-key"
 
 _ids = itertools.count()

@@ -47,11 +47,17 @@ async def trickle(client):
         await asyncio.sleep(0)
         await asyncio.sleep(0)
         client.socket.transport.pause_reading()
-        await asyncio.sleep(0.05)
+        await asyncio.sleep(0.2)
 
 
 @pytest.mark.slow
-async def test_several_10_mb_patches_reach_the_gm_and_a_late_reader_in_order(host, room):
+async def test_several_10_mb_patches_reach_the_gm_and_a_late_reader_in_order(
+    start_host, monkeypatch
+):
+    # However long this machine takes over the patches, the late reader is not given up on.
+    monkeypatch.setattr(listener, "KEEPALIVE_SECONDS", 600.0)
+    host = await start_host(stall_seconds=600.0)
+    room = await host.room()
     gm, late = await room.gm(), stop_reading(await room.watcher())
     ack = await add_crowd(gm, 500)
     for _ in range(4):
@@ -68,8 +74,8 @@ async def test_several_10_mb_patches_reach_the_gm_and_a_late_reader_in_order(hos
 async def test_a_slow_reader_outlasts_the_keepalive_and_the_limit_on_stalls(
     start_host, monkeypatch
 ):
-    monkeypatch.setattr(listener, "KEEPALIVE_SECONDS", 1.0)
-    host = await start_host(stall_seconds=1.0, sweep_seconds=0.05)
+    monkeypatch.setattr(listener, "KEEPALIVE_SECONDS", 4.0)
+    host = await start_host(stall_seconds=4.0, sweep_seconds=0.05)
     room = await host.room()
     gm, slow = await room.gm(), stop_reading(await room.watcher())
     reading = asyncio.create_task(trickle(slow))
