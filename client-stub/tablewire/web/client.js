@@ -75,91 +75,22 @@
  * @property {boolean} sent Whether it has left, and so may have landed.
  * @property {"old" | "asked" | null} held Why it waits for `release` or `cancel`.
  * @typedef {{id: string, action: string, args: Json, ack?: Ack, error?: Error}} Recovered
- * @typedef {object} Request
- * @property {Json} message
- * @property {string} frame
- * @property {(ack: Json) => void} resolve
- * @property {(error: Error) => void} reject
- * @property {number} since
- * @property {number} [approvedAt] When it was released.
- * @property {number} [sentAt] When any tab last sent it.
- * @property {string} [sentBy] Which tab that was.
- * @property {Waiting["held"]} [held]
- * @property {boolean} [kept] Whether it belongs in the storage.
- * @property {boolean} [once] Whether it is given up with the socket.
- * @property {boolean} [adopted] Whether another tab or an earlier visit asked for it.
- * @property {boolean} [behindOld] Whether it was already waiting when an earlier one was held.
- * @property {"action" | "probe"} [onSocket] What has been sent for it on the present socket.
  */
 
-const FRAME_BYTES = 65536;
-const ROSTER = { mostBytes: 5 * 1024 * 1024, chunkBytes: 48000, tries: 3 };
-/** @type {WeakMap<Blob, string>} Each file's name on the server, so that it goes up only once. */
-const uploads = new WeakMap();
-const ID = /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/;
-/** @type {Record<string, string>} */
-const WEB_SCHEMES = { "http:": "http:", "https:": "https:", "ws:": "http:", "wss:": "https:" };
+import { TablewireError } from "./client/errors.js";
+import { EventStream } from "./client/events.js";
+import { ackOf, frameOf, wellFormed, withOpApplied } from "./client/frames.js";
+import { formatLink, parseLink, randomKey } from "./client/links.js";
+import { NOT_RESENT, Requests } from "./client/requests.js";
+import { sendRoster } from "./client/rosters.js";
+
+/** @import { Request } from "./client/requests.js" */
+
+export { formatLink, parseLink, randomKey, TablewireError };
+
 const RETRY_MS = { first: 100, longest: 5000, rateLimited: 1000 };
 // Until the first welcome, a wrong address is likelier than a passing fault.
 const FIRST_CONNECTION_TRIES = 3;
-const OUTBOX_MS = {
-  // A kept action that has waited for this long may no longer be wanted.
-  old: 10 * 60_000,
-  // One that another tab has just sent is left to that tab.
-  otherTab: 3000,
-  // A refusal is kept this long for the tab that asked, which may be asleep.
-  refusal: 24 * 3600_000,
-};
-const CANCELLED = { code: "cancelled", message: "It was cancelled before it was sent." };
-const NOT_RESENT = { code: "disconnected", message: "The connection was lost before an answer." };
-
-/** `code` is one of the protocol's, or `bad_link`, `cancelled`, `disconnected` or `timeout`. */
-export class TablewireError extends Error {
-  /** @param {{code: string, message: string, field?: string, reason?: string, room?: Json}} error */
-  constructor({ code, message, field, reason, room }) {
-    super(message);
-    this.name = "TablewireError";
-    this.code = code;
-    this.field = field;
-    this.reason = reason;
-    if (room) this.room = room;
-  }
-}
-
-/** Make a secret or an id. Unlike `randomUUID`, this works on plain-http pages. */
-export function randomKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/**
- * @param {string} link
- * @returns {{server: string, room: string, token: string}}
- */
-export function parseLink(link) {
-  const message = "The link must look like https://…/#room=…&token=…; copy all of it.";
-  const badLink = new TablewireError({ code: "bad_link", message });
-  let url;
-  try {
-    url = new URL(link.trim());
-  } catch {
-    throw badLink;
-  }
-  const fields = new URLSearchParams(url.hash.slice(1));
-  const [scheme, room, token] = [
-    WEB_SCHEMES[url.protocol],
-    fields.get("room"),
-    fields.get("token"),
-  ];
-  if (!scheme || !room || !token) throw badLink;
-  Object.assign(url, { protocol: scheme, search: "", hash: "" });
-  return { server: url.href.replace(/\/+$/, ""), room, token };
-}
-
-/** @param {{server: string, room: string, token: string}} parts */
-export function formatLink({ server, room, token }) {
-  return `${server}/#${new URLSearchParams({ room, token })}`;
-}
 
 /**
  * Join a room. This rejects if the first connection fails; after that the table reconnects by
@@ -188,8 +119,6 @@ export class Table {
   closed = null;
   /** Whether `state` is still the snapshot's. */
   stale = false;
-  /** @type {Recovered[]} What became of the kept actions of other tabs and earlier visits. */
-  recovered = [];
 
   #link;
   #hello;
@@ -197,20 +126,19 @@ export class Table {
   #heartbeatMs;
   #storage;
   #keepsActions;
-  #tab = randomKey();
-  /** @type {StoredOutbox | null} Opened once the seat is known. */
-  #stored = null;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Request[]} */
-  #unanswered = [];
+  #requests = new Requests();
   /** @type {Record<keyof Notices, Set<Function>>} */
   #listeners = { change: new Set(), event: new Set(), historyReplaced: new Set() };
-  /** @type {{seq: number, at: string} | undefined} The latest entry that we know of. */
-  #seen;
-  #historyReplacements = 0;
-  /** Keeps events in order: new ones wait until those missed while offline are delivered. */
-  #delivery = Promise.resolve();
+  /** @type {EventStream} */
+  #events = new EventStream({
+    history: (bounds) => this.history(bounds),
+    isHeard: () => this.#listeners.event.size > 0,
+    onEvent: (event) => this.#emit("event", event),
+    onReplaced: () => this.#emit("historyReplaced", this.state),
+    onFailure: (error) => this.#end(error),
+  });
   /** @type {TablewireError | null} */
   #farewell = null;
   #failures = 0;
@@ -246,9 +174,9 @@ export class Table {
       signal,
     });
     /** @param {StorageEvent} event */
-    const onStorage = ({ key }) => this.#stored?.owns(key) && this.#followStored();
+    const onStorage = ({ key }) => this.#requests.storesUnder(key) && this.#followStored();
     globalThis.addEventListener?.("storage", onStorage, { signal });
-    globalThis.addEventListener?.("pagehide", () => this.#onPageHide(), { signal });
+    globalThis.addEventListener?.("pagehide", () => this.#requests.handOver(), { signal });
     if (options.snapshot) {
       this.#adoptView(structuredClone(options.snapshot));
       this.stale = true;
@@ -273,16 +201,17 @@ export class Table {
 
   /** @returns {Waiting[]} The same actions, with how far each has got. */
   get outbox() {
-    return this.#unanswered
-      .filter(({ message }) => message.type === "action" && !message.preview)
-      .map(({ message: { id, action, args }, since, sentBy, held = null }) => {
-        return { id, action, args, since, sent: Boolean(sentBy), held };
-      });
+    return this.#requests.outbox;
   }
 
   /** Whether closing the page now would lose an action that has had no answer. */
   get wouldLoseActions() {
-    return this.outbox.some(({ id }) => !this.#stored?.read(id));
+    return this.#requests.hasUnstoredActions;
+  }
+
+  /** What became of the kept actions of other tabs and earlier visits. */
+  get recovered() {
+    return this.#requests.recovered;
   }
 
   /** The open prompts of this seat's characters, or for a GM of all. */
@@ -310,7 +239,7 @@ export class Table {
     { id, keep = this.#keepsActions, hold = false, resend = true } = {},
   ) {
     if (!resend && !this.online) throw this.closed ?? new TablewireError(NOT_RESENT);
-    const kept = keep && resend && Boolean(this.#stored);
+    const kept = keep && resend && this.#requests.hasStorage;
     const held = hold ? "asked" : null;
     const message = { type: "action", action, args };
     return ackOf(await this.#request(message, id, { kept, held, once: !resend }));
@@ -322,11 +251,7 @@ export class Table {
    * @returns {boolean} False if it has left already.
    */
   cancel(id) {
-    this.#readStored();
-    const request = this.#requestWith(id);
-    const possible = request?.message.type === "action" && !request.sentBy;
-    if (request && possible) this.#settle(request, CANCELLED);
-    this.#flush();
+    const possible = this.#requests.cancel(id);
     this.#emit("change", this.state);
     return possible;
   }
@@ -336,10 +261,7 @@ export class Table {
    * @param {string} id
    */
   release(id) {
-    this.#readStored();
-    const request = this.#requestWith(id);
-    if (request?.held) this.#update(request, { held: null, approvedAt: Date.now() });
-    this.#flush();
+    this.#requests.release(id);
     this.#emit("change", this.state);
   }
 
@@ -430,23 +352,8 @@ export class Table {
    * `visibility`, and an `id` as for `act`.
    * @returns {Promise<Json>} The report, with its `seq` unless it is a dry run.
    */
-  async importRoster(file, { id = randomKey(), ...options } = {}) {
-    if (file.size > ROSTER.mostBytes) {
-      const message = "The file is over 5 MiB, the most for a roster.";
-      throw new TablewireError({ code: "limit", message });
-    }
-    const upload = uploads.get(file) ?? randomKey();
-    uploads.set(file, upload);
-    for (let tries = 0; ; tries++) {
-      try {
-        const ack = await this.#request({ ...options, type: "import_roster", upload }, id);
-        return { ...ack.result, seq: ack.seq };
-      } catch (error) {
-        const isMissing = error instanceof TablewireError && error.code === "stale";
-        if (!isMissing || tries === ROSTER.tries) throw error;
-      }
-      await this.#upload(upload, new Uint8Array(await file.arrayBuffer()));
-    }
+  async importRoster(file, options = {}) {
+    return sendRoster((fields, id) => this.#request(fields, id), file, options);
   }
 
   /**
@@ -457,21 +364,6 @@ export class Table {
     const { result } = await this.#request({ ...options, type: "export_roster" });
     const bytes = Uint8Array.from(atob(result.data), (byte) => byte.charCodeAt(0));
     return { file: new Blob([bytes]), count: result.count, notices: result.notices };
-  }
-
-  /**
-   * A chunk is refused if the server has lost those before it, which the next import shows.
-   * @param {string} upload
-   * @param {Uint8Array} bytes
-   */
-  async #upload(upload, bytes) {
-    const chunks = [];
-    for (let offset = 0; offset < (bytes.length || 1); offset += ROSTER.chunkBytes) {
-      const part = bytes.subarray(offset, offset + ROSTER.chunkBytes);
-      const data = btoa(Array.from(part, (byte) => String.fromCharCode(byte)).join(""));
-      chunks.push(this.#request({ type: "upload", upload, size: bytes.length, offset, data }));
-    }
-    await Promise.allSettled(chunks);
   }
 
   /**
@@ -531,142 +423,17 @@ export class Table {
    */
   #request(fields, id = randomKey(), handling = {}) {
     return new Promise((resolve, reject) => {
-      const message = { ...fields, id };
-      const frame = JSON.stringify(message, refuseBadValues);
       if (this.closed) throw this.closed;
-      // The server cannot answer a bad id or an oversized frame, so it would be resent for ever.
-      if (typeof id !== "string" || !ID.test(id)) {
-        throw new TablewireError({ code: "bad_message", message: `id must match ${ID}` });
-      }
-      if (new TextEncoder().encode(frame).length > FRAME_BYTES) {
-        throw new TablewireError({ code: "limit", message: "The request is over 64 KiB." });
-      }
-      /** @type {Request} */
-      const request = { message, frame, resolve, reject, since: Date.now(), ...handling };
-      this.#unanswered.push(request);
-      if (this.online && !request.held) this.#send(request);
-      else this.#update(request, {});
+      const message = { ...fields, id };
+      const frame = frameOf(message);
+      this.#requests.add({ message, frame, resolve, reject, since: Date.now(), ...handling });
       this.#emit("change", this.state);
     });
   }
 
-  /** @param {string} id */
-  #requestWith(id) {
-    return this.#unanswered.find(({ message }) => message.id === id);
-  }
-
-  /** @type {(request: Request, changes: Partial<Request>) => void} */
-  #update(request, changes) {
-    Object.assign(request, changes);
-    if (request.kept) this.#stored?.write(request);
-  }
-
-  /** @param {Request} request */
-  #send(request) {
-    this.#update(request, { onSocket: "action", sentAt: Date.now(), sentBy: this.#tab });
-    this.#socket?.send(request.frame);
-  }
-
-  /** Send, in order, whatever is free to go and has not gone on this socket. */
-  #flush() {
-    if (!this.online) return;
-    /** @type {(time: number, ms: number) => boolean} */
-    const isWithin = (time, ms) => Math.abs(Date.now() - time) <= ms;
-    let afterOld = false;
-    let afterNewlyOld = false;
-    for (const request of this.#unanswered) {
-      const { kept, since, approvedAt = since, sentAt = 0, sentBy } = request;
-      if (!request.onSocket && !request.held) {
-        request.behindOld ||= kept && afterNewlyOld;
-        if (sentBy && sentBy !== this.#tab && isWithin(sentAt, OUTBOX_MS.otherTab)) continue;
-        if (kept && !isWithin(approvedAt, OUTBOX_MS.old)) {
-          afterNewlyOld = true;
-          if (sentBy) this.#probe(request);
-          else this.#update(request, { held: "old" });
-        } else if (!(request.behindOld && afterOld)) this.#send(request);
-      }
-      afterOld ||= request.held === "old" || request.onSocket === "probe";
-    }
-  }
-
-  /**
-   * Find out whether an old action landed, without making it land. An action that does not exist
-   * is refused as `id_reused` exactly if its id has been accepted.
-   * @param {Request} request
-   */
-  #probe(request) {
-    request.onSocket = "probe";
-    this.#socket?.send(JSON.stringify({ type: "action", id: request.message.id, action: "" }));
-  }
-
-  /** @type {(request: Request, landed: boolean) => void} */
-  #onProbeAnswered(request, landed) {
-    if (landed) this.#send(request);
-    else this.#update(request, { onSocket: undefined, sentBy: undefined, held: "old" });
-  }
-
-  /** @type {(request: Request, answer: any) => void} */
-  #settle(request, answer) {
-    this.#unanswered.splice(this.#unanswered.indexOf(request), 1);
-    const { id } = request.message;
-    // The tab that asked can get an ack again by resending, but must not resend what was refused.
-    if (request.adopted && answer.type !== "ack") this.#stored?.leaveRefusal(id, answer);
-    else if (request.kept) this.#stored?.remove(id);
-    if (answer.type === "ack") request.resolve(answer);
-    else request.reject(new TablewireError(answer));
-  }
-
   #followStored() {
-    this.#readStored();
-    this.#flush();
+    this.#requests.followStored();
     this.#emit("change", this.state);
-  }
-
-  /** Spare the next visit its wait for this tab. */
-  #onPageHide() {
-    this.#readStored();
-    for (const request of this.#unanswered) {
-      if (request.sentBy === this.#tab) this.#update(request, { sentAt: 0 });
-    }
-  }
-
-  /** Take in what other tabs, and earlier visits, have done to the stored outbox. */
-  #readStored() {
-    if (!this.#stored || this.closed) return;
-    const entries = this.#stored.readAll();
-    for (const request of this.#unanswered.filter(({ kept }) => kept)) {
-      const entry = entries.get(request.message.id);
-      entries.delete(request.message.id);
-      if (entry?.progress) Object.assign(request, entry.progress);
-      else if (request.adopted) this.#unanswered.splice(this.#unanswered.indexOf(request), 1);
-      else if (entry) this.#settle(request, entry.refusal);
-      else if (this.#stored.hasWritten(request)) {
-        // Another tab has had its ack, which a resend fetches again.
-        Object.assign(request, { kept: false, held: null, sentBy: this.#tab });
-      }
-    }
-    for (const { message, progress } of entries.values()) {
-      if (progress && !this.#requestWith(message.id)) this.#adopt(message, progress);
-    }
-  }
-
-  /** @type {(message: Json, progress: Progress) => void} */
-  #adopt(message, progress) {
-    const { id, action, args } = message;
-    /** @param {{ack: Ack} | {error: Error}} outcome */
-    const note = (outcome) => {
-      this.recovered = [...this.recovered, { id, action, args, ...outcome }];
-    };
-    const later = this.#unanswered.findIndex(({ since }) => since > progress.since);
-    this.#unanswered.splice(later < 0 ? this.#unanswered.length : later, 0, {
-      ...progress,
-      message,
-      frame: JSON.stringify(message),
-      kept: true,
-      adopted: true,
-      resolve: (ack) => note({ ack: ackOf(ack) }),
-      reject: (error) => note({ error }),
-    });
   }
 
   #open() {
@@ -682,7 +449,7 @@ export class Table {
     this.#socket = socket;
     this.#silentBeats = 0;
     this.#timer = setInterval(() => this.#heartbeat(), this.#heartbeatMs);
-    const hello = { ...this.#hello, token, seen: this.#seen };
+    const hello = { ...this.#hello, token, seen: this.#events.seen };
     socket.onopen = () => socket.send(JSON.stringify(hello, wellFormed));
     socket.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(JSON.parse(data));
     socket.onclose = (/** @type {CloseEvent} */ { code }) => this.#onConnectionLost(code);
@@ -696,14 +463,14 @@ export class Table {
     else if (this.online) {
       this.#socket?.send('{"type":"ping"}');
       // The tab that sent an action may have closed before its answer.
-      if (this.#stored && this.#unanswered.length) this.#followStored();
+      if (this.#requests.hasStorage && !this.#requests.isEmpty) this.#followStored();
     }
   }
 
   /** A socket can die in a sleeping phone with no close event. */
   #onVisibilityChange() {
     const stale = Date.now() - this.#lastFrameAt > 2 * this.#heartbeatMs;
-    const mayBeDead = !this.online || stale || this.#unanswered.length > 0;
+    const mayBeDead = !this.online || stale || !this.#requests.isEmpty;
     if (document.visibilityState === "visible" && mayBeDead) this.#open();
   }
 
@@ -725,15 +492,15 @@ export class Table {
   /** @param {Json} welcome */
   #welcome({ state, seq, seat, token, mark, history_replaced }) {
     const isReconnect = this.state && !this.stale;
-    if (isReconnect && (history_replaced || seq < this.seq)) this.#deliverNewHistory(seq);
-    else if (isReconnect) this.#deliverMissedEvents(seq);
-    this.#seen = mark;
+    if (isReconnect && (history_replaced || seq < this.seq)) this.#events.startAfresh(seq);
+    else if (isReconnect) this.#events.catchUp(this.seq, seq);
+    this.#events.seen = mark;
     this.#link.token = token;
     this.#adoptView({ state, seq, seat });
     Object.assign(this, { online: true, stale: false });
     // A server that welcomes us but cannot store what we resend is still failing.
-    if (this.#unanswered.every(({ held }) => held)) this.#failures = 0;
-    this.#flush();
+    if (this.#requests.areAllHeld) this.#failures = 0;
+    this.#requests.resume((frame) => this.#socket?.send(frame));
   }
 
   /** @param {Snapshot} view */
@@ -744,35 +511,8 @@ export class Table {
     Object.assign(this, { state, seq, seat });
     if (this.#storage && seat.id) {
       const { server, room } = this.#link;
-      this.#stored ??= new StoredOutbox(this.#storage, `${server} outbox ${room} ${seat.id}`);
-      this.#readStored();
+      this.#requests.storeIn(this.#storage, `${server} outbox ${room} ${seat.id}`);
     }
-  }
-
-  /** @param {number} latest */
-  #deliverMissedEvents(latest) {
-    // The server vouches only for `seen`: the histories may have parted after that entry.
-    const after = this.#seen?.seq ?? this.seq;
-    if (after < latest) this.#deliverFromHistory(() => this.#eventsBetween(after, latest + 1));
-  }
-
-  /** @param {number} latest */
-  #deliverNewHistory(latest) {
-    this.#historyReplacements += 1;
-    this.#delivery = this.#delivery.then(() => this.#emit("historyReplaced", this.state));
-    // The new history's seqs do not match the old one's, so what was missed is found by its time.
-    const time = this.#seen?.at;
-    if (time) this.#deliverFromHistory(() => this.#eventsLaterThan(time, latest + 1));
-  }
-
-  /** @param {() => Promise<TableEvent[]>} read Its result is void if the history is replaced. */
-  #deliverFromHistory(read) {
-    if (!this.#listeners.event.size) return;
-    const replacements = this.#historyReplacements;
-    this.#deliver(async () => {
-      const events = await read();
-      return replacements === this.#historyReplacements ? events : [];
-    });
   }
 
   /** @param {Json} patch */
@@ -780,56 +520,13 @@ export class Table {
     if (seq !== this.seq + 1) return this.#onConnectionLost(1006);
     for (const op of ops) this.state = withOpApplied(this.state, op.path.split("/").slice(1), op);
     this.seq = seq;
-    if (!events.length) return;
-    if (this.#seen) this.#seen = { seq, at: events[0].at };
-    this.#deliver(() => events);
+    this.#events.add(seq, events);
   }
 
   /** @param {any} frame */
   #settleRequest(frame) {
-    const request = this.#requestWith(frame.id);
-    if (!request) {
-      if (frame.type === "error" && !frame.id) this.#farewell = new TablewireError(frame);
-      return;
-    }
-    this.#failures = 0;
-    const wasProbe = request.onSocket === "probe";
-    if (wasProbe) this.#onProbeAnswered(request, frame.code === "id_reused");
-    else this.#settle(request, frame);
-    if (wasProbe) this.#flush();
-  }
-
-  /** @param {() => TableEvent[] | Promise<TableEvent[]>} fetch */
-  #deliver(fetch) {
-    this.#delivery = this.#delivery.then(fetch).then(
-      (events) => {
-        for (const event of events) this.#emit("event", event);
-      },
-      (error) => this.#end(error),
-    );
-  }
-
-  /**
-   * @param {number} after
-   * @param {number} before
-   * @returns {Promise<TableEvent[]>}
-   */
-  async #eventsBetween(after, before) {
-    const { events, more } = await this.history({ after, before, limit: 500 });
-    if (!more) return events;
-    return events.concat(await this.#eventsBetween(events[events.length - 1].seq, before));
-  }
-
-  /**
-   * @param {string} time
-   * @param {number} before
-   * @returns {Promise<TableEvent[]>}
-   */
-  async #eventsLaterThan(time, before) {
-    const { events, more } = await this.history({ before, limit: 500 });
-    const later = events.filter(({ at }) => Date.parse(at) > Date.parse(time));
-    if (!more || later.length < events.length) return later;
-    return (await this.#eventsLaterThan(time, events[0].seq)).concat(later);
+    if (this.#requests.take(frame)) this.#failures = 0;
+    else if (frame.type === "error" && !frame.id) this.#farewell = new TablewireError(frame);
   }
 
   /** @param {number} code */
@@ -859,10 +556,7 @@ export class Table {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     }
     this.#socket = this.#farewell = null;
-    for (const request of this.#unanswered) request.onSocket = undefined;
-    for (const request of this.#unanswered.filter(({ once }) => once)) {
-      this.#settle(request, NOT_RESENT);
-    }
+    this.#requests.pause();
     this.online = this.holdsLease = false;
   }
 
@@ -872,7 +566,7 @@ export class Table {
     this.closed = why;
     this.#stopListening.abort();
     this.#closeSocket();
-    for (const { reject } of this.#unanswered.splice(0)) reject(why);
+    this.#requests.end(why);
     this.#emit("change", this.state);
   }
 
@@ -890,128 +584,3 @@ export class Table {
     }
   }
 }
-
-/**
- * One seat's unanswered actions in a Web Storage, which its tabs share. Each action has a key of its
- * own, so that no tab overwrites another's. The storage may be full or switched off at any moment.
- *
- * @typedef {Pick<Request, "since" | "approvedAt" | "sentAt" | "sentBy" | "held">} Progress
- * @typedef {{message: Json, order: number, progress?: Progress, refusal?: Json, at?: number}} Entry
- */
-class StoredOutbox {
-  #storage;
-  #prefix;
-  /** @type {WeakMap<Request, number>} Orders the actions of one millisecond. */
-  #orders = new WeakMap();
-  #lastOrder = 0;
-
-  /**
-   * @param {Storage} storage
-   * @param {string} name
-   */
-  constructor(storage, name) {
-    this.#storage = storage;
-    this.#prefix = `tablewire ${name} `;
-  }
-
-  /** @param {string | null} key */
-  owns(key) {
-    return Boolean(key?.startsWith(this.#prefix));
-  }
-
-  /** @param {Request} request */
-  hasWritten(request) {
-    return this.#orders.has(request);
-  }
-
-  /** @type {(id: string) => Entry | null} */
-  read(id) {
-    try {
-      const entry = JSON.parse(this.#storage.getItem(this.#prefix + id) ?? "null");
-      return entry?.message?.id === id ? entry : null;
-    } catch {
-      return null;
-    }
-  }
-
-  /** @returns {Map<string, Entry>} By id, oldest first. */
-  readAll() {
-    const keys = Array.from({ length: this.#storage.length }, (_, at) => this.#storage.key(at));
-    const entries = keys
-      .filter((key) => this.owns(key))
-      .flatMap((key) => this.read(String(key).slice(this.#prefix.length)) ?? [])
-      .sort((one, other) => one.order - other.order);
-    for (const { message, at } of entries) {
-      if (at && Date.now() - at > OUTBOX_MS.refusal) this.remove(message.id);
-    }
-    return new Map(entries.map((entry) => [entry.message.id, entry]));
-  }
-
-  /** @param {Request} request */
-  write(request) {
-    const { since, approvedAt, sentAt = 0, sentBy = "", held = null } = request;
-    const message = JSON.parse(request.frame);
-    const order = this.#orders.get(request) ?? this.read(message.id)?.order ?? ++this.#lastOrder;
-    const progress = { since, approvedAt, sentAt, sentBy, held };
-    if (this.#put({ message, order, progress })) this.#orders.set(request, order);
-  }
-
-  /** @type {(id: string, refusal: Json) => void} */
-  leaveRefusal(id, refusal) {
-    if (this.read(id)) this.#put({ message: { id }, order: 0, refusal, at: Date.now() });
-  }
-
-  /** @param {string} id */
-  remove(id) {
-    this.#storage.removeItem(this.#prefix + id);
-  }
-
-  /** @param {Entry} entry */
-  #put(entry) {
-    try {
-      this.#storage.setItem(this.#prefix + entry.message.id, JSON.stringify(entry));
-      return true;
-    } catch {
-      // An earlier copy would say that the action has not left, when it may have.
-      this.remove(entry.message.id);
-      return false;
-    }
-  }
-}
-
-/** @type {(frame: Json) => Ack} */
-const ackOf = ({ seq, result, duplicate = false }) => ({ seq, result, duplicate });
-
-/**
- * Give a copy of `value` with one patch step applied. The server replaces lists whole.
- * @param {any} value
- * @param {string[]} path
- * @param {Json} op
- */
-function withOpApplied(value, [step, ...deeper], op) {
-  const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
-  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
-  if (deeper.length) copy[key] = withOpApplied(value[key], deeper, op);
-  else if (op.op === "remove") delete copy[key];
-  else copy[key] = op.value;
-  return copy;
-}
-
-const LONE_SURROGATE = /\p{Surrogate}/gu;
-
-/** @type {(key: string, value: unknown) => unknown} */
-const wellFormed = (_, value) =>
-  typeof value === "string" ? value.replace(LONE_SURROGATE, "\uFFFD") : value;
-
-/**
- * JSON would turn NaN into null, which means "left out". The server cannot read a lone surrogate.
- * @type {(key: string, value: unknown) => unknown}
- */
-const refuseBadValues = (key, value) => {
-  const broken = wellFormed(key, key) !== key || !Object.is(wellFormed(key, value), value);
-  if (broken || (typeof value === "number" && !Number.isFinite(value))) {
-    const message = `${wellFormed(key, key)} cannot be written as JSON.`;
-    throw new TablewireError({ code: "bad_args", message, field: key });
-  }
-  return value;
-};

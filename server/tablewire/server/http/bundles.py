@@ -18,6 +18,8 @@ _INDENT = re.compile(r"^ +", re.M)
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "(\.[^"]+)";\n', re.M)
 _EXPORT = re.compile(r"^export (?=(?:const|class|function|async function) ([\w$]+))", re.M)
 _UNKNOWN = re.compile(r'^(?:import|export)\b.*|\bimport\("\..*', re.M)
+_EXPORT_LIST = re.compile(r"^export \{([^}]*)\};\n", re.M)
+_TYPE_IMPORTS = re.compile(r"^/\*\*(?: @import .* |\n(?: \* @import .*\n)+ )\*/\n", re.M)
 _CSS_IMPORT = re.compile(r'^@import "([^"]+)";\n', re.M)
 
 # Each module becomes a block. In an import circle, a name is bound once its module has run.
@@ -56,6 +58,23 @@ def join_modules(entry: str, read: Reader) -> str:
 
     add(entry)
     return "".join(blocks)
+
+
+def inline_modules(entry: str, read: Reader) -> str:
+    """Give one readable module that exports what `entry` does. The modules share one scope."""
+    offered = re.findall(r"[\w$]+", " ".join(_EXPORT_LIST.findall(read(entry))))
+    public = {*offered, *_EXPORT.findall(read(entry))}
+    inlined: set[str] = set()
+
+    def text_of(path: str) -> str:
+        if path in inlined:
+            return ""
+        inlined.add(path)
+        source = _TYPE_IMPORTS.sub("", _EXPORT_LIST.sub("", read(path)))
+        source = _EXPORT.sub(lambda found: found[0] if found[1] in public else "", source)
+        return _IMPORT.sub(lambda found: text_of(_resolve(path, found[2])), source) + "\n"
+
+    return re.sub(r"\n{3,}", "\n\n", text_of(entry)).rstrip() + "\n"
 
 
 def join_stylesheets(path: str, read: Reader) -> str:

@@ -7,6 +7,9 @@ from importlib.resources.abc import Traversable
 
 from tablewire.rules.engine.catalog import drawing_path
 from tablewire.rules.engine.registry import installed_games
+from tablewire.server.http.bundles import inline_modules
+
+CLIENT = "/client.js"
 
 _CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
@@ -27,9 +30,13 @@ def pages() -> Mapping[str, tuple[bytes, str]]:
     for game in installed_games().values():
         if game.drawing and game.drawing.is_file():
             found[f"/{drawing_path(game)}"] = game.drawing
+    # Module authors copy the client as one file, so its parts are served only inside it.
+    client = inline_modules(CLIENT, lambda path: found[path].read_text("utf-8"))
     return {
-        path: (file.read_bytes(), _CONTENT_TYPES[_extension(file)]) for path, file in found.items()
-    }
+        path: (file.read_bytes(), _CONTENT_TYPES[_extension(file)])
+        for path, file in found.items()
+        if not path.startswith("/client/")
+    } | {CLIENT: (client.encode(), _CONTENT_TYPES["js"])}
 
 
 def _files_under(folder: Traversable, path: str) -> Iterator[tuple[str, Traversable]]:

@@ -11,6 +11,7 @@ import orjson
 from tablewire.rules.engine.registry import installed_games
 from tablewire.server import VERSION
 from tablewire.server.http.npm.declarations import declarations
+from tablewire.server.http.pages import CLIENT, pages
 
 NAME = "tablewire-client"
 
@@ -31,11 +32,13 @@ _MANIFEST = {
 
 
 def package_files() -> dict[str, bytes]:
-    web = files("tablewire.web")
-    sources = [web / "client.js", web / "npm" / "node.mjs", web / "npm" / "client.d.ts"]
+    folder = files("tablewire.web") / "npm"
+    sources = [folder / "node.mjs", folder / "client.d.ts"]
+    client, _ = pages()[CLIENT]
     return {
         "package.json": orjson.dumps(_MANIFEST, option=orjson.OPT_INDENT_2),
         "games.d.ts": declarations(installed_games().values()).encode(),
+        "client.js": client,
         **{source.name: source.read_bytes() for source in sources},
     }
 
