@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from tablewire.server.http.bundles import join_modules, join_stylesheets
+from tablewire.server.http.site import site
 from tests.support.programs import program
 
 
@@ -80,3 +81,12 @@ def test_a_module_that_cannot_be_joined_is_named(line):
 def test_a_stylesheets_imports_stand_in_their_places():
     sources = {"/a/one.css": '@import "../two.css";\np {}\n', "/two.css": "/* Why. */\nb {}\n"}
     assert join_stylesheets("/a/one.css", sources.__getitem__) == "b {}\np {}\n"
+
+
+def test_the_client_is_one_file_that_exports_only_its_own_names():
+    text = site().find("/client.js")[0].body.decode()
+    assert "import" not in re.findall(r"^\w+|(?<=@)\w+", text, re.M)
+    assert set(re.findall(r"^export (?:async )?\w+ (\w+)", text, re.M)) == {
+        *("connect", "Table", "TablewireError", "parseLink", "formatLink", "randomKey")
+    }
+    assert site().find("/client/requests.js")[0] is None

@@ -1,3 +1,5 @@
+/** @import { Json } from "../client.js" */
+
 /** `code` is one of the protocol's, or `bad_link`, `cancelled`, `disconnected` or `timeout`. */
 export class TablewireError extends Error {
   /** @param {{code: string, message: string, field?: string, reason?: string, room?: Json}} error */

@@ -60,12 +60,9 @@ export class EventStream {
 
   /** @param {() => TableEvent[] | Promise<TableEvent[]>} fetch */
   #deliver(fetch) {
-    this.#delivery = this.#delivery.then(fetch).then(
-      (events) => {
-        for (const event of events) this.#reader.onEvent(event);
-      },
-      this.#reader.onFailure,
-    );
+    this.#delivery = this.#delivery.then(fetch).then((events) => {
+      for (const event of events) this.#reader.onEvent(event);
+    }, this.#reader.onFailure);
   }
 
   /**

@@ -35,7 +35,10 @@ const OUTBOX_MS = {
   otherTab: 3000,
 };
 const CANCELLED = { code: "cancelled", message: "It was cancelled before it was sent." };
-export const NOT_RESENT = { code: "disconnected", message: "The connection was lost before an answer." };
+export const NOT_RESENT = {
+  code: "disconnected",
+  message: "The connection was lost before an answer.",
+};
 
 export class Requests {
   /** @type {Recovered[]} */
