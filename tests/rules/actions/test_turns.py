@@ -201,3 +201,9 @@ async def test_turns_are_undone_amended_and_kept_over_a_restart(host, room, gm):
     assert (gm.state["turns"]["order"], gm.state["turns"]["current"]) == (["ogre", "ada"], "ada")
     await host.restart()
     assert (await room.gm()).state == gm.state
+
+
+def test_a_whole_initiative_is_told_without_a_decimal_point(table):
+    (key,) = table.do("add_character", name="Imp")["ids"]
+    table.do("set_initiative", target=key, value=20.0)
+    assert table.said() == ["Imp has an initiative of 20."]

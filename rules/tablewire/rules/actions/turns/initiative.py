@@ -27,7 +27,7 @@ class SetInitiative(Action):
         if self.value is None:
             play.tell(who, "initiative", "leaves the turn order")
         else:
-            full = f"has an initiative of {self.value}"
+            full = f"has an initiative of {self.value:.10g}"
             play.tell(who, "initiative", "takes a place in the turn order", full, value=self.value)
 
 
@@ -89,7 +89,7 @@ def _monster(who: Character[Any]) -> str:
 
 def _place(play: AnyPlay, who: Character[Any], value: float, how: str) -> None:
     who = play.put(evolve(play[who.id], initiative=value))
-    full = f"has an initiative of {value}: {how}"
+    full = f"has an initiative of {value:.10g}: {how}"
     play.tell(who, "initiative", "takes a place in the turn order", full, value=value)
 
 
