@@ -9,7 +9,7 @@ from websockets.http11 import Request
 
 from tablewire.protocol import Restarting, Unavailable
 from tablewire.server.endpoints.lobby import Lobby
-from tablewire.server.endpoints.play import serve_room
+from tablewire.server.endpoints.play import RoomEndpoint
 from tablewire.server.farewells import RESTARTING
 from tablewire.server.http import routes
 from tablewire.server.http.health import Health
@@ -46,6 +46,9 @@ class Server:
         self._odds = OddsQueue(settings)
         self._replays = Replays(store, settings)
         self._rate = RateLimit(settings.rate_limit)
+        self._play = RoomEndpoint(
+            self.rooms, self._rosters, self._odds, self._replays, self._rate, settings
+        )
         self._peers: set[Peer] = set()
         self._stopped = False
 
@@ -61,17 +64,7 @@ class Server:
         if path == "/lobby":
             endpoint = self._lobby.serve(peer, self._rate)
         else:
-            room_id = path.removeprefix("/rooms/")
-            endpoint = serve_room(
-                peer,
-                room_id,
-                self.rooms,
-                self._rosters,
-                self._odds,
-                self._replays,
-                self._rate,
-                self._settings,
-            )
+            endpoint = self._play.serve(peer, path.removeprefix("/rooms/"))
         return self._serve(peer, endpoint)
 
     async def _serve(self, peer: Peer, endpoint: Awaitable[None]) -> None:

@@ -44,7 +44,7 @@ Views = dict[tuple[str, str], dict[Viewer, Any]]
 class Transition:
     """The step from one table to the next, as each audience sees it.
 
-    `known` has some of the views of `before`, as earlier transitions' `views` gave them.
+    `known` has some of the views of `before`, as the last transition's `views` gave them.
     """
 
     def __init__(

@@ -15,7 +15,7 @@ from tablewire.server.room.keys import Keys
 from tablewire.server.store.records import Claim, RoomRecord, StoredRoom
 from tablewire.server.workers import RulesRunner
 
-_MOST_VIEWS = 48
+_MOST_VIEWS = 4
 
 
 @define(eq=False)
@@ -34,13 +34,11 @@ class RoomState:
     mark: Mark
     tail: LogTail
     rules: RulesRunner = Factory(RulesRunner)
-    # The views of what changed lately, since one action's "after" is the next one's "before".
+    # The views of what the last action changed, since its "after" is the next one's "before".
     views: Views = Factory(dict)
 
     def remember(self, views: Views) -> None:
-        self.views.update(views)
-        if len(self.views) > _MOST_VIEWS:
-            self.views.clear()
+        self.views = views if len(views) <= _MOST_VIEWS else {}
 
     @classmethod
     def load(

@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 from tablewire.server.rosters.formats.documents import read_json
 from tablewire.server.rosters.formats.tables import read_text
 from tablewire.server.rosters.formats.workbooks import read_workbook
@@ -41,6 +39,9 @@ def read_roster(data: bytes, headings: Headings) -> Roster:
 
 
 def _decoded(data: bytes) -> str:
+    # It takes 5 MiB, which most servers never need.
+    import chardet
+
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     try:
         text = data.decode(found["encoding"] or "utf-8").lstrip("\ufeff").rstrip("\x1a")

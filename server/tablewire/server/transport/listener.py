@@ -93,8 +93,8 @@ class Listener:
             socket.answer(request, await self._response_to(request))
             if socket.is_open:
                 handling = self._handle(socket, request)
-                # Its headers would be a sixth of the connection's memory.
-                del request
+                # The library keeps the request, whose headers are a sixth of a connection's memory.
+                request.headers.clear()
                 await handling
                 socket.close(CloseCode.NORMAL_CLOSURE)
         except Exception:

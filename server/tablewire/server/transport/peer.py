@@ -13,8 +13,6 @@ from tablewire.server.transport.inbox import Message
 from tablewire.server.transport.socket import CLOSE_SECONDS, Outgoing, Socket
 
 PONG = Outgoing(orjson.dumps({"type": "pong"}))
-# As JavaScript and Python write it. Any other spelling is answered like any other request.
-_PINGS = ('{"type":"ping"}', '{"type": "ping"}')
 
 
 class Peer:
@@ -47,15 +45,8 @@ class Peer:
         self._deadline.cancel()
         self._socket.limiter.admit(self._socket, even_if_full=as_host)
 
-    def answer_pings_at_once(self, is_allowed: Callable[[], bool]) -> None:
-        """Heartbeats are most of a live table's traffic, so they do not wake the endpoint."""
-
-        def answer(message: Message) -> bool:
-            if message not in _PINGS or not is_allowed():
-                return False
-            self.send(PONG)
-            return True
-
+    def answer_at_once(self, answer: Callable[[Message], bool]) -> None:
+        """Offer `answer` each message that nothing is ahead of. It says if it has dealt with it."""
         self._socket.inbox.answer_at_once = answer
 
     async def receive(self) -> Message | None:
