@@ -153,3 +153,15 @@ async def test_the_file_is_durable_versioned_and_private(host):
     with closing(open_file(host.path, writing=True)) as db:
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
     assert os.name != "posix" or host.path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(("mib", "turns"), [(5, 1), (12, 2)])
+def test_the_checkpoint_after_a_very_large_commit_lets_one_more_go_first(tmp_path, mib, turns):
+    path = tmp_path / "rooms.sqlite3"
+    with closing(open_file(path, writing=True)) as db:
+        db.execute("INSERT INTO probe (noise) VALUES (zeroblob(?))", (mib * 2**20,))
+        for _ in range(turns):
+            assert path.stat().st_size < 2**20
+            db.check_files()
+            db.maintain()
+        assert path.stat().st_size > mib * 2**20

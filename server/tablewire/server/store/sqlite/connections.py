@@ -90,6 +90,7 @@ class WritingConnection(StoreConnection):
         self._reported: Trouble | None = None
         # Whether a deleted file has been saved. None until that is first tried.
         self._is_saved: bool | None = None
+        self._was_wal_large = False
 
     def start_watching(self) -> None:
         """Call it with the write lock held."""
@@ -113,7 +114,13 @@ class WritingConnection(StoreConnection):
                 return True
             # When the trouble was first seen, too little may have been copied in to tell by.
             return has_foreign_wal(self._path)
-        return self._watch.saw_checkpoint or self._watch.wal_bytes > CHECKPOINT_BYTES
+        return self._watch.saw_checkpoint or self._checkpoint_is_due()
+
+    def _checkpoint_is_due(self) -> bool:
+        """Whoever has waited for a very large commit goes before its checkpoint."""
+        size, was_large = self._watch.wal_bytes, self._was_wal_large
+        self._was_wal_large = size > 2 * CHECKPOINT_BYTES
+        return size > CHECKPOINT_BYTES and (was_large or not self._was_wal_large)
 
     def maintain(self) -> None:
         """Make a checkpoint if one is due, or save what can be saved from new trouble."""
