@@ -22,7 +22,8 @@ def build(folder, *, commit=None, python=sys.executable):
     _run(f"{python} cannot make an environment", python, "-m", "venv", home / "env")
     interpreter = home / "env" / "bin" / "python"
     pins = [f"{name}=={version(name)}" for name in _ON_THE_HOT_PATH]
-    _run("The build failed", interpreter, "-m", "pip", "install", "--quiet", source, *pins)
+    wanted = [f"{source}[postgres]", *pins]
+    _run("The build failed", interpreter, "-m", "pip", "install", "--quiet", *wanted)
     return interpreter
 
 
