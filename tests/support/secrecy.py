@@ -54,7 +54,7 @@ def check_secrecy(client, frames, before, after, asked):
         sights = {sight(client, who) for who in versions}
         assert sights != {"hidden"} or key in asked or key not in text
         for name in {who["name"] for who in versions} - known_names:
-            assert not re.search(rf"{name}\b(?! \d)", text)
+            assert not re.search(rf"{name}\b(?! \d)", text), (name, text)
         if "full" not in sights:
             veiled[key] = versions
 
@@ -73,7 +73,8 @@ def check_secrecy(client, frames, before, after, asked):
             w["name"] in frame.get("message", "") for ws in veiled.values() for w in ws
         )
         if about_veiled:
-            assert not has_figures(frame["message"]), frame
+            # A conflict gives the seq of an action whose event its reader got.
+            assert not has_figures(re.sub(r", at \d+,", "", frame["message"])), frame
         if frame["type"] == "ack" and any(key in asked for key in veiled):
             figures = [value for value in frame["result"].values() if not isinstance(value, bool)]
             assert not figures, (frame, asked, list(veiled))
