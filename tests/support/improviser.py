@@ -114,8 +114,9 @@ class Improviser:
             args["name"] = self.new_name("Zq")
         if action == "set_note":
             args["text"] = self.new_name("Xq")
-        if action == "save_template" and self._chance(0.8):
-            args["name"] = self.new_name("Zt")
+        if action == "save_template":
+            # Its copies take its name. Some names repeat, so that templates are replaced.
+            args["name"] = self.new_name("Zt") if self._chance(0.8) else f"Zw{args['name']}"
         if args and self._chance(0.03):
             key = self.random.choice(list(args))
             # "3" is a fine name or id, and one that the search for leaks would find everywhere.
