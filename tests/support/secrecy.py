@@ -39,6 +39,10 @@ def _held(condition, known):
     return condition
 
 
+def _is_named(name, text):
+    return re.search(rf"{name}\b(?! \d)", text)
+
+
 def check_secrecy(client, frames, before, after, asked):
     forms = {}
     for state in (before, after):
@@ -54,9 +58,14 @@ def check_secrecy(client, frames, before, after, asked):
         sights = {sight(client, who) for who in versions}
         assert sights != {"hidden"} or key in asked or key not in text
         for name in {who["name"] for who in versions} - known_names:
-            assert not re.search(rf"{name}\b(?! \d)", text), (name, text)
+            assert not _is_named(name, text), (name, text)
         if "full" not in sights:
             veiled[key] = versions
+
+    # Copies of a template share its name, or the first part of it.
+    veiled_names = {w["name"] for ws in veiled.values() for w in ws} - {
+        w["name"] for key, ws in forms.items() if key not in veiled for w in ws
+    }
 
     def has_figures(sentence):
         words = [*known_names, *re.findall(r'"([^"]*)"', asked)]
@@ -69,10 +78,7 @@ def check_secrecy(client, frames, before, after, asked):
             if veiled.keys() & set(event["characters"]):
                 assert event["data"].keys() <= {"undoes"}, event
                 assert not has_figures(event["text"]), event
-        about_veiled = any(
-            w["name"] in frame.get("message", "") for ws in veiled.values() for w in ws
-        )
-        if about_veiled:
+        if any(_is_named(name, frame.get("message", "")) for name in veiled_names):
             # A conflict gives the seq of an action whose event its reader got.
             assert not has_figures(re.sub(r", at \d+,", "", frame["message"])), frame
         if frame["type"] == "ack" and any(key in asked for key in veiled):
