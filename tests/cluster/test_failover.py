@@ -28,30 +28,22 @@ def welcomes(party):
     return sum(frame["type"] == "welcome" for frame in party.gm.frames)
 
 
-@pytest.mark.parametrize(
-    ("rooms", "faults"),
-    [
-        pytest.param(4, ["kill -9 a node", "Bring it back"], id="a killed node"),
-        pytest.param(20, FAULTS, id="every fault"),
-    ],
-)
-async def test_tables_play_on_through_faults(cluster, rooms, faults):
+async def test_tables_play_on_through_faults(cluster):
     async def every_table_moves_on():
         marks = [party.acknowledged + 2 for party in parties]
         await until(lambda: all(p.acknowledged >= m for p, m in zip(parties, marks, strict=True)))
 
     async with AsyncExitStack() as stack, asyncio.timeout(240):
         parties, playing = [], True
-        for seed, game in zip(range(rooms), itertools.cycle(installed_games())):
+        for seed, game in zip(range(20), itertools.cycle(installed_games())):
             room = await stack.enter_async_context(stub_room(cluster.address, HOST_KEY, game))
             parties.append(await Party.gather(room, game, seed, limits.PING_SECONDS))
         async with asyncio.TaskGroup() as group:
             for party in parties:
                 group.create_task(party.play(lambda: playing, pause=1))
             await every_table_moves_on()
-            for name in faults:
+            for name, fault in FAULTS.items():
                 print(name)
-                fault = FAULTS[name]
                 before = list(map(welcomes, parties))
                 await fault(cluster)
                 await every_table_moves_on()
