@@ -139,3 +139,17 @@ async def test_a_row_that_changes_place_keeps_the_focus(room, other, visit):
         await other.act("set_initiative", target="bram", value=value)
         await expect(ann.page.locator(".name b")).to_have_text(order)
         await expect(ann.card("Bram").get_by_role("checkbox")).to_be_focused()
+
+
+async def test_next_works_once_the_turn_has_moved_though_its_ack_is_late(room, other, visit):
+    def lose_acks(page):
+        server = page.connect_to_server()
+        server.on_message(lambda text: text.startswith('{"type":"ack"') or page.send(text))
+
+    for value, target in enumerate(("bram", "ada")):
+        await other.act("set_initiative", target=target, value=value)
+    await other.act("start_combat")
+    gm = await visit(room.links.gm, before=lambda page: page.route_web_socket("**/*", lose_acks))
+    for name in ("Bram", "Ada"):
+        await gm.button("Next").press("Enter")
+        await expect(gm.card(name)).to_have_attribute("aria-current", "true")

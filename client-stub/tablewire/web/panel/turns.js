@@ -116,8 +116,10 @@ export function turnTools(session) {
 
 /** @type {(session: Session, action: string, args?: object) => void} */
 function sendOnce(session, action, args = session.guards(action)) {
-  // A second press before the answer would be refused as stale, which is true but alarming.
-  if (!session.table.unsent.some((unsent) => unsent.action === action)) session.send(action, args);
+  // A second press with the same guards would be refused as stale, which is true but alarming.
+  const press = JSON.stringify({ action, args });
+  const isWaiting = session.table.unsent.some((unsent) => JSON.stringify(unsent) === press);
+  if (!isWaiting) session.send(action, args);
 }
 
 /** @type {(session: Session, action: string) => void} */
