@@ -11,7 +11,7 @@ from tablewire.protocol.fields import Name
 from tablewire.protocol.frames import JsonObject
 from tablewire.protocol.introspection import field_types, has_tag
 from tablewire.rules.actions.edits import group_as_it_is
-from tablewire.rules.actions.newcomers import bring_in, made_from, numbered
+from tablewire.rules.actions.newcomers import bring_in, made_from, names_taken, numbered
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.args import CharacterId, from_bar
 from tablewire.rules.kit.play import AnyPlay
@@ -142,7 +142,8 @@ class StartEncounter(Action):
             name, template = TEMPLATES.find(play, member.template, "name")
             model = evolve(made_from(play, template, member.visibility, None, False), group=group)
             names = [name]
-            if self._is_one_of_several(member, members) or _is_in_use(play, name, member):
+            taken = names_taken(play, member.visibility)
+            if self._is_one_of_several(member, members) or any(same_name(name, n) for n in taken):
                 names = numbered(play, name, member.count, member.visibility)
             # If an amend makes it one goblin fewer, that goblin's hits must not pass to the ogre.
             models = (evolve(model, id=play.new_id(purpose=name.casefold())) for _ in names)
@@ -158,14 +159,6 @@ class StartEncounter(Action):
             if member.visibility == "hidden" or other.visibility != "hidden"
         )
         return sum(counted_too) > 1
-
-
-def _is_in_use(play: AnyPlay, name: str, member: Member) -> bool:
-    return any(
-        same_name(who.name, name)
-        for who in play.characters.values()
-        if member.visibility == "hidden" or who.visibility != "hidden"
-    )
 
 
 def _tell_the_gm(play: AnyPlay, kind: str, text: str) -> None:

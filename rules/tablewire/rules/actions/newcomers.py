@@ -37,13 +37,20 @@ def bring_in(play: AnyPlay, model: Character[Any], name: str) -> str:
     return who.id
 
 
-def numbered(play: AnyPlay, name: str, count: int, visibility: Visibility) -> list[str]:
-    # A gap in the numbers that players see would give away the hidden ones.
-    taken = [
-        int(match[1])
+def names_taken(play: AnyPlay, visibility: Visibility) -> list[str]:
+    """Give the names that a newcomer avoids. A gap that players see would give away the hidden."""
+    return [
+        who.name
         for who in play.characters.values()
         if visibility == "hidden" or who.visibility != "hidden"
-        if (match := re.fullmatch(rf"{re.escape(name)} ([0-9]{{1,6}})", who.name))
+    ]
+
+
+def numbered(play: AnyPlay, name: str, count: int, visibility: Visibility) -> list[str]:
+    taken = [
+        int(match[1])
+        for other in names_taken(play, visibility)
+        if (match := re.fullmatch(rf"{re.escape(name)} ([0-9]{{1,6}})", other))
     ]
     first = max(taken, default=0) + 1
     names = [f"{name} {number}" for number in range(first, first + count)]
