@@ -60,8 +60,8 @@ class Transition:
         self._after = after
         self._known = known or {}
         self._changes = [*changes, *_dependent_entries(after, changes)]
-        # It has a key for every entry whose view may have changed, and the views made so far.
-        self.views: Views = {(change.part, change.key): {} for change in self._changes}
+        # The views of `after` that have been made so far.
+        self.views: Views = {}
 
     def ops_for(self, viewer: Viewer) -> list[Op]:
         ops = []
@@ -72,7 +72,7 @@ class Transition:
                 if before is None:
                     before = self._view(part, self._before, key, change.before, viewer)
                 after = self._view(part, self._after, key, change.after, viewer)
-                self.views[place][viewer] = after
+                self.views.setdefault(place, {})[viewer] = after
                 ops += diff(before, after, pointer(*part.path, key))
         for op in ops:
             if "value" in op and not isinstance(op["value"], (int, str)):
