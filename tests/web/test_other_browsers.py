@@ -1,14 +1,15 @@
-"""Joining, hitting and reconnecting, in the engines that the other tests do not use."""
+"""Loading, joining, hitting and reconnecting, in the engines that the other tests do not use."""
 
 import asyncio
 from contextlib import ExitStack
 
 import pytest
 from attrs import evolve
-from selenium.common import WebDriverException
+from selenium.common import TimeoutException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tablewire.client.testing import Wire
 from tests.web.other_browsers import firefox, webkit
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(240)]
@@ -19,6 +20,10 @@ const roots = [document, document.querySelector(".table")?.shadowRoot];
 return roots
   .flatMap((root) => [...(root?.querySelectorAll(selector) ?? [])])
   .find((found) => found.checkVisibility() && found.textContent.includes(text));
+"""
+SHOWN = """
+const table = document.querySelector(".table")?.shadowRoot;
+return document.body.innerText + (table?.textContent ?? "");
 """
 
 
@@ -34,7 +39,11 @@ class Player:
         def find(browser):
             return browser.execute_script(FIND, selector, text)
 
-        return await asyncio.to_thread(wait.until, find, f"There is no {selector} with {text!r}.")
+        try:
+            return await asyncio.to_thread(wait.until, find)
+        except TimeoutException:
+            shown = await asyncio.to_thread(self._browser.execute_script, SHOWN)
+        pytest.fail(f"There is no {selector} with {text!r}. The page shows: {shown!r}")
 
     async def click(self, selector, text=""):
         await self._perform(ActionChains(self._browser).click(await self.sees(selector, text)))
@@ -45,6 +54,37 @@ class Player:
 
     async def _perform(self, steps):
         await asyncio.to_thread(steps.perform)
+
+
+class LateStylesheet(Wire):
+    """Holds back the request for the page's stylesheet, so that the script is there first."""
+
+    was_held = False
+
+    async def _forward(self, direction, source, sink):
+        read = source.read
+
+        async def read_late(size):
+            data = await read(size)
+            if direction == "requests" and b"/page.css " in data:
+                await asyncio.sleep(2)
+                self.was_held = True
+            return data
+
+        source.read = read_late
+        await super()._forward(direction, source, sink)
+
+
+@pytest.mark.parametrize("start", [firefox, webkit])
+async def test_a_late_stylesheet_is_waited_for(start, tablewire_room, tmp_path):
+    gm, link = await tablewire_room.gm(), tablewire_room.links.gm
+    await gm.act("add_character", name="Ada", sheet={"max_health": 50})
+    async with LateStylesheet(link.server).open() as wire:
+        with ExitStack() as stack:
+            browser = await asyncio.to_thread(stack.enter_context, start(tmp_path))
+            await asyncio.to_thread(browser.get, str(evolve(link, server=wire.address)))
+            await Player(browser).sees(".character", "50 / 50")
+    assert wire.was_held
 
 
 @pytest.mark.parametrize("start", [firefox, webkit])

@@ -15,13 +15,22 @@ const room = fragment.get("room");
 
 async function start() {
   render(page, screen(room ? "Joining…" : "Loading…"));
-  if (!getComputedStyle(page).getPropertyValue("--ground")) throw new Error(PART_MISSING);
+  await waitForStylesheet();
   if (room && fragment.has("overlay")) return showOverlay(page, room, fragment.get("token") ?? "");
   if (room) return joinTable(page, room, fragment);
   const key = hostKey(fragment.get("host_key"));
   history.replaceState(null, "", location.pathname);
   await showHome(page, key);
   checkForUpgrade(() => Boolean(page.querySelector(".link")));
+}
+
+/** WebKit runs a module while the stylesheet is still on its way. Other browsers wait for it. */
+async function waitForStylesheet() {
+  const isStyled = () => getComputedStyle(page).getPropertyValue("--ground");
+  if (!isStyled() && document.readyState !== "complete") {
+    await new Promise((resolve) => addEventListener("load", resolve, { once: true }));
+  }
+  if (!isStyled()) throw new Error(PART_MISSING);
 }
 
 /** @param {unknown} error */
