@@ -37,6 +37,16 @@ def test_a_condition_lasts_until_somebodys_next_turn(fight, turn_of, at, turns):
     assert turns_it_lasts(fight, "ogre") == turns
 
 
+@pytest.mark.parametrize(("more", "marks"), [({}, 0), ({"attack": True}, 1)])
+def test_ongoing_harm_is_no_attack_unless_it_says_so(fight, more, marks):
+    fight.do("set_initiative", target="cleo", value=1.5)
+    fight.do("add_condition", targets=["cleo"], name="Poison", ongoing={"amount": 5} | more)
+    fight.do("damage", targets=["cleo"], amount=20)
+    fight.do("next_turn")
+    assert "Cleo suffers from Poison." in fight.said()
+    assert fight["cleo"].closer_to_death == marks
+
+
 def test_it_ends_with_the_round_if_that_character_leaves(fight):
     fight.do("add_condition", targets=["ogre"], name="Held", until={"turn_of": "ada", "at": "end"})
     fight.do("remove_character", target="ada")

@@ -172,6 +172,13 @@ def test_sides_take_turns_as_the_gm_says(table):
     assert table.reason("roll_initiative", by=ANN, targets=["ada"]) == "has_initiative"
 
 
+def test_an_unclaimed_hero_is_on_the_players_side(table):
+    ids = [table.add("Ogre", owner=None), table.add("Ada")]
+    ids += table.do("add_character", name="Bram", id="bram", claimable=True)["ids"]
+    table.do("roll_initiative", targets=ids, first="others")
+    assert [table[key].initiative for key in ids] == [2, 1, 1]
+
+
 def test_copies_of_a_monster_share_a_roll(table):
     table.game = evolve(table.game, actions=table.game.actions[:2])
     goblins = table.do("add_character", name="Goblin", count=3)["ids"]

@@ -35,6 +35,8 @@ def describe(game: Game[Any]) -> JsonObject:
         actions["add_condition"]["args"]["properties"]["name"]["examples"] = [*game.condition_names]
     if "damage" in actions and "ongoing" in getattr(game.action("add_condition"), "added", ()):
         harm = _without(actions["damage"]["args"], not_for_ongoing(game))
+        for arg, default in game.action("damage").ongoing_defaults.items():
+            harm["properties"][arg] = harm["properties"][arg] | {"default": default}
         actions["add_condition"]["args"]["properties"]["ongoing"] |= harm
     return {
         "title": game.title,

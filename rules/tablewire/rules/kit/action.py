@@ -25,12 +25,15 @@ class Action:
 
     With `targeting`, the room's `players_may_target` decides whether it reaches the characters
     of others.
+
+    `ongoing_defaults`, on `damage`, has the args whose default differs for a condition's harm.
     """
 
     __slots__ = ()
 
     permission: ClassVar[Permission] = "gm"
     targeting: ClassVar[bool] = False
+    ongoing_defaults: ClassVar[JsonObject] = {}
 
     def apply(self, play: AnyPlay) -> JsonObject | None:
         """Make the changes and give the ack's result, or raise a refusal before any roll."""

@@ -60,6 +60,11 @@ def test_past_a_full_track_each_point_turns_a_bruising_which_joins_the_new_injur
     assert "2 overflows and turns 2 Bruising to Lethal" in table.said()[0]
 
 
+def test_an_overflow_with_no_bruising_to_turn_speaks_of_none(table, ada):
+    hurt(table, lethal=9)
+    assert "of which 2 overflows: " in table.said()[0]
+
+
 @pytest.mark.parametrize(("amount", "after"), [(9, (5, 2, "unconscious")), (99, (0, 7, "wounded"))])
 def test_one_blow_can_overflow_into_its_own_boxes(table, ada, amount, after):
     hurt(table, amount)

@@ -24,3 +24,10 @@ def test_only_a_number_card_of_ones_own_deck_is_turned(table):
         assert table[ada].initiative == 207.5
     for card in ("KS", "RJ", "2S"):
         assert table.fault("roll_initiative", targets=[ada], cards={ada: card}) == "cards"
+
+
+def test_an_unclaimed_hero_wins_a_tie_too(table):
+    ids = [table.add("Wolf", owner=None, max_health=5), "ada"]
+    table.do("add_character", name="Ada", id="ada", claimable=True, sheet={"max_health": 5})
+    table.do("roll_initiative", targets=ids, cards=dict.fromkeys(ids, "5C"))
+    assert table.view()["turns"]["order"] == ["ada", "wolf"]

@@ -54,6 +54,7 @@ def extended(
         "__module__": own.__module__,
         "permission": own.permission,
         "targeting": own.targeting,
+        "ongoing_defaults": own.ongoing_defaults,
         "own": own,
         "added": frozenset(new),
     } | {name: attrs.field(default=default) for name, (_, default) in fields.items()}

@@ -60,10 +60,10 @@ class Initiative(Action):
 
         groups: dict[object, list[Character[Any]]] = {}
         for who in play.each(self.targets, check):
-            is_copy = self.share and who.owner is None and who.id not in typed
+            is_copy = self.share and not _is_hero(who) and who.id not in typed
             groups.setdefault(_monster(who) if is_copy else (who.id,), []).append(who)
         for who in map(play.__getitem__, typed if self.share else ()):
-            if who.owner is None and (who.id,) in groups:
+            if not _is_hero(who) and (who.id,) in groups:
                 groups[who.id,] += groups.pop(_monster(who), [])
         for first, *copies in groups.values():
             value, how = self.initiative_of(play, first)
@@ -81,6 +81,10 @@ class Initiative(Action):
                     raise BadArgs(f"{play[key].name} is not among the targets.", field=arg)
                 typed.append(key)
         return typed
+
+
+def _is_hero(who: Character[Any]) -> bool:
+    return who.owner is not None or who.claimable
 
 
 def _monster(who: Character[Any]) -> str:
@@ -116,5 +120,5 @@ class InitiativeBySides(Initiative):
     ] = None
 
     def initiative_of(self, play: AnyPlay, who: Character[Any]) -> tuple[float, str]:
-        starts = (who.owner is None) == (self.first == "others")
+        starts = _is_hero(who) != (self.first == "others")
         return (2, "on the side that starts") if starts else (1, "on the side that follows")

@@ -18,7 +18,7 @@ from tablewire.rules.state.table import Character, Condition, Until, has_core_fi
 def damage_on(play: AnyPlay, who: Character[Any], ongoing: JsonObject) -> Action:
     kind = play.game.action("damage")
     aim = {"targets": [who.id]} if "targets" in field_types(kind) else {"target": who.id}
-    return decode(kind, ongoing | aim, at="ongoing")
+    return decode(kind, kind.ongoing_defaults | ongoing | aim, at="ongoing")
 
 
 def deal_ongoing(play: AnyPlay, bearer: Character[Any]) -> None:

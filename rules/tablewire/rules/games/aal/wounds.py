@@ -42,7 +42,8 @@ class Damage(Action):
         who = play.put(evolve(who, sheet=with_time_to_die(before, after)))
         beyond = self.amount - before.empty
         turned = who.sheet.lethal - before.lethal - (before.empty if self.kind == "lethal" else 0)
-        overflow = f", of which {beyond} overflows and turns {turned} Bruising to Lethal"
+        overflow = f", of which {beyond} overflows"
+        overflow += f" and turns {turned} Bruising to Lethal" if turned else ""
         full = f"takes {self.amount} {self.kind.title()}{overflow * (beyond > 0)}"
         full += f": {boxes_of(who.sheet)}"
         play.tell(who, "damage", "takes damage", full, amount=self.amount, kind=self.kind)

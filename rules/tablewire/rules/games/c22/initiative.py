@@ -46,7 +46,7 @@ class RollInitiative(Initiative):
         if own:
             play.write(who, deck=deck.without(card).discarding(card))
         value = 100 * (_SUITS_LAST_FIRST.index(card[-1]) + 1) + int(card[:-1])
-        return value + 0.5 if who.owner else value, f"the card {card}"
+        return value + 0.5 if who.owner or who.claimable else value, f"the card {card}"
 
 
 def _numbers(cards: tuple[str, ...]) -> tuple[str, ...]:

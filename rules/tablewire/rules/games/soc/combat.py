@@ -1,7 +1,7 @@
 """Hits, healing, attacks and the end of a round."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from attrs import Factory, frozen
 
@@ -47,6 +47,7 @@ class Damage(Action):
 
     permission = "own"
     targeting = True
+    ongoing_defaults: ClassVar = {"attack": False}
 
     targets: Targets
     amount: Amount
