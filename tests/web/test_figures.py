@@ -1,6 +1,7 @@
 """Slips that people make at a table, none of which may give a wrong figure."""
 
 import pytest
+from attrs import evolve
 from playwright.async_api import expect
 
 from tests.web.tables import ids_by_name
@@ -249,3 +250,64 @@ async def test_a_refusal_names_fields_as_the_form_does(tablewire_new_room, visit
         await gm.fill(name="Ada", **fields)
         await gm.page.keyboard.press("Enter")
         await expect(gm.dialog.get_by_role("alert")).to_contain_text(reason)
+
+
+async def test_a_search_picks_the_whole_name_before_a_longer_one(room, other, visit):
+    for name in ("Cultist 10", "Cultist 1 of the Moon", "Cultist 1", "Alma", "Al the Bold"):
+        await other.act("add_character", name=name)
+    gm = await visit(room.links.gm)
+    await gm.sees("Alma", "5 / 5")
+    for sought, name in [("cultist  1 ", "Cultist 1"), ("al", "Al the Bold"), ("alm", "Alma")]:
+        await gm.page.get_by_role("searchbox").fill(sought)
+        await gm.page.keyboard.type("\n3\n")
+        await gm.sees(name, "2 / 5")
+
+
+async def test_a_gms_number_does_not_answer_for_one_hit_turns_ago(room, other, visit):
+    await other.act("set_options", options={"death_saves": "ask"})
+    gm = await visit(room.links.gm)
+    for name in ("Ada", "Bram"):
+        await other.act("edit_character", target=name.lower(), sheet={"dies_at_zero": False})
+        await gm.damage([name], 50)
+        await gm.sees(name, "Dying")
+    await gm.click("End round")
+    await expect(gm.page.get_by_text("2 choices wait")).to_be_visible()
+    await gm.page.keyboard.type("5\n")
+    await expect(gm.page.get_by_role("alert")).to_contain_text("Pick a character first")
+    assert gm.actions == ["damage", "damage", "end_round"]
+
+
+async def test_the_kind_of_a_hit_changes_only_when_it_is_chosen(tablewire_new_room, visit):
+    room = await tablewire_new_room("aal")
+    table = await room.gm()
+    await table.act("add_character", name="Ada")
+    gm = await visit(room.links.gm)
+    kind = gm.page.get_by_role("combobox", name="Kind")
+    await pick_alone(gm, "Ada")
+    await gm.page.keyboard.type("1")
+    for key in ("Tab", "ArrowDown", "Enter", "ArrowUp", "1", "Enter"):
+        await gm.page.keyboard.press(key)
+    await gm.sees("Ada", "2 Lethal")
+    await gm.page.reload()
+    await expect(kind).to_have_value("lethal")
+
+
+async def test_ongoing_harm_starts_as_no_attack(room, other, visit):
+    gm = await visit(room.links.gm)
+    await gm.pick("Ada")
+    await gm.click("Condition")
+    await gm.dialog.get_by_text("Damage each round").click()
+    await expect(gm.dialog.get_by_label("Attack")).not_to_be_checked()
+
+
+async def test_an_unsent_choice_is_not_shown_as_its_opposite(two_prompts, visit):
+    room, _ = two_prompts
+    stub = await room.watcher()
+    await stub.close()
+    gm = await visit(evolve(room.links.gm, server=stub.wire.address))
+    await gm.sees("Ada", "Choosing")
+    stub.wire.cut()
+    await gm.click("Go under", gm.prompt("Ada"))
+    await gm.click("Stay conscious", gm.prompt("Bram"))
+    for words in ("Go under (Ada)", "Stay conscious (Bram)"):
+        await expect(gm.banner).to_contain_text(words)

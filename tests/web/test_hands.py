@@ -153,3 +153,14 @@ async def test_next_works_once_the_turn_has_moved_though_its_ack_is_late(room, o
     for name in ("Bram", "Ada"):
         await gm.button("Next").press("Enter")
         await expect(gm.card(name)).to_have_attribute("aria-current", "true")
+
+
+async def test_enter_sends_a_hit_when_a_click_has_focused_the_row(room, other, visit):
+    gm = await visit(room.links.gm)
+    await gm.pick("Ada")
+    await gm.page.keyboard.type("20")
+    await gm.click("½ Halve: Ada")
+    # As Safari does in place of focusing the button.
+    await gm.card("Ada").focus()
+    await gm.page.keyboard.press("Enter")
+    await gm.sees("Ada", "40 / 50")

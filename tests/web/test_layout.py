@@ -173,3 +173,20 @@ async def test_turning_a_phone_keeps_an_open_form(room, other, visit):
     await expect(gm.page.locator(".roomy")).to_be_attached()
     await gm.submit()
     await gm.sees("Cleo", "5 / 5")
+
+
+async def test_a_crowded_row_keeps_its_conditions_readable(tablewire_new_room, visit):
+    room = await tablewire_new_room("aal")
+    table = await room.gm()
+    await table.act("add_character", name="Mira", id="mira")
+    await table.act("damage", targets=["mira"], amount=2, kind="bruising")
+    await table.act("damage", targets=["mira"], amount=4, kind="lethal")
+    await table.act("stay_conscious", actor="mira", conscious=True)
+    await table.act("start_combat")
+    for name in ("Stunned", "Prone"):
+        await table.act("add_condition", targets=["mira"], name=name)
+    gm = await visit(room.links.gm)
+    await gm.page.set_viewport_size({"width": 1366, "height": 768})
+    await gm.sees("Mira", "Wounded", "Prone")
+    is_cut = "chips => chips.map((chip) => chip.scrollWidth > chip.clientWidth)"
+    assert await gm.card("Mira").locator(".chip").evaluate_all(is_cut) == [False, False]

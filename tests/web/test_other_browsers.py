@@ -1,4 +1,4 @@
-"""Loading, joining, hitting and reconnecting, in the engines that the other tests do not use."""
+"""The page, in the engines that the other tests do not use."""
 
 import asyncio
 from contextlib import ExitStack
@@ -50,7 +50,10 @@ class Player:
 
     async def enter(self, selector, text):
         await self.click(selector)
-        await self._perform(ActionChains(self._browser).send_keys(text, Keys.ENTER))
+        await self.press(text, Keys.ENTER)
+
+    async def press(self, *keys):
+        await self._perform(ActionChains(self._browser).send_keys(*keys))
 
     async def _perform(self, steps):
         await asyncio.to_thread(steps.perform)
@@ -114,3 +117,21 @@ async def test_a_player_joins_hits_and_comes_back(start, tablewire_room, tmp_pat
         await asyncio.to_thread(browser.refresh)
         await gm.act("heal", targets=["ada"], amount=1)
         await ann.sees(".character", "34 / 50")
+
+
+@pytest.mark.parametrize("start", [firefox, webkit])
+async def test_a_replay_steps_on_from_its_start(start, tablewire_room, tmp_path):
+    gm = await tablewire_room.gm()
+    await gm.act("add_character", name="Ada", id="ada", sheet={"max_health": 50})
+    await gm.act("start_combat")
+    for _ in range(6):
+        await gm.act("damage", targets=["ada"], amount=1)
+    with ExitStack() as stack:
+        browser = await asyncio.to_thread(stack.enter_context, start(tmp_path))
+        await asyncio.to_thread(browser.get, str(tablewire_room.links.gm))
+        person = Player(browser)
+        for button in ("Menu", "Fights and recaps", "Fight 1"):
+            await person.click("button", button)
+        await person.sees("dialog", "Step 0 of 7")
+        await person.press(Keys.RIGHT)
+        await person.sees("dialog", "Step 1 of 7")

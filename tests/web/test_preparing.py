@@ -80,6 +80,7 @@ async def test_an_export_is_imported_but_not_twice_over(room, other, visit, tmp_
 
     await gm.click("Import")
     await gm.dialog.get_by_label("Choose or drop a file").set_input_files(path)
+    await gm.dialog.get_by_label("Add to").select_option(label="The table")
     await expect(gm.dialog).to_contain_text("Here already: Ada")
     await gm.dialog.get_by_label("Skip names").check()
     await expect(gm.button("Add 1 to the table")).to_be_enabled()
@@ -166,3 +167,14 @@ async def test_a_count_before_a_search_adds_that_many(room, other, visit):
     await gm.page.keyboard.press("Enter")
     await gm.submit()
     await gm.sees("Goblin 3", "4 / 4")
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])
+async def test_an_import_from_the_library_stays_off_the_table(room, visit, phone):
+    table, gm = await room.gm(), await visit(room.links.gm, phone=phone)
+    await gm.click("Library")
+    await gm.click("Import")
+    await gm.dialog.get_by_label("paste cells").fill("Name\tMax HP\nLurker\t9\n")
+    await gm.click("Add 1 to the library")
+    await table.wait_for(lambda state: "Lurker" in state["library"]["templates"])
+    assert table.state["characters"] == {}

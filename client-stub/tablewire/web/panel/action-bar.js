@@ -4,6 +4,7 @@ import { openForm, startAction } from "./actions.js";
 import { isSigned, readAmount, splitKind } from "./amounts.js";
 import { allActions, quickButtons } from "./buttons.js";
 import { h } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { answer, answerOnItsWay, numberAsked, numberLabel, refuseSecondAnswer } from "./prompts.js";
 import { messageOf, named, PICK_IS_GONE, titled, withSpaces } from "./words.js";
 
@@ -24,8 +25,8 @@ export class ActionBar {
   #typedAt = /** @type {number | null} */ (null);
   /** @type {Prompt | undefined} What was waiting for a number when the typing began. */
   #answering;
-  /** @type {string[]} */
-  #lastHit = [];
+  /** @type {{targets: string[], turn: string} | undefined} */
+  #lastHit;
   /** When a player last hit somebody else, or 0 once they have been reminded of it. */
   #struckAt = 0;
   /** @type {Record<string, string>} The choices that the game's damage takes, such as its kind. */
@@ -141,14 +142,20 @@ export class ActionBar {
     return h("p", { class: "chosen" }, h("span", {}, text), ids.size > 0 && clear);
   }
 
-  /** With nobody picked, a number is for a waiting prompt: a GM's only if it follows their hit. */
+  get #turn() {
+    const { state, turns } = this.#session;
+    return `${state.clock.round} ${turns.current}`;
+  }
+
+  /** With nobody picked, a number is for a waiting prompt: a GM's, for one just hit this turn. */
   #prompt() {
     const session = this.#session;
     if (session.picks.ids.size) return undefined;
     if (this.typed.text) return isSigned(this.typed.text) ? undefined : this.#answering;
+    const justHit = this.#lastHit?.turn === this.#turn ? this.#lastHit.targets : [];
     return session.table.prompts.find(
       ({ character, prompt }) =>
-        numberAsked(session, prompt) && (!session.isGm || this.#lastHit.includes(character)),
+        numberAsked(session, prompt) && (!session.isGm || justHit.includes(character)),
     )?.prompt;
   }
 
@@ -240,6 +247,7 @@ export class ActionBar {
     /** @param {{target: HTMLSelectElement}} event */
     const onchange = ({ target }) => {
       this.#choices[name] = target.value;
+      remember(this.#memoryKey(name), target.value);
     };
     const label = damageOnly ? `${titled(name)}, for Damage only` : titled(name);
     const options = values.map((value) => h("option", { value }, titled(value || `no ${name}`)));
@@ -263,10 +271,16 @@ export class ActionBar {
     });
   }
 
+  /** @param {string} choice */
+  #memoryKey(choice) {
+    return `${this.#session.state.room.id} choice ${choice}`;
+  }
+
   /** A required choice stays as it was left, but one hit's fire must not make the next one fire. */
   #resetChoices() {
-    for (const [name, [first]] of this.#choicesOf("damage")) {
-      if (!first || !this.#choices[name]) this.#choices[name] = first;
+    for (const [name, values] of this.#choicesOf("damage")) {
+      const left = this.#choices[name] ?? recall(this.#memoryKey(name));
+      this.#choices[name] = values[0] && values.includes(left) ? left : values[0];
     }
   }
 
@@ -357,9 +371,9 @@ export class ActionBar {
       return;
     }
     const [text, choices] = [this.#text, { ...this.#choices }];
-    this.#lastHit = request.args.targets;
-    const isBlow =
-      request.action === "damage" && this.#lastHit.some((id) => !session.own.includes(id));
+    const targets = /** @type {string[]} */ (request.args.targets);
+    this.#lastHit = { targets, turn: this.#turn };
+    const isBlow = request.action === "damage" && targets.some((id) => !session.own.includes(id));
     this.#struckAt = isBlow ? Date.now() : 0;
     const restorePicks = session.picks.take();
     this.clear();

@@ -128,7 +128,7 @@ export function pendingList(session, id) {
     h(
       "li",
       { key: each.id },
-      h("b", {}, actionInWords(each)),
+      h("b", {}, actionInWords(each, session.drawing)),
       each.sent ? " sending…" : " not sent yet",
       cancelButton(session, each),
     ),
@@ -139,7 +139,7 @@ export function pendingList(session, id) {
 /** @type {(session: Session, id: string) => Child} The same, for a row of the list. */
 export const pendingMarks = (session, id) =>
   waitingFor(session, id).map((each) =>
-    h("span", { class: "chip unsent", key: each.id }, `${actionInWords(each)}…`),
+    h("span", { class: "chip unsent", key: each.id }, `${actionInWords(each, session.drawing)}…`),
   );
 
 /** @type {(state: View, waiting: Waiting[]) => string} For a table that has closed for good. */
@@ -148,7 +148,9 @@ export function unansweredText(state, waiting) {
   const nameOf = (id) => state.characters[id]?.name ?? "someone who has left";
   /** @param {boolean} sent */
   const list = (sent) =>
-    waiting.flatMap((each) => (each.sent === sent ? actionInWords(each, nameOf) : [])).join("; ");
+    waiting
+      .flatMap((each) => (each.sent === sent ? actionInWords(each, {}, nameOf) : []))
+      .join("; ");
   const [unsent, unsure] = [list(false), list(true)];
   return [unsent && `Not sent: ${unsent}.`, unsure && `May not have landed: ${unsure}.`]
     .filter(Boolean)

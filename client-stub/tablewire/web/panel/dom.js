@@ -122,7 +122,9 @@ function setProperty(element, name, old, value) {
     if (!old) queueMicrotask(() => value(element));
   } else if (name.startsWith("on")) element[name] = value;
   else if (name === "value" || name === "checked") {
-    if (element[name] !== value || element.tagName === "OPTION") element[name] = value;
+    // Until it is set, an option's value follows its text, and in WebKit a slider's its range.
+    const mayDrift = element.tagName === "OPTION" || element.type === "range";
+    if (element[name] !== value || mayDrift) element[name] = value;
   } else if (name === "style") {
     for (const key of Object.keys({ ...old, ...value }))
       element.style.setProperty(key, value?.[key]);

@@ -36,6 +36,7 @@ class ImportDialog {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
+    this.#options.templates = session.pane === "library";
   }
 
   view = () => {

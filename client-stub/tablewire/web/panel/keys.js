@@ -17,6 +17,9 @@ import { nextTool, rollInitiative } from "./turns.js";
  */
 
 const STARTS_AMOUNT = /^[-+−\d.,(d]$/i;
+// Safari gives the focus not to a clicked button or box, but to the part around it.
+const ENTER_SENDS =
+  ".line :is(.name, input, [aria-pressed]), .bar select, [tabindex='-1']:not(button)";
 
 /** @type {(share: Share) => Shortcut["run"]} */
 const toggling =
@@ -120,12 +123,10 @@ export const keyHandler = (parts) => (event) => {
     else session.picks.clear();
     session.problems = [];
   } else if (key === "Enter") {
-    if (
-      !bar.typed.text ||
-      !target.matches(".line :is(.name, input, [aria-pressed]), .roster, .bar select")
-    )
-      return;
+    if (!bar.typed.text || !target.matches(ENTER_SENDS)) return;
     bar.submit();
+    // In the menu, the next arrow or letter would choose another kind.
+    if (target.matches("select")) bar.focus();
   } else if (STARTS_AMOUNT.test(key)) {
     // The key itself then goes to the amount.
     if (!inAmount && !(/d/i.test(key) && target.matches("select"))) bar.focus();

@@ -210,9 +210,14 @@ export class Roster {
     event.preventDefault();
     event.stopPropagation();
     const session = this.#session;
-    const starts = (/** @type {string} */ id) =>
-      folded(session.nameOf(id)).startsWith(folded(this.#search));
-    const best = this.#visible.find(starts) ?? this.#visible[0];
+    const sought = folded(this.#search).replace(/\s+/g, " ");
+    /** @param {(name: string) => boolean} fits */
+    const first = (fits) => this.#visible.find((id) => fits(folded(session.nameOf(id))));
+    const best =
+      first((name) => name === sought) ??
+      first((name) => name.startsWith(`${sought} `)) ??
+      first((name) => name.startsWith(sought)) ??
+      this.#visible[0];
     if (event.key === "Enter" && !best) return;
     if (event.key === "Enter") session.picks.only(event.shiftKey ? this.#visible : [best]);
     this.#search = "";

@@ -203,7 +203,7 @@ export class Session {
    * @param {Request} request
    */
   describe(request) {
-    return actionInWords(request, (id) => this.nameOf(id));
+    return actionInWords(request, this.drawing, (id) => this.nameOf(id));
   }
 
   /**

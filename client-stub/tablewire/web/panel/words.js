@@ -1,5 +1,7 @@
 /** Names from the protocol, as words for people. */
 
+/** @import { Button, Drawing, Request } from "./session.js" */
+
 export const PICK_IS_GONE = "The one you picked is no longer here. Pick again, or Clear.";
 
 export const PART_MISSING = "Part of the page did not load.";
@@ -22,16 +24,29 @@ export function named(names) {
   return `${names.slice(0, MOST_NAMES - 1).join(", ")} and ${names.length - MOST_NAMES + 1} more`;
 }
 
+/** @type {Button[]} */
+const CORE_OPPOSITES = [
+  { action: "run_clock", label: "Stop clock", args: { running: false } },
+  { action: "bench_group", label: "Bring back", args: { benched: false } },
+];
+
 /**
  * Such as "Damage 3 (Ada)".
- * @param {import("./session.js").Request} request
+ * @param {Request} request
+ * @param {Drawing} drawing
  * @param {(id: string) => string} [nameOf] Without it, nobody is named.
  */
-export function actionInWords({ action, args }, nameOf) {
+export function actionInWords({ action, args }, drawing, nameOf) {
   const ids = [args.actor, args.target, args.targets].flat().filter(Boolean);
   const who = nameOf && ids.length ? `(${named(ids.map(nameOf))})` : "";
   const what = args.amount ?? args.dice ?? args.name ?? args.template ?? args.group ?? "";
-  return [titled(action), what, who].filter((part) => part !== "").join(" ");
+  // An arg that is false can turn an action into the opposite of its name.
+  const denied = Object.keys(args).filter((name) => args[name] === false);
+  const label = [...CORE_OPPOSITES, ...(drawing.characterButtons ?? [])]
+    .flatMap((button) => (typeof button === "object" && button.action === action ? button : []))
+    .find((button) => denied.some((name) => button.args?.[name] === false))?.label;
+  const doing = [label ?? titled(action), what, who].filter((part) => part !== "").join(" ");
+  return label ? doing : [doing, ...denied.map((name) => `${withSpaces(name)}: no`)].join(", ");
 }
 
 /** @param {import("../client.js").Character} who */
