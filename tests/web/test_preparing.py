@@ -95,14 +95,14 @@ async def test_each_note_reaches_only_its_readers(room, visit):
     gm, ann = await visit(room.links.gm), await visit(player.link, phone=True)
     await gm.pick("Ada")
     await gm.page.keyboard.type("oOwes <b>5</b> gold")
-    await gm.fill(for_the_gm_only="Is a spy")
+    await gm.fill(for_the_gm_only="Is a turncoat")
     await gm.check_accessible()
     await gm.page.keyboard.press("Control+Enter")
-    await gm.reads("Ada", "Owes <b>5</b> gold", "GM only Is a spy")
+    await gm.reads("Ada", "Owes <b>5</b> gold", "GM only Is a turncoat")
     await ann.sees("Ada", "Owes <b>5</b> gold")
     await ann.form("Notes: Ada", for_you_and_the_gm="Paid")
-    await gm.reads("Ada", "Paid", "Is a spy")
-    assert not any("spy" in frame for frame in ann.frames)
+    await gm.reads("Ada", "Paid", "Is a turncoat")
+    assert not any("turncoat" in frame for frame in ann.frames)
 
 
 async def test_the_picked_are_grouped_benched_revealed_and_removed(room, other, visit):

@@ -83,12 +83,12 @@ async def test_a_part_for_the_gm_is_stored_undone_and_amended_unseen(host, room,
     second = await gm.do("jot", title="a/b", text="assassin")
     await gm.do("undo", seq=second["seq"])
     assert gm.state["notes"] == {"a/b": "traitor"}
-    await gm.do("amend", seq=first["seq"], args={"text": "spy"})
+    await gm.do("amend", seq=first["seq"], args={"text": "turncoat"})
     await ann.history()
     assert "notes" not in ann.state
-    assert not any(word in str(ann.frames) for word in ("traitor", "assassin", "spy"))
+    assert not any(word in str(ann.frames) for word in ("traitor", "assassin", "turncoat"))
     await host.restart()
-    assert (await room.gm()).state["notes"] == {"a/b": "spy"}
+    assert (await room.gm()).state["notes"] == {"a/b": "turncoat"}
 
 
 async def test_a_part_can_follow_what_each_viewer_sees_of_another(room, gm):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from base64 import b64encode
 
 import pytest
@@ -122,7 +123,7 @@ async def test_nobody_else_learns_of_the_hidden_the_notes_or_the_library(stubs, 
     for other in others:
         await other.history()
         assert names(other) == ["Ogre"]
-        assert "Zq" not in json.dumps(other.frames)
+        assert not re.search("Zq(lurker|note|secret)", json.dumps(other.frames), re.I)
         for asking in (other.import_roster(data), other.export_roster()):
             with pytest.raises(Forbidden):
                 await asking
