@@ -47,7 +47,7 @@ async def hit(gm, *amounts):
 
 @pytest.mark.parametrize(
     "amounts_since",
-    [pytest.param([7], id="shorter", marks=pytest.mark.slow), pytest.param([7, 8, 9], id="longer")],
+    [pytest.param([7], id="shorter"), pytest.param([7, 8, 9], id="longer")],
 )
 @pytest.mark.slow
 async def test_a_stream_is_told_and_goes_on_with_the_new_history(
@@ -100,6 +100,7 @@ async def test_a_gap_in_the_old_history_is_not_filled_from_the_new(tablewire_roo
     assert [event["data"]["amount"] for event in await stream.drain()] == [7]
 
 
+@pytest.mark.slow
 async def test_undo_by_number_means_the_entry_that_the_terminal_showed(terminal, gm, restore):
     table = terminal.table
 

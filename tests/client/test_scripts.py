@@ -23,17 +23,18 @@ def play(request, tablewire_room, tmp_path):
     return play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
         ("Иван", "cp1251"),
         # In UTF-16, Њ holds the byte of a newline.
-        pytest.param("Њего", "utf-16", marks=pytest.mark.slow),
-        pytest.param("Zoë", "cp1252", marks=pytest.mark.slow),
-        pytest.param("Иван", "utf-8-sig", marks=pytest.mark.slow),
-        pytest.param("Њего", "utf-16-le", marks=pytest.mark.slow),
-        pytest.param("Њего", "utf-16-be", marks=pytest.mark.slow),
-        pytest.param("Њего", "utf-32", marks=pytest.mark.slow),
+        ("Њего", "utf-16"),
+        ("Zoë", "cp1252"),
+        ("Иван", "utf-8-sig"),
+        ("Њего", "utf-16-le"),
+        ("Њего", "utf-16-be"),
+        ("Њего", "utf-32"),
     ],
 )
 async def test_a_script_runs_however_it_was_saved(tablewire_room, play, name, encoding):

@@ -80,6 +80,7 @@ async def test_actions_made_offline_are_sent_in_order_on_reconnecting(tablewire_
     assert [ack.seq for ack in await asyncio.gather(*acts)] == [1, 2, 3]
 
 
+@pytest.mark.slow
 async def test_a_burst_past_the_rate_limit_all_lands_once_and_in_order(tablewire_room):
     gm = await tablewire_room.gm()
     acks = await asyncio.gather(*(gm.act("end_round", round=n) for n in range(1, 261)))

@@ -10,11 +10,12 @@ from tests.simulation.audit import audit
 from tests.simulation.party import Party
 from tests.support.sockets import until
 
+KILLS = 4
 ACTIONS_BETWEEN = 60
 
 
-@pytest.mark.parametrize("kills", [1, pytest.param(4, marks=pytest.mark.slow)])
-async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path, kills):
+@pytest.mark.slow
+async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path):
     def acknowledged():
         return sum(party.acknowledged for party in parties)
 
@@ -27,7 +28,7 @@ async def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path, kills):
         async with asyncio.TaskGroup() as group:
             for party in parties:
                 group.create_task(party.play(lambda: playing))
-            for _ in range(kills):
+            for _ in range(KILLS):
                 goal = acknowledged() + ACTIONS_BETWEEN
                 await until(lambda goal=goal: acknowledged() >= goal)
                 await server.restart(kill=True)

@@ -74,6 +74,7 @@ async def test_it_is_played_over_a_socket_and_survives_being_uninstalled(
             assert (troll["status"], len(troll["prompts"])) == ("dying", 1)
 
 
+@pytest.mark.slow
 def test_it_has_the_terminal_table(site):
     env = os.environ | {"PYTHONPATH": site, "PYTHONIOENCODING": "utf-8"}
     assert "Ada heals 4: HP 0 → 4." in python("tablewire.server", "demo", "hitpoints", env=env)
@@ -106,6 +107,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 def test_faulty_games_are_each_reported_and_stop_no_other(tmp_path):
     source = (PACKAGE / "hitpoints.py").read_text("utf-8")
     for name, (old, new, _) in FAULTS.items():

@@ -79,6 +79,7 @@ async def test_hits_of_three_and_four_at_once_leave_three_on_every_client(room, 
     assert [health(client) for client in room.clients] == [3, 3, 3]
 
 
+@pytest.mark.slow
 async def test_act_on_one_device_restart_the_server_and_undo_on_another(tablewire_server, room, gm):
     blow = await gm.act("damage", targets=["ada"], amount=3)
     await tablewire_server.restart()

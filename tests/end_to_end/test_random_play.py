@@ -130,9 +130,8 @@ def without_reach(event):
 
 
 def plays():
-    """A short play of each game, and for the slow run a longer one under each option."""
-    for game in installed_games():
-        yield game, {}, 60
+    """A short play of one game, and for the slow run a longer one of each, under each option."""
+    yield "soc", {}, 60
     for game, options in game_variants():
         yield pytest.param(game, options, 100 if options else 200, marks=pytest.mark.slow)
 

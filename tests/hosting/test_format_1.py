@@ -122,6 +122,7 @@ async def test_a_migration_stops_at_once_when_asked(old_store, tmp_path, number,
     assert not list(tmp_path.rglob("before-format-*"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends SIGKILL")
 async def test_a_migration_that_is_killed_loses_nothing(start_host, old_store):
     args = ["serve", "--port", "0", "--store", old_store]

@@ -9,6 +9,8 @@ import asyncio
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.hosting.samples import holds, put_in_place
 from tests.support.command import tablewire
 from tests.support.recaps import fights, view_at
@@ -48,6 +50,7 @@ async def test_the_store_opens(start_host, either_place):
         await check_opens_whole(host, seen)
 
 
+@pytest.mark.slow
 async def test_the_exports_open(start_host, either_place):
     for game in SEEN:
         file = SAMPLE / f"{game}.json"

@@ -19,6 +19,7 @@ def reaching(port):
     return host
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "json"])
 async def test_the_fullest_log_tells_what_happened_and_holds_no_secret(home, form):
     with serving("--log-level", "debug", "--log-format", form, "--host-key", HOST_KEY) as server:
@@ -79,6 +80,7 @@ def test_one_warning_cannot_fill_the_disk(logger, capsys, monkeypatch):
     assert "left out" in lines[-2]
 
 
+@pytest.mark.slow
 async def test_metrics_count_what_happened_on_a_port_of_their_own():
     with serving("--metrics-port", "0", "--host-key", HOST_KEY) as server:
         port = re.search(r":(\d+)/metrics", server.banner)[1]

@@ -11,6 +11,7 @@ from tests.support.programs import Certificate
 from tests.support.sockets import Host
 
 
+@pytest.mark.slow
 async def test_the_server_speaks_wss_itself(certificate, monkeypatch):
     flags = ("--tls-cert", certificate.chain, "--tls-key", certificate.key, "--host-key", "k")
     with serving(*flags) as server:
@@ -53,6 +54,7 @@ async def test_any_origin_may_connect_by_default(host):
     assert (await host.open("/lobby", origin="https://anywhere.example")).socket.close_code is None
 
 
+@pytest.mark.slow
 async def test_an_allow_list_lets_in_its_origins_our_own_page_and_programs():
     allowed = "HTTPS://Foundry.example.org:443/game, http://localhost:30000"
     with serving(TABLEWIRE_ALLOW_ORIGIN=allowed) as server:

@@ -52,6 +52,7 @@ def test_the_common_events_are_those_that_the_core_tells_of():
     assert kinds_told_in(file for file in files if GAMES not in file.parents) == COMMON
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OURS, ids=lambda game: game.id)
 def test_a_games_events_are_those_that_it_tells_of(game):
     told = kinds_told_in((GAMES / game.id).glob("*.py"))

@@ -181,20 +181,8 @@ async def check_twins(start_host, monkeypatch, system, options, seed):
         assert gm.state == state
 
 
-@pytest.mark.parametrize(
-    ("system", "options"),
-    [
-        pytest.param(system, options, marks=pytest.mark.slow if options else ())
-        for system, options in game_variants()
-    ],
-    ids=variant_id,
-)
-async def test_an_amended_room_equals_its_twin(start_host, monkeypatch, system, options):
-    await check_twins(start_host, monkeypatch, system, options, seed=0)
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(1, 9))
+@pytest.mark.parametrize("seed", range(9))
 @pytest.mark.parametrize(("system", "options"), list(game_variants()), ids=variant_id)
-async def test_it_does_under_many_seeds(start_host, monkeypatch, system, options, seed):
+async def test_an_amended_room_equals_its_twin(start_host, monkeypatch, system, options, seed):
     await check_twins(start_host, monkeypatch, system, options, seed)

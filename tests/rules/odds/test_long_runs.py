@@ -52,10 +52,9 @@ def moments_of_chance(game, steps):
 
 
 @pytest.mark.parametrize("game", installed_games())
-@pytest.mark.parametrize(
-    ("steps", "runs"), [(250, 60), pytest.param(1200, 400, marks=pytest.mark.slow)]
-)
-def test_exact_odds_are_what_the_real_action_gives(game, steps, runs):
+@pytest.mark.slow
+def test_exact_odds_are_what_the_real_action_gives(game):
+    steps, runs = 1200, 400
     compared, chance = 0, seeded(7)
     for start, action, args, odds in moments_of_chance(game, steps):
         ends = [really_played(start, action, args, chance) for _ in range(runs)]

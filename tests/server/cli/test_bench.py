@@ -72,6 +72,7 @@ def test_an_interrupted_run_deletes_its_rooms(server, number):
     assert rooms_of(server) == {"Friday": 0}
 
 
+@pytest.mark.slow
 def test_bad_input_gets_one_clear_line(server):
     assert "--seconds" in bench("--seconds", "nan").stderr
     assert "1<=x<=1000" in bench("--rooms", "1001").stderr

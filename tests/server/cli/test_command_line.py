@@ -66,6 +66,7 @@ def test_a_local_server_and_its_rooms_need_no_flags(home, monkeypatch):
         assert "no room 'Friday'" in failure("rooms", "delete", "Friday")
 
 
+@pytest.mark.slow
 def test_flags_have_variables_and_a_given_key_is_not_printed(tmp_path):
     store = tmp_path / "new" / "table.db"
     variables = {"TABLEWIRE_STORE": str(store), "TABLEWIRE_HOST_KEY": "hush"}
@@ -87,6 +88,7 @@ def test_a_port_in_use_or_an_unusable_store_gets_one_clear_line(tablewire_server
     assert "Cannot" in failure("serve", "--port", "0", TABLEWIRE_HOME=str(notes / "home"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals to a child")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 async def test_a_signal_closes_with_1012_and_exits_cleanly(number):
@@ -102,6 +104,7 @@ async def test_a_signal_closes_with_1012_and_exits_cleanly(number):
         assert [line.split()[2] for line in server.stderr] == ["INFO", "INFO"]
 
 
+@pytest.mark.slow
 def test_rooms_says_what_is_wrong(links):
     assert "did you mean soc?" in failure("rooms", "create", "--game", "sock")
     assert "auto or ask" in failure("rooms", "create", "--option", "death_saves=never")
@@ -167,6 +170,7 @@ def test_a_link_that_the_shell_cut_short_is_explained(links):
     assert "quotes" in failure("play", links["gm"].partition("&")[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", installed_games())
 def test_the_demo_plays_shows_each_clients_diffs_and_agrees(game):
     result = tablewire("demo", game)

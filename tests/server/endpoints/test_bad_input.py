@@ -84,6 +84,7 @@ def everything(host):
     return [rooms, *(host.sql(f"SELECT * FROM {table}") for table in tables)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["lobby", "hello", "room"])
 async def test_arbitrary_frames(host, room, gm, frames, route):
     before = everything(host)
@@ -100,6 +101,7 @@ async def test_text_that_is_not_utf_8_closes_the_connection(gm):
     assert (await gm.farewell())[1] == 1007
 
 
+@pytest.mark.slow
 async def test_near_valid_hellos_and_lobby_requests(host, room, values):
     spare, random = await host.room(), seeded(1).generator
     hello = {"type": "hello", "protocol": 1, "name": "Ann", "join_key": "k", "lease": "x"}
@@ -150,6 +152,7 @@ async def a_scene(start_host, game):
     return room, gm, ann, ben, Improviser(installed_games()[game], 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", installed_games())
 async def test_near_valid_args_of_every_action(start_host, values, game):
     room, gm, *_, improviser = await a_scene(start_host, game)
@@ -176,6 +179,7 @@ async def test_near_valid_args_of_every_action(start_host, values, game):
 MALFORMED = ("unknown_character", "bad_args")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", installed_games())
 async def test_every_action_as_every_role(start_host, game):
     """Ann owns each character that is named, and Ben none."""

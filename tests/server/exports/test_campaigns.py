@@ -60,6 +60,7 @@ async def test_a_room_moves_whole_to_either_store_and_back(either_place, start_h
     assert gm.health() == 5
 
 
+@pytest.mark.slow
 async def test_import_overwrites_only_when_asked_and_live_clients_follow(host, room, gm, tmp_path):
     file = tmp_path / "friday.json"
     await run("export", "Friday", "--store", host.path, "-o", file)

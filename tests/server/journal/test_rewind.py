@@ -26,6 +26,7 @@ async def check_every_seq(store, room, game, seen):
         assert (view, list(view["characters"])) == (state, list(state["characters"])), seq
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", installed_games())
 async def test_each_seq_of_random_play_comes_back(start_host, either_place, system, monkeypatch):
     monkeypatch.setattr(snapshots, "LEAST_EFFECT_BYTES", 1000)

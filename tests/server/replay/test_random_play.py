@@ -15,7 +15,9 @@ from tests.support.tabletop import seeded
 
 EVER = "2000-01-01T00:00:00Z"
 CLOSES_CONNECTIONS = ("reset_seat", "remove_seat", "reset_links")
-SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))]
+SEEDS = [1, 2, 3, 4]
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)

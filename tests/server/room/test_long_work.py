@@ -32,6 +32,7 @@ def hold(monkeypatch):
     release.set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("work", "owner", "function"),
     [

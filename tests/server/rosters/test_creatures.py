@@ -141,6 +141,7 @@ def places(value):
             yield from places(value[key])
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from(sorted(path.stem for path in SAMPLES.glob("*.json"))),

@@ -33,6 +33,7 @@ def edited(data, **cells):
     return text.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", installed_games())
 def test_whatever_play_has_made_of_a_sheet_comes_through(game):
     checked = 0

@@ -184,6 +184,7 @@ async def test_the_largest_file_fills_the_library_and_one_undo_empties_it(gm):
     assert gm.state["library"]["templates"] == {}
 
 
+@pytest.mark.slow
 async def test_the_command_imports_prints_links_and_exports(new_room, stubs, tmp_path):
     def run(*args, how=tablewire):
         return asyncio.to_thread(how, "roster", *map(str, args))

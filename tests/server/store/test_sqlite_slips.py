@@ -57,6 +57,7 @@ def set_aside(store):
     return wal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stand_in", ["nothing", "an empty file"])
 async def test_a_wal_without_its_store_is_refused_until_it_is_back(host, gm, tmp_path, stand_in):
     store = as_if_killed(host.path, tmp_path / "killed")

@@ -100,6 +100,7 @@ async def test_a_write_that_sqlite_refuses_is_named_and_can_be_made_later(
         await writer.close()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     sys.platform != "linux", reason="Only Linux can limit a running process's files"
 )

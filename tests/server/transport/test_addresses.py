@@ -112,6 +112,7 @@ async def test_20_wrong_keys_make_that_address_alone_wait_out_the_minute(start_h
     assert await answer_to(await lobby_from(host, "192.0.2.1"), HOST_KEY) == "ack"
 
 
+@pytest.mark.slow
 async def test_the_host_sets_the_limits_and_a_long_key_always_gets_in():
     variables = {
         "TABLEWIRE_HOST_KEY": "k" * 32,

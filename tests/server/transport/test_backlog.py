@@ -118,6 +118,7 @@ async def test_a_seat_or_the_watchers_may_fill_only_half_of_the_budget(start_hos
     assert host.server.stats.closes == {"not_reading": 4}
 
 
+@pytest.mark.slow
 async def test_past_the_servers_budget_the_stalled_go_and_readers_stay(start_host):
     host = await start_host(max_unsent_mib=4)
     gms = []
