@@ -83,6 +83,7 @@ def test_bad_input_gets_one_clear_line(server):
     assert "did you mean soc?" in failure("--url", server.link, "--game", "sock")
 
 
+@pytest.mark.slow
 def test_a_server_that_is_not_there_gets_one_clear_line():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -112,6 +112,7 @@ def test_rooms_says_what_is_wrong(links):
     assert "no host key" in failure("rooms", "list", TABLEWIRE_HOST_KEY="")
 
 
+@pytest.mark.slow
 def test_a_script_from_notepad_runs_until_the_line_that_fails(links, tmp_path):
     lines = ["# The ambush", "Add Character “Zoë”", "", "DAMAGE zoe 3", "damage zoe lots", "undo"]
     script = tmp_path / "scene.txt"

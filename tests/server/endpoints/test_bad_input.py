@@ -127,6 +127,7 @@ async def test_near_valid_hellos_and_lobby_requests(host, room, values):
     assert refused > 180
 
 
+@pytest.mark.slow
 async def test_near_valid_requests_in_a_room(gm, values):
     random = seeded(1).generator
     history = {"type": "history", "id": "h", "after": 0, "before": 9, "limit": 5}

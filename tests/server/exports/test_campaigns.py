@@ -173,6 +173,7 @@ BAD_FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_file_is_named_for_what_it_is_and_changes_nothing(tmp_path, cause):
     store, file = tmp_path / "rooms.sqlite3", tmp_path / "bad.json"

@@ -133,6 +133,7 @@ def overwrite(path, at, data):
         file.write(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("at", "data", "cause"),
     [

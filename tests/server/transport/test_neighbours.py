@@ -23,6 +23,7 @@ from tablewire.server.transport.peer import Peer
 from tests.support.sockets import HOST_KEY, Bare, hit, until
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("says_hello", [True, False])
 @pytest.mark.parametrize(
     "frame",
@@ -160,6 +161,7 @@ async def test_1000_visits_leave_nothing_behind(start_host):
     await until(lambda: sys.getallocatedblocks() - blocks < 1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", range(5))
 async def test_a_socket_that_arrives_just_as_we_stop_listening_is_closed(host, turns):
     async def knock(address):
