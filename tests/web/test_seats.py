@@ -130,6 +130,7 @@ async def test_an_import_that_makes_seats_offers_their_sheet(room, other, wire, 
     await gm.tab("Library")
     await gm.click("Import")
     await gm.dialog.get_by_role("textbox").first.fill("name\tplayer\nMira\tAlice\nTor\tBob\n")
+    await gm.dialog.get_by_label("Add to").select_option(label="The table")
     await expect(gm.button("Add 2 to the table")).to_be_enabled()
     if is_lost:
         wire.swallow(requests=False)
