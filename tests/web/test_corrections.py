@@ -52,6 +52,18 @@ async def test_correcting_one_field_of_a_sheet_keeps_the_others(room, other, vis
     assert (cleo["rations"], cleo["skills"]) == (None, {"Lore": 2})
 
 
+async def test_an_action_with_nothing_to_correct_opens_no_form(room, other, visit):
+    await other.act("set_initiative", target="ada", value=2)
+    await other.act("set_initiative", target="bram", value=1)
+    await other.act("start_combat")
+    await other.act("next_turn", current="ada")
+    gm = await visit(room.links.gm)
+    await gm.log.get_by_text("has the turn").first.hover()
+    await press(gm, "Correct…: Bram has the turn")
+    await expect(gm.page.get_by_text("nothing to correct. Undo takes it back")).to_be_visible()
+    await expect(gm.dialog).to_be_hidden()
+
+
 async def test_the_dialogs_open_with_no_panel(room, other, visit):
     hit = await other.act("damage", targets=["ada"], amount=30)
     guest = await visit(room.links.gm.server)

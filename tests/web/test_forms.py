@@ -111,3 +111,18 @@ async def test_a_player_is_asked_for_initiative_when_a_fight_starts(room, other,
     await cy.form("Roll initiative")
     await expect(cy.log).to_contain_text("Cleo has an initiative")
     await expect(cy.button("Roll initiative")).to_have_count(0)
+
+
+async def test_a_player_is_not_asked_for_the_defence_of_anothers_character(room, other, visit):
+    await other.act("set_options", options={"players_may_target": "visible"})
+    player = await room.player("Cy")
+    for name in ("Cleo", "Hound"):
+        await player.act("add_character", name=name)
+    cy = await visit(player.link)
+    await cy.click("All actions")
+    await cy.click("Attack", cy.dialog)
+    await cy.fill(actor="Cleo", target="Hound", dice="3", defence=2, defence_roll=19)
+    await cy.fill(target="Ada")
+    await expect(cy.dialog.get_by_label("Defence")).to_have_count(0)
+    await cy.submit(roll=20)
+    await other.wait_for(lambda _: sheet(other, "ada")["health"] == 47)

@@ -98,6 +98,7 @@ export async function correct(session, entry) {
       return [{ action: "amend", args: { seq, at, ...rewording } }];
     },
   });
+  if (!form.hasFields) throw new Error("That action has nothing to correct. Undo takes it back.");
   session.queueDialog(form);
 }
 

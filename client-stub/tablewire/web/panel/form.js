@@ -89,6 +89,22 @@ export class ActionForm {
     return this.#session.system.actions[this.#action];
   }
 
+  get hasFields() {
+    return this.#fields.length > 0;
+  }
+
+  /** A defender's roll, say, is not a player's to give while the form names another's character. */
+  get #allowedFields() {
+    const { isGm, own } = this.#session;
+    if (isGm) return this.#fields;
+    const { properties } = this.#info.args;
+    const named = Object.entries(properties)
+      .filter(([, part]) => (part.items ?? part)["x-names"] === "character")
+      .flatMap(([name]) => this.#peek(name) ?? []);
+    if (named.every((id) => own.includes(id))) return this.#fields;
+    return this.#fields.filter(([name]) => properties[name]["x-given-by"] !== "owner");
+  }
+
   /** A player's pick must not outlive its form, and take the next hit that they mark. */
   onClose = () => {
     const session = this.#session;
@@ -97,24 +113,25 @@ export class ActionForm {
 
   view = () => {
     const { properties } = this.#info.args;
+    const fields = this.#allowedFields;
     /** @param {boolean} typed */
     const views = (typed) =>
-      this.#fields
+      fields
         .filter(([name]) => isPhysicalRoll(properties[name]) === typed)
         .map(([, field]) => field.view());
     const physical = views(true);
     const isBrief =
-      this.#fields.length < 2 &&
-      !this.#fields.some(([name]) => properties[name].items || properties[name].properties);
+      fields.length < 2 &&
+      !fields.some(([name]) => properties[name].items || properties[name].properties);
     return h(
       "form",
       { class: "action", novalidate: true, onsubmit: this.#submit, onkeydown: submitOnEnter },
       h(
         "div",
-        { class: "stack fields", tabindex: this.#fields.length ? null : 0 },
+        { class: "stack fields", tabindex: fields.length ? null : 0 },
         h("p", { class: "hint" }, this.#setup.hint ?? plainDescription(this.#info.description)),
         this.#setup.notice?.(),
-        this.#fields.length > physical.length && h("div", { class: "pairs" }, views(false)),
+        fields.length > physical.length && h("div", { class: "pairs" }, views(false)),
         physical.length > 0 &&
           h(
             "fieldset",
@@ -251,7 +268,7 @@ export class ActionForm {
 
   /** @returns {Request[]} */
   #requests() {
-    let args = readAll(this.#fields);
+    let args = readAll(this.#allowedFields);
     for (const offer of this.#offers().filter(({ label }) => !this.#declined.has(label))) {
       const sheet = offer.args.sheet && { sheet: { ...offer.args.sheet, ...args.sheet } };
       args = { ...offer.args, ...args, ...sheet };
