@@ -132,6 +132,7 @@ def test_with_nothing_to_treat_medicine_is_refused(table, ada):
 def test_medicine_takes_successes_or_a_pool(table, ada, args):
     hurt(table, 1)
     assert table.fault("medicine", target=ada, **args) in ("successes", "cards")
+    assert ("not both" in table.refusal("medicine", target=ada, **args).message) == ("pool" in args)
 
 
 def test_self_treatment_draws_with_ones_own_penalty(table, ada):

@@ -57,8 +57,10 @@ class Medicine(Action):
     injury: Annotated[Count | None, picks_from("injuries"), "The one injury to treat."] = None
 
     def apply(self, play: Play) -> JsonObject:
-        if (self.successes is None) == (self.pool is None):
+        if self.successes is None and self.pool is None:
             raise BadArgs("Give either successes or pool.", field="successes")
+        if self.successes is not None and self.pool is not None:
+            raise BadArgs("Give either successes or pool, not both.", field="successes")
         if self.cards and self.pool is None:
             raise BadArgs("cards are for a draw, so give pool.", field="cards")
         medic = about_to_draw(play, self.actor) if self.actor else None
