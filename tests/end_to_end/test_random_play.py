@@ -162,3 +162,24 @@ async def test_random_play_keeps_every_promise(start_host, game, options, steps)
     await scene.check_history()
     assert steps / 3 < accepted < step - 1
     assert undone > steps / 40
+
+
+@pytest.mark.parametrize("visibility", ["summary", "hidden"])
+async def test_an_amend_repeats_a_former_name_only_to_those_who_knew_it(start_host, visibility):
+    scene = Scene()
+    await scene.set_up(await start_host(), "aal", {})
+    gm, ann = scene.gm, scene.others[0]
+    added = await gm.act("add_character", name="Zqaaa", count=2, visibility=visibility)
+    copy = added["result"]["ids"][1]
+    placed = await gm.act("set_initiative", target=copy, value=7)
+    await gm.act("edit_character", target=copy, name="Zqaab")
+    await gm.act("edit_character", target=copy, visibility="summary")
+    for client in scene.clients:
+        await client.catch_up()
+    await scene.step(gm, "amend", {"seq": placed["seq"]})
+    patch = [frame for frame in ann.frames if frame["type"] == "patch"][-1]
+    assert ("Zqaaa" in str(patch)) == (visibility == "summary")
+
+    leak = patch["events"][-1] | {"text": "Zqaaa 2 has an initiative of 7 (struck out)."}
+    with pytest.raises(AssertionError, match="initiative of 7"):
+        check_secrecy(ann, [patch | {"events": [leak]}], gm.state, gm.state, "")

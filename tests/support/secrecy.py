@@ -4,6 +4,8 @@ import json
 import re
 
 NOTES = ("note", "secret_note")
+# As the improviser names a character, with the number of a copy.
+IMPROVISED_NAME = re.compile(r"\bZ[qtw][\w+/-]*( \d+)?")
 
 
 def sight(client, who):
@@ -77,7 +79,10 @@ def check_secrecy(client, frames, before, after, asked):
         for event in frame.get("events", ()):
             if veiled.keys() & set(event["characters"]):
                 assert event["data"].keys() <= {"undoes"}, event
-                assert not has_figures(event["text"]), event
+                # An amend retells old sentences, with names that may have changed since.
+                is_retold = event["kind"] == "amend"
+                sentence = IMPROVISED_NAME.sub("", event["text"]) if is_retold else event["text"]
+                assert not has_figures(sentence), event
         if any(_is_named(name, frame.get("message", "")) for name in veiled_names):
             # A conflict gives the seq of an action whose event its reader got.
             assert not has_figures(re.sub(r", at \d+,", "", frame["message"])), frame
