@@ -4,9 +4,8 @@ import errno
 import re
 import shlex
 import sqlite3
-import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,11 +13,19 @@ import pytest
 from tablewire.server.http import health
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.opening import open_store
-from tablewire.server.store.sqlite import connections, rescuing, writer
+from tablewire.server.store.sqlite import rescuing, writer
 from tablewire.server.store.sqlite.file import open_file
 from tests.support.command import failure, tablewire
 from tests.support.sockets import hit, until
-from tests.support.store_files import as_if_killed, back_up, cp, seqs, wal_of
+from tests.support.store_files import (
+    as_if_killed,
+    back_up,
+    cp,
+    holding_the_write_lock,
+    seqs,
+    start_and_stop,
+    wal_of,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no open file")
 
@@ -46,10 +53,6 @@ async def earlier(request, host, room, gm, tmp_path):
     for _ in range(3):
         await gm.do("end_round")
     return file
-
-
-def start_and_stop(store):
-    open_file(store, writing=True).close()
 
 
 def set_aside(store):
@@ -183,36 +186,6 @@ async def test_a_file_that_is_no_database_is_not_given_the_wal(host, gm, tmp_pat
     assert store.read_text() == "{}" * 5000
 
 
-@pytest.mark.slow
-async def test_checkpoints_by_anyone_raise_no_alarm_then_or_after_a_crash(
-    start_host, tmp_path, monkeypatch, caplog
-):
-    monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 60_000)
-    hosts = [await start_host(), await start_host()]
-    gms = [await (await host.room()).gm() for host in hosts]
-    others = ["PRAGMA wal_checkpoint", "VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)", "SELECT 1"]
-    for number, statement in enumerate(others, 1):
-        for gm in gms * 5:
-            await gm.do("end_round")
-        hosts[0].sql(statement)
-        assert [(await host.http("/healthz"))[0] for host in hosts] == [200, 200]
-        with holding_the_write_lock(hosts[0].path):
-            store = as_if_killed(hosts[0].path, tmp_path / f"killed {number}")
-        start_and_stop(store)
-        assert seqs(store) == [5 * number] * 2
-    assert "Nothing is being stored" not in caplog.text
-    assert not list(tmp_path.rglob("*-replaced-*"))
-
-
-async def test_the_wal_does_not_grow_without_end(start_host, monkeypatch):
-    monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 60_000)
-    host = await start_host()
-    gm = await (await host.room()).gm()
-    for _ in range(50):
-        await gm.do("end_round")
-    assert wal_of(host.path).stat().st_size < 120_000
-
-
 async def test_an_old_stamp_in_a_half_written_frame_raises_no_alarm(host, gm, tmp_path):
     earlier_wal = wal_of(as_if_killed(host.path, tmp_path / "earlier")).read_bytes()
     await host.close()
@@ -246,31 +219,6 @@ async def test_the_advice_for_a_store_that_lacks_its_last_page_works(host, gm, t
     assert host.path.read_bytes() == damaged
     assert not wal_of(host.path).exists()
     assert "Imported" in tablewire("import", words["FILE"]).stdout
-
-
-# Writes with no pause, holding the store for a while each time, until it is killed.
-BUSY_WRITER = """
-import sys, time
-from pathlib import Path
-from tablewire.server.store.sqlite.lock import WriteLock
-
-lock = WriteLock(Path(sys.argv[1]), 60)
-while True:
-    with lock:
-        print(end="x", flush=True)
-        time.sleep(float(sys.argv[2]))
-"""
-
-
-@contextmanager
-def holding_the_write_lock(store, seconds_at_a_time=60):
-    command = [sys.executable, "-c", BUSY_WRITER, store, str(seconds_at_a_time)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as other:
-        try:
-            assert other.stdout.read(1) == b"x"
-            yield
-        finally:
-            other.kill()
 
 
 async def test_a_room_gets_its_turn_between_the_writes_of_another_process(host, gm):

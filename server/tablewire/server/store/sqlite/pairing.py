@@ -37,6 +37,7 @@ _STAMP = re.compile(re.escape(_MARK) + b"(.{4})" + _NUMBER + _NUMBER, re.DOTALL)
 # A count in the file's header that only rises. A copy by `sqlite3 .backup` has the latest stamp,
 # but starts this count again, so a stamp records it too.
 _SCHEMA_CHANGES = slice(40, 44)
+_PAGES = slice(28, 32)
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 _LARGEST_PAGE = 65536
 
@@ -53,19 +54,21 @@ def write_stamp(db: sqlite3.Connection, raw: RawFile) -> None:
 
 
 def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
-    """Whether the WAL is surely not this file's. Raise sqlite3.Error if the file cannot be read."""
+    """Whether the WAL is surely not this file's.
+
+    Raise sqlite3.Error if the file cannot be read, unless a checkpoint of this WAL accounts for it.
+    """
     header = raw.header()
     # A backup has no WAL. This also tells for a WAL that an earlier version left with no stamp.
     if not header.startswith(MAGIC) or header[JOURNAL_KIND_AT:].startswith(WITHOUT_WAL):
         return True
-    wal_header, number = _header_of(wal), _number_in_file(store)
-    is_stamped = False
-    for schema_changes, *numbers in _stamps(wal, wal_header):
-        if number in numbers and raw.header()[_SCHEMA_CHANGES] >= schema_changes:
+    wal_header = _header_of(wal)
+    try:
+        return _lacks_the_stamps(wal, wal_header, store, raw)
+    except sqlite3.Error:
+        if _is_partly_copied(wal, wal_header, raw) or _header_of(wal) != wal_header:
             return False
-        is_stamped = True
-    # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
-    return is_stamped and _number_in_file(store) == number and _header_of(wal) == wal_header
+        raise
 
 
 def has_foreign_wal(store: Path) -> bool:
@@ -102,6 +105,37 @@ def set_aside_foreign_wal(store: Path) -> Path | None:
     return folder
 
 
+def _lacks_the_stamps(wal: BinaryIO, wal_header: bytes, store: Path, raw: RawFile) -> bool:
+    number = _number_in_file(store)
+    is_stamped = False
+    for schema_changes, *numbers in _stamps(wal, wal_header):
+        if number in numbers and raw.header()[_SCHEMA_CHANGES] >= schema_changes:
+            return False
+        is_stamped = True
+    # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
+    return is_stamped and _number_in_file(store) == number and _header_of(wal) == wal_header
+
+
+def _is_partly_copied(wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
+    """A VACUUM moves the stamp, so until its checkpoint ends the file may point to the wrong page.
+
+    That can last: a checkpoint leaves out each page that has changed since a reader began.
+    """
+    size, header = raw.stat().st_size, raw.header()
+    headers = [
+        frame[_FRAME_HEADER_BYTES:][: len(header)]
+        for frame in _frames(wal, wal_header)
+        if int.from_bytes(frame[:4]) == 1
+    ]
+    if header in headers:
+        return True
+    # The first page has been left out. A file that is being copied over ours is still short.
+    is_full_length = size >= int.from_bytes(header[_PAGES]) * _page_bytes(wal_header)
+    return is_full_length and any(
+        later[_SCHEMA_CHANGES] > header[_SCHEMA_CHANGES] for later in headers
+    )
+
+
 def _latest_number(db: sqlite3.Connection) -> bytes | None:
     """Give None if the table is there, and does not hold a stamp."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'stamp'").fetchone():
@@ -119,7 +153,6 @@ def _number_in_file(store: Path) -> bytes:
         db.execute("PRAGMA writable_schema = ON")
         if number := _latest_number(db):
             return number
-    # The checkpoint that follows a VACUUM puts another table's page there for a moment.
     raise sqlite3.DatabaseError("the stamp cannot be read")
 
 
@@ -128,14 +161,23 @@ def _header_of(wal: BinaryIO) -> bytes:
     return wal.read(_WAL_HEADER_BYTES)
 
 
-def _stamps(wal: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:
+def _page_bytes(wal_header: bytes) -> int:
+    return min(int.from_bytes(wal_header[8:12]), _LARGEST_PAGE)
+
+
+def _frames(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
     """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
     wal.seek(_WAL_HEADER_BYTES)
-    page_bytes, salt = min(int.from_bytes(header[8:12]), _LARGEST_PAGE), header[16:24]
+    frame_bytes, salt = _FRAME_HEADER_BYTES + _page_bytes(header), header[16:24]
+    # Frames with another salt are left over from before the last checkpoint.
+    while (frame := wal.read(frame_bytes)) and frame[8:16] == salt:
+        yield frame
+
+
+def _stamps(wal: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:
     byte_order = ">" if int.from_bytes(header[:4]) & 1 else "<"
     checksum = header[24:32]
-    # Frames with another salt are left over from before the last checkpoint.
-    while (frame := wal.read(_FRAME_HEADER_BYTES + page_bytes)) and frame[8:16] == salt:
+    for frame in _frames(wal, header):
         stamps = _STAMP.findall(frame)
         # A frame that is half written has the new salt, and may still hold an old stamp.
         if stamps and _is_whole(frame, checksum, byte_order):
