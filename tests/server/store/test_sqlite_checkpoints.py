@@ -2,12 +2,14 @@
 
 import sqlite3
 import sys
-from contextlib import closing, contextmanager
+import threading
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
 from tablewire.server.http import health
 from tablewire.server.store.sqlite import connections, writer
+from tablewire.server.store.sqlite.lock import WriteLock
 from tests.support.sockets import until
 from tests.support.store_files import (
     as_if_killed,
@@ -29,6 +31,22 @@ def _short_waits(monkeypatch):
     monkeypatch.setattr(writer, "IDLE_SECONDS", 0.01)
 
 
+class LockOfSeparateProcesses(WriteLock):
+    """Servers that share a test's process take turns, as they would in two."""
+
+    turn = threading.Lock()
+
+    def __enter__(self):
+        with ExitStack() as on_failure:
+            on_failure.enter_context(self.turn)
+            super().__enter__()
+            on_failure.pop_all()
+
+    def __exit__(self, *exception):
+        super().__exit__(*exception)
+        self.turn.release()
+
+
 @contextmanager
 def reading(store):
     """No checkpoint copies what is committed meanwhile."""
@@ -43,6 +61,7 @@ async def test_checkpoints_by_anyone_raise_no_alarm_then_or_after_a_crash(
     start_host, tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 60_000)
+    monkeypatch.setattr(connections, "WriteLock", LockOfSeparateProcesses)
     hosts = [await start_host(), await start_host()]
     gms = [await (await host.room()).gm() for host in hosts]
     others = ["PRAGMA wal_checkpoint", "VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)", "SELECT 1"]
