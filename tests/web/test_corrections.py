@@ -59,7 +59,9 @@ async def test_an_action_with_nothing_to_correct_opens_no_form(room, other, visi
     await other.act("next_turn", current="ada")
     gm = await visit(room.links.gm)
     await gm.log.get_by_text("has the turn").first.hover()
-    await press(gm, "Correct…: Bram has the turn")
+    turn = gm.log.get_by_role("listitem").filter(has_text="Bram has the turn")
+    await expect(turn.get_by_role("button")).to_have_text(["Undo"])
+    await press(gm, "Correct…: Combat starts")
     await expect(gm.page.get_by_text("nothing to correct. Undo takes it back")).to_be_visible()
     await expect(gm.dialog).to_be_hidden()
 

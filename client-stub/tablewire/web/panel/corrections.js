@@ -14,6 +14,9 @@ import { messageOf, titled } from "./words.js";
  *   given the seq to another action.
  */
 
+// The first events of actions that have no figure to correct. A turn is undone, or given again.
+const ONLY_UNDONE = ["undo", "turn_started", "turn_ended"];
+
 /**
  * What a seat can do about a logged action.
  * @param {{id: string | null, role: string}} seat
@@ -24,7 +27,8 @@ export function offers(seat, { by, kind, status }) {
   const isGm = seat.role === "gm";
   const mayUndo = isGm ? status.undo !== null : status.undo === "author" && by === seat.id;
   const verb = status.redo ? "Redo" : "Undo";
-  return { undo: mayUndo ? verb : null, correct: isGm && status.amend && kind !== "undo" };
+  const mayCorrect = isGm && status.amend && !ONLY_UNDONE.includes(kind ?? "");
+  return { undo: mayUndo ? verb : null, correct: mayCorrect };
 }
 
 /**
