@@ -6,6 +6,7 @@ from tests.benchmarks.campaigns import library, rosters, turns
 from tests.benchmarks.failover import failover
 from tests.benchmarks.live_tables import tables
 from tests.benchmarks.looking_back import replay
+from tests.benchmarks.neighbours import neighbours
 from tests.benchmarks.page_load import page
 from tests.benchmarks.second_thoughts import amend, odds
 from tests.benchmarks.side_by_side import latency, memory, speed
@@ -21,6 +22,7 @@ SECTIONS = SIDE_BY_SIDE | {
     "history": history,
     "replay": replay,
     "watchers": watchers,
+    "neighbours": neighbours,
     "stored": stored,
     "failover": failover,
     "page": page,
