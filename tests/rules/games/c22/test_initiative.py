@@ -17,6 +17,16 @@ def test_suit_comes_first_then_the_number_and_a_player_wins_a_tie(table):
     assert (table["ada"].discards, table["ada"].draw_pile) == (["8H"], 21)
 
 
+def test_the_number_is_explained(table):
+    ids = [table.add("Ada", max_health=5), table.add("Wolf", owner=None, max_health=5)]
+    table.do("roll_initiative", targets=ids, cards=dict(zip(ids, ["5S", "8H"], strict=True)))
+    assert table.said() == [
+        "Ada has an initiative of 405.5: the card 5S, which is 400 for its suit + 5, "
+        "and a half to win ties.",
+        "Wolf has an initiative of 108: the card 8H, which is 100 for its suit + 8.",
+    ]
+
+
 def test_only_a_number_card_of_ones_own_deck_is_turned(table):
     ada = table.add("Ada", max_health=5, deck=["RJ", "BJ", "KS", "7D"])
     for _ in range(3):

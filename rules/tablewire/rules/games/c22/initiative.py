@@ -45,8 +45,11 @@ class RollInitiative(Initiative):
         )
         if own:
             play.write(who, deck=deck.without(card).discarding(card))
-        value = 100 * (_SUITS_LAST_FIRST.index(card[-1]) + 1) + int(card[:-1])
-        return value + 0.5 if who.owner or who.claimable else value, f"the card {card}"
+        suit, number = 100 * (_SUITS_LAST_FIRST.index(card[-1]) + 1), int(card[:-1])
+        how = f"the card {card}, which is {suit} for its suit + {number}"
+        if who.owner or who.claimable:
+            return suit + number + 0.5, f"{how}, and a half to win ties"
+        return suit + number, how
 
 
 def _numbers(cards: tuple[str, ...]) -> tuple[str, ...]:
