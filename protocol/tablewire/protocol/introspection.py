@@ -3,7 +3,17 @@
 import types
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import attrs
 
@@ -39,6 +49,11 @@ def split_optional(union: Any) -> tuple[Any, bool]:
 def has_tag(annotation: Any, tag: Tag) -> bool:
     """Tell whether the tag is anywhere in a field's type."""
     return annotation == tag or any(has_tag(part, tag) for part in get_args(annotation))
+
+
+def has_choices(annotation: Any) -> bool:
+    """Tell whether a `Literal` is anywhere in a field's type."""
+    return get_origin(annotation) is Literal or any(map(has_choices, get_args(annotation)))
 
 
 def notes_of(annotation: Any) -> tuple[Any, ...]:

@@ -51,6 +51,16 @@ async def test_a_wrong_hit_is_put_right_after_bleeding_and_a_round(host, gm):
     ]
 
 
+async def test_a_corrected_choice_is_put_in_words_and_a_name_is_left_as_typed(host):
+    gm = await (await host.room("covenant")).gm()
+    joined = await gm.do("add_character", name="Unit_7", id="ada")
+    wrong = await gm.do("damage", targets=["ada"], amount=1, kind="long_term")
+    await amend(gm, wrong, args={"kind": "scene"})
+    assert said(gm)[0].endswith("is corrected: kind long term → scene.")
+    await amend(gm, joined, args={"name": "Unit_8"})
+    assert said(gm)[0].endswith("is corrected: name Unit_7 → Unit_8.")
+
+
 async def test_taking_a_hit_back_keeps_the_hits_after_it(gm):
     first = await gm.ask(hit("a", 3))
     await gm.do("heal", targets=["ada"], amount=4)

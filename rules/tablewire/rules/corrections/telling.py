@@ -7,6 +7,7 @@ from attrs import evolve
 
 from tablewire.protocol import UnknownCharacter
 from tablewire.protocol.frames import JsonObject
+from tablewire.protocol.introspection import field_types, has_choices
 from tablewire.rules.corrections.correction import Correction
 from tablewire.rules.kit.action import args_tagged
 from tablewire.rules.kit.args import NAMES_CHARACTER
@@ -162,14 +163,16 @@ class _Teller:
     def _args_shown(self, step: Entry, args: JsonObject) -> JsonObject:
         """Flatten args into words, with names in place of ids."""
         known = {**self._correction.before.table.characters, **self._play.characters}
-        naming = args_tagged(self._play.game.action(step.action), NAMES_CHARACTER)
+        action = self._play.game.action(step.action)
+        naming = args_tagged(action, NAMES_CHARACTER)
+        choosing = {arg for arg, hint in field_types(action).items() if has_choices(hint)}
 
         def name_of(key: object) -> str:
             return known[key].name if isinstance(key, str) and key in known else str(key)
 
         shown: JsonObject = {}
         for arg, value in args.items():
-            word = name_of if arg in naming else str
+            word = name_of if arg in naming else spoken if arg in choosing else str
             if isinstance(value, dict):
                 shown |= {f"{arg} {word(k)}": _worded(v, name_of) for k, v in value.items()}
             else:
@@ -177,7 +180,7 @@ class _Teller:
         return shown
 
 
-def _worded(value: object, word: Callable[[object], str]) -> object:
+def _worded(value: object, word: Callable[[str], str]) -> object:
     if isinstance(value, dict):
         parts = (f"{spoken(key)} {_worded(inner, word)}" for key, inner in value.items())
         return f"({', '.join(parts)})"
