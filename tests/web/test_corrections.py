@@ -57,11 +57,13 @@ async def test_an_action_with_nothing_to_correct_opens_no_form(room, other, visi
     await other.act("set_initiative", target="bram", value=1)
     await other.act("start_combat")
     await other.act("next_turn", current="ada")
+    await other.act("end_combat")
+    await other.act("end_day")
     gm = await visit(room.links.gm)
-    await gm.log.get_by_text("has the turn").first.hover()
-    turn = gm.log.get_by_role("listitem").filter(has_text="Bram has the turn")
-    await expect(turn.get_by_role("button")).to_have_text(["Undo"])
-    await press(gm, "Correct…: Combat starts")
+    for words in ("Combat starts", "Bram has the turn", "Combat ends"):
+        entry = gm.log.get_by_role("listitem").filter(has_text=words)
+        await expect(entry.get_by_role("button")).to_have_text(["Undo"])
+    await press(gm, "Correct…: Day")
     await expect(gm.page.get_by_text("nothing to correct. Undo takes it back")).to_be_visible()
     await expect(gm.dialog).to_be_hidden()
 

@@ -15,7 +15,7 @@ import { messageOf, titled } from "./words.js";
  */
 
 // The first events of actions that have no figure to correct. A turn is undone, or given again.
-const ONLY_UNDONE = ["undo", "turn_started", "turn_ended"];
+const ONLY_UNDONE = ["undo", "turn_started", "turn_ended", "combat_started", "combat_ended"];
 
 /**
  * What a seat can do about a logged action.
