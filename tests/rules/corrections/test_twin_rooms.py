@@ -26,6 +26,8 @@ NOT_FOR_A_TWIN = (
     "saves",
     "bleed_rolls",
     "cards",
+    # With this a press of Next keeps to its turn, though an amend has changed who is alive.
+    "current",
 )
 
 

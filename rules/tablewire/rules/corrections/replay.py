@@ -1,6 +1,6 @@
 """Playing a stretch of the log again: as it stands, or with a correction."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -24,8 +24,9 @@ from tablewire.rules.kit.action import args_tagged
 from tablewire.rules.kit.args import TYPED
 from tablewire.rules.kit.kept import Kept
 from tablewire.rules.kit.play import AnyPlay, branch
+from tablewire.rules.kit.roll_call import RollCall
 from tablewire.rules.parts.outcome import Outcome, finish
-from tablewire.rules.state.past import Entry, Revision, Version
+from tablewire.rules.state.past import Counted, Entry, Revision, Version
 from tablewire.rules.state.sight import GM, Viewer
 from tablewire.rules.state.table import Table
 
@@ -41,6 +42,8 @@ class Replayed:
     dropped: Mapping[int, Refusal] = Factory(dict)
     # The clock's rate at each tick.
     rates: Mapping[int, int] = Factory(dict)
+    # That of each step that was played.
+    roll_calls: Mapping[int, RollCall] = Factory(dict)
 
 
 class _Replay:
@@ -52,12 +55,17 @@ class _Replay:
         self.entries = entries
         self.table = start
         self.steps: dict[int, Revision] = {}
+        self.roll_calls: dict[int, RollCall] = {}
         self._play = play
+
+    def counted_before(self, entry: Entry) -> Sequence[Counted]:
+        raise NotImplementedError
 
     def adopt(
         self, entry: Entry, args: JsonObject, outcome: Outcome, rate: int | None = None
     ) -> None:
-        version = Version(args, outcome.draws, outcome.ids, rate)
+        overruled = tuple(self.roll_calls[entry.seq].overruled)
+        version = Version(args, outcome.draws, outcome.ids, rate, overruled)
         self.steps[entry.seq] = Revision(version, outcome.changes, outcome.events)
         self.table = outcome.table
 
@@ -69,6 +77,7 @@ class _Replay:
         by = Viewer(entry.by, seat.role) if seat else GM
         draft = branch(self._play, self.table, by, may_roll=self.may_roll and not is_trial)
         draft.kept, draft.seq = kept, entry.seq
+        draft.roll_call = self.roll_calls[entry.seq] = RollCall(self.counted_before(entry))
         try:
             if entry.kind == "tick":
                 _tick(draft, entry, args)
@@ -103,6 +112,10 @@ def _act(draft: AnyPlay, entry: Entry, args: JsonObject) -> None:
     perform(draft, action)
 
 
+def _names_a_turn(entry: Entry) -> bool:
+    return entry.action == "next_turn" and "current" in entry.args
+
+
 class AsItStands(_Replay):
     """The steps as they were last played. This must end with the present table."""
 
@@ -127,7 +140,10 @@ class AsItStands(_Replay):
             except Refusal:
                 return None
             self.adopt(entry, version.args, outcome, rate)
-        return Replayed(self.table, self.steps, rates=rates)
+        return Replayed(self.table, self.steps, rates=rates, roll_calls=self.roll_calls)
+
+    def counted_before(self, entry: Entry) -> Sequence[Counted]:
+        return entry.version.overruled
 
 
 class _Entangled(Exception):
@@ -167,6 +183,9 @@ class Corrected(_Replay):
         self._first_ids = {prompt.id for who in start.characters.values() for prompt in who.prompts}
         for entry in entries.values():
             self._first_ids.update(entry.versions[entry.seq].ids)
+        self._last_named_turn = max(
+            (e.seq for e in entries.values() if _names_a_turn(e)), default=0
+        )
 
     def run(self) -> Replayed:
         while True:
@@ -179,6 +198,14 @@ class Corrected(_Replay):
                 return Replayed(self.table, self.steps, self._dropped)
             except _Entangled as entangled:
                 self._leave_out_undos_of(chain_from(self.entries, entangled.undo)[-1])
+
+    def counted_before(self, entry: Entry) -> Sequence[Counted]:
+        """A `next_turn` that does not say whose turn it ends is only one more press."""
+        if entry.seq > self._last_named_turn:
+            return ()
+        standing = (v for seq, v in entry.versions.items() if seq not in self._plan.taken_back)
+        latest = self._before.roll_calls.get(entry.seq, RollCall())
+        return [*(counted for v in standing for counted in v.overruled), *latest.counted]
 
     def _leave_out_undos_of(self, action: Entry) -> None:
         for entry in self.entries.values():

@@ -12,6 +12,7 @@ from tablewire.protocol.frames import JsonObject
 from tablewire.rules.kit.chance import Chance, EveryWay, NoRolls, kinds_among
 from tablewire.rules.kit.health_changes import change_for, reaches_the_right_viewers
 from tablewire.rules.kit.kept import Kept
+from tablewire.rules.kit.roll_call import RollCall
 from tablewire.rules.kit.rulebook import Rulebook
 from tablewire.rules.state.events import Event, Mention
 from tablewire.rules.state.past import Draw, Past, Revision
@@ -85,6 +86,7 @@ class Play(Generic[S, Opts, C]):
         self.draws: list[Draw] = []
         # Set while `amend` plays the action again.
         self.kept: Kept | None = None
+        self.roll_call: RollCall | None = None
         # Each id that has been made. A prompt's has its character, and any other has "".
         self.ids: dict[str, str] = {}
         # How many more characters may be written and events logged before `TooLong` is raised.

@@ -22,6 +22,14 @@ class Draw(NamedTuple):
     purpose: str = ""
 
 
+class Counted(NamedTuple):
+    """Whether a fighter was passed by as dead, when a turn of that round was given."""
+
+    round: int
+    who: str
+    is_dead: bool
+
+
 @frozen
 class Version:
     """One playing of a log entry: the first, or a later one after a correction."""
@@ -33,6 +41,8 @@ class Version:
     ids: Mapping[str, str] = Factory(dict)
     # For a tick that has been played again, the clock's rate when it first happened.
     rate: int | None = None
+    # As `RollCall.overruled`.
+    overruled: tuple[Counted, ...] = ()
 
 
 @frozen

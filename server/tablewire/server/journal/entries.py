@@ -119,6 +119,8 @@ def _revised(step: Revision) -> Revised:
         revised["events"] = codec.dump_events(step.events)
     if version.rate:
         revised["rate"] = version.rate
+    if version.overruled:
+        revised["overruled"] = list(map(list, version.overruled))
     if step.first_draws:
         revised["first_draws"] = list(map(list, step.first_draws))
     return revised

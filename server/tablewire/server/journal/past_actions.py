@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import orjson
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tablewire.protocol import LimitReached, limits
 from tablewire.protocol.frames import JsonObject
@@ -13,7 +13,7 @@ from tablewire.rules.corrections.plan import chain_from, plan_of
 from tablewire.rules.engine.game import Game
 from tablewire.rules.parts import codec
 from tablewire.rules.state.events import Event
-from tablewire.rules.state.past import Draw, Entry, Version
+from tablewire.rules.state.past import Counted, Draw, Entry, Version
 from tablewire.rules.state.table import Change, Table
 from tablewire.server.journal.entries import stored_standing
 from tablewire.server.journal.rewind import Rewinder, intact_effect, rows_back
@@ -155,7 +155,9 @@ def _entry(row: EffectRecord, effect: Effect, later: Mapping[int, Revised]) -> E
     first_draws = later[min(later)].get("first_draws") if later else None
     versions = {row.seq: _version(args, effect | {"draws": first_draws} if first_draws else effect)}
     for seq, playing in later.items():
-        versions[seq] = _version(playing.get("args"), playing, playing.get("rate"))
+        overruled = tuple(Counted(*fields) for fields in playing.get("overruled", ()))
+        version = _version(playing.get("args"), playing)
+        versions[seq] = evolve(version, rate=playing.get("rate"), overruled=overruled)
     changes = _changes(effect, later)
     return Entry(
         seq=row.seq,
@@ -173,9 +175,9 @@ def _entry(row: EffectRecord, effect: Effect, later: Mapping[int, Revised]) -> E
     )
 
 
-def _version(args: JsonObject | None, playing: Playing, rate: int | None = None) -> Version:
+def _version(args: JsonObject | None, playing: Playing) -> Version:
     draws = tuple(Draw(*fields) for fields in playing.get("draws", ()))
-    return Version(args, draws, playing.get("ids", {}), rate)
+    return Version(args, draws, playing.get("ids", {}))
 
 
 def _kind(

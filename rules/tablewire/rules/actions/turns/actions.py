@@ -8,7 +8,12 @@ from tablewire.protocol import Forbidden, NeedsChance, Refusal, RuleViolation, S
 from tablewire.protocol.constraints import Tag
 from tablewire.protocol.decoding import decode
 from tablewire.protocol.fields import UNSET, Count, Id, Unset
-from tablewire.rules.actions.turns.passing import end_turn, next_to_act, start_turn
+from tablewire.rules.actions.turns.passing import (
+    end_turn,
+    give_missed_turns,
+    next_to_act,
+    start_turn,
+)
 from tablewire.rules.kit.action import Action
 from tablewire.rules.kit.args import CharacterId, guards
 from tablewire.rules.kit.play import AnyPlay, Objection
@@ -39,6 +44,7 @@ class NextTurn(Action):
                 play.tell(play[ending.id], "turn_ended", "ends the turn")
             start_turn(play, who)
             return
+        give_missed_turns(play)
         try:
             decode(play.game.action("end_round"), {}).apply(play)
         except Refusal as refusal:

@@ -29,9 +29,28 @@ def next_to_act(play: AnyPlay) -> Character[Any] | None:
     for key in list(play.touched):
         if key in play.characters:
             play.game.settle(play, play[key])
+    able = [who for who in _yet_to_act(play) if not _counts_as_dead(play, who)]
+    return able[0] if able else None
+
+
+def give_missed_turns(play: AnyPlay) -> None:
+    """One whom a correction has kept alive had no press of Next, but still suffers and recovers."""
+    for who in _yet_to_act(play):
+        if who.id in play.characters and play[who.id].status != play.game.dead:
+            start_turn(play, play[who.id])
+            end_turn(play)
+
+
+def _yet_to_act(play: AnyPlay) -> list[Character[Any]]:
     acted, now = ACTED.of(play), play.clock.round
-    waiting = (who for who in turn_order(play) if acted.get(who.id) != now)
-    return next((who for who in waiting if who.status != play.game.dead), None)
+    return [who for who in turn_order(play) if acted.get(who.id) != now]
+
+
+def _counts_as_dead(play: AnyPlay, who: Character[Any]) -> bool:
+    really = who.status == play.game.dead
+    if play.roll_call is None:
+        return really
+    return play.roll_call.is_dead(play.clock.round, who.id, really=really)
 
 
 def start_turn(play: AnyPlay, who: Character[Any]) -> None:

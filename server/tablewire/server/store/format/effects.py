@@ -25,6 +25,7 @@ class Revised(Playing, total=False):
     events: list[list[Any]]
     # See `Version` and `Revision`.
     rate: int
+    overruled: list[list[Any]]
     first_draws: list[list[Any]]
 
 
