@@ -195,5 +195,18 @@ async def test_an_old_action_is_amended_across_an_added_character(
         assert max(positions_in(gm.state), key=positions_in(gm.state).get) == newcomer
 
 
+async def test_a_fight_that_was_going_on_can_be_put_right(start_host, tmp_path):
+    """Its log is: Ada, round 1 ends, combat starts, a hit of 2, and rounds 2 and 3 end."""
+    file, store = FORMAT_1 / "in-a-fight.json", tmp_path / "rooms.sqlite3"
+    await asyncio.to_thread(tablewire, "import", file, "--store", store)
+    room = Room(await start_host(), {"room": "8daf071c9c66"})
+    gm = await room.join("SOvLlabAF4PBtsby-TWQ6-TQ")
+    await gm.do("amend", seq=4, args={"amount": 1})
+    assert (gm.health("68b20e8c47cb"), gm.state["clock"]["combat_round"]) == (8, 4)
+    for seq, shown in ((6, 3), (5, 2), (3, 0)):
+        await gm.do("undo", seq=seq)
+        assert gm.state["clock"]["combat_round"] == shown
+
+
 def positions_in(state):
     return {key: who["position"] for key, who in state["characters"].items()}

@@ -25,6 +25,9 @@ from tablewire.server.store.records import ROW_OVERHEAD, EffectRecord
 MOST_ACTIONS = 5 * limits.UNDO_DEPTH
 MOST_BYTES = 64 * 1024 * 1024
 
+# A row from format 1 changes this without saying so.
+_COMBAT_ROUND = ("clock", "combat_round")
+
 
 @frozen
 class PastRows:
@@ -110,7 +113,10 @@ class LoggedPast:
             _changes(e, later) for row, e, later in self._rows if row.seq == self.target.seq
         )
         after = {(part, key): rewinder.entry(part, key) for part in deltas for key in deltas[part]}
-        rewinder.revert(deltas)
+        count = rewinder.entry(*_COMBAT_ROUND)
+        rewinder.revert(self._stored.target, deltas)
+        if rewinder.entry(*_COMBAT_ROUND) != count:
+            after[_COMBAT_ROUND] = count
         return tuple(Change(*place, rewinder.entry(*place), now) for place, now in after.items())
 
     def target_events(self) -> Sequence[Event]:
@@ -141,7 +147,7 @@ class LoggedPast:
         rewinder = Rewinder(self._game, self._table)
         for row, effect, later in self._rows:
             if row.seq > seq and "revised" not in effect:
-                rewinder.revert(_changes(effect, later))
+                rewinder.revert(row, _changes(effect, later))
         return rewinder
 
 

@@ -31,7 +31,7 @@ class Rewinder:
         self._state = {name: dict(part.entries(part.of(table))) for name, part in PARTS.items()}
         self._as_json: set[tuple[str, str]] = set()
 
-    def revert(self, changes: JsonObject) -> None:
+    def revert(self, row: EffectRecord, changes: JsonObject) -> None:
         for part, deltas in changes.items():
             entries = self._state[part]
             for key in deltas:
@@ -40,6 +40,19 @@ class Rewinder:
                 self._as_json.add((part, key))
         # The delta's values become the state's, and later reverts change those in place.
         revert_state(self._state, orjson.loads(orjson.dumps(changes)))
+        if self._is_uncounted(row, changes):
+            clock = self._state["clock"]
+            clock["combat_round"] = clock["round"] if clock["combat"] else 0
+
+    def _is_uncounted(self, row: EffectRecord, changes: JsonObject) -> bool:
+        """Format 1 had no `combat_round`, and showed `round` in a fight too."""
+        keys = changes.get("clock", ())
+        # Today, only an undo can move `round` in a fight and leave its count.
+        moves_the_fight = "combat" in keys or ("round" in keys and row.undoes is None)
+        is_counted = "combat_round" in keys
+        return (
+            moves_the_fight and not is_counted and has_core_field(self._game.clock, "combat_round")
+        )
 
     def entry(self, part: str, key: str) -> Any:
         found = self._state[part].get(key, UNSET)
