@@ -59,3 +59,17 @@ async def test_the_exports_open(start_host, either_place):
     host = await start_host()
     for seen in SEEN.values():
         await check_opens_whole(host, seen)
+
+
+async def test_prompts_and_a_corrected_death_carry_on(start_host, tmp_path):
+    """At 12 a goblin's death was amended away, after the turn had passed it by."""
+    file, store = SAMPLE / "in-a-fight.json", tmp_path / "rooms.sqlite3"
+    await asyncio.to_thread(tablewire, "import", file, "--store", store)
+    room = Room(await start_host(), {"room": "98a38b58a266"})
+    gm = await room.join("1azSUhXpp_XJeNuIn9FKZvo5")
+    assert gm.state["characters"]["ada"]["sheet"]["concentrating"] == "Bless"
+    await gm.do("concentration_save", actor="ada", roll=1)
+    await gm.do("death_save", actor="cleo", roll=20)
+    assert not gm.state["characters"]["ada"]["sheet"]["concentrating"]
+    await gm.do("undo", seq=12)
+    assert (gm.health("goblin"), gm.health("cleo"), gm.state["turns"]["current"]) == (0, 1, "cleo")
