@@ -150,6 +150,54 @@ def test_a_conditions_terms_are_typed_as_they_are_said(terms, args):
     assert found == {"targets": ["ada"], "name": "On Fire", **args}
 
 
+@pytest.mark.parametrize(
+    ("game", "line", "ending", "in_full"),
+    [
+        ("srd5", "add character Zed max_hp=28", "claimable", "claimable=yes"),
+        ("srd5", "add character Zed max_hp=28", ", Hidden", "visibility=hidden"),
+        ("srd5", "add character Zed count=2", "hidden claimable", "visibility=hidden claimable=on"),
+        ("srd5", "add character Zed id=zed", "hidden max_hp=3", "visibility=hidden max_hp=3"),
+        ("srd5", "add character Zed resistances=fire, cold", "hidden", "visibility=hidden"),
+        ("srd5", 'add character Zed group="Old Guard"', "hidden", "visibility=hidden"),
+        ("srd5", "damage ada 10 fire reduction=2", "critical", "critical=yes"),
+        ("srd5", "damage ada 10 fire halved=ada", "critical", "critical=yes"),
+        ("srd5", "damage ada dice=2d6 + 1", "fire knock out", "type=fire knock_out=yes"),
+        ("srd5", "damage ada parts=7 fire, 6 cold", "critical", "critical=yes"),
+        ("srd5", "edit ada owner=none", "dead", "status=dead"),
+        ("aal", "damage ada amount=2", "lethal", "kind=lethal"),
+        ("soc", "roll d20 rolls=4", "secret", "secret=yes"),
+        ("soc", 'set note ada text="Is a spy"', "secret", "secret=yes"),
+    ],
+)
+def test_a_choice_may_follow_a_named_value(game, line, ending, in_full):
+    assert read(f"{line} {ending}", game=game) == read(f"{line} {in_full}", game=game)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("add character Zed max_hp=28 hiden", "not “28 hiden”"),
+        ("add character Zed max_hp=28 3 hidden", "not “28 3”"),
+        ('add character Zed max_hp=28 "hidden"', "not “28 hidden”"),
+        ("add character Zed max_hp=28 hidden full", "visibility is given twice"),
+        ("add character Zed hidden max_hp=28 full", "visibility is given twice"),
+        ("add character Zed max_hp=28 hidden visibility=full", "not “28 hidden”"),
+        ("add character Zed group=Old Guard hidden", "Is “hidden” part of group?"),
+        ("add character Zed group=Old Guard claimable", "Is “claimable” part of group?"),
+        ("add character max_hp=28 hidden", "name is missing"),
+        ("damage ada 10 fire reduction=2 cold", "type is given twice"),
+        ("damage ada 10 fire and 2 acid reduction=2 cold", "type is given twice"),
+        ("damage ada 10 reduction=2 yes", "not “2 yes”"),
+        ("damage ada 10 halved=ada zoey critical", "no character “zoey”"),
+        ("set note ada text=Is a spy secret", "in quotes"),
+    ],
+)
+def test_nothing_after_a_named_value_is_guessed_at(line, message):
+    with pytest.raises(ParseError) as caught:
+        read(line, game="srd5")
+    assert message in str(caught.value)
+
+
 def test_a_player_with_one_character_need_not_name_it():
     assert read("heal 2", "ann") == ("heal", {"targets": ["ada"], "amount": 2})
     assert read("stabilize zoe", "ann") == ("stabilize", {"actor": "ada", "target": "zoe"})

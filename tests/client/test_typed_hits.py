@@ -78,3 +78,16 @@ async def test_an_amend_does_not_guess_which_part_an_amount_is_for(gm):
     hit = await gm.run("damage goblin 1 7 piercing and 6 poison")
     with pytest.raises(BadArgs, match="With parts"):
         await gm.run(f"amend {hit.seq} amount=3")
+
+
+async def test_a_name_that_ends_in_a_choice_is_still_a_name(gm):
+    await type_in(gm, 'add character "Goblin 1 Fire" max_hp=50')
+    await gm.run("damage goblin 1, goblin 1 fire 10 halved=goblin 1 fire")
+    assert healths(gm, "Goblin 1", "Goblin 1 Fire") == [40, 45]
+
+
+async def test_a_flag_may_follow_a_corrected_value(gm):
+    hit = await gm.run("damage goblin 1 7 fire")
+    await gm.run(f"amend {hit.seq} amount=3 critical")
+    args = (await gm.table.past_action(hit.seq))["args"]
+    assert (args["amount"], args["type"], args["critical"]) == (3, "fire", True)

@@ -11,6 +11,7 @@ from tablewire.client.terminal.commands import (
     is_filled_in,
     read_bare,
     split_args,
+    split_off_trailing_choices,
 )
 from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.parts import is_parts
@@ -28,9 +29,10 @@ def read_rewording(
     bare, named = split_args(schema, _after_the_action(past["action"], words))
     unwanted = [word for key, value in named if key.is_bare("without") for word in value]
     named = [pair for pair in named if not pair[0].is_bare("without")]
+    named, chosen = split_off_trailing_choices(schema, named, Names(state))
+    retyped = read_bare(schema, bare, named, chosen, state, None) if bare else {}
     # An object such as `sheet` is replaced whole, so one field is changed in a copy of it.
-    retyped = read_bare(schema, bare, named, state, None) if bare else {}
-    new = deepcopy(old) | retyped
+    new = deepcopy(old) | chosen | retyped
     add_named(new, schema, named, state)
     for word in unwanted:
         if not word.is_bare(",", "and"):

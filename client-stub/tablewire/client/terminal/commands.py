@@ -7,8 +7,10 @@ one of them could take it.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
+from tablewire.client.terminal.choices import merged, split_off_choices
 from tablewire.client.terminal.members import is_members, read_members
 from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.parts import gather_parts, is_parts, read_parts, split_off_parts
@@ -89,8 +91,8 @@ def read_args(
     schema: JsonObject, words: Sequence[Word], state: View, seat: str | None
 ) -> JsonObject:
     bare, named = split_args(schema, words)
-    bare += _choices_after_a_template(schema, named, state)
-    args = read_bare(schema, bare, named, state, seat)
+    named, chosen = split_off_trailing_choices(schema, named, Names(state))
+    args = read_bare(schema, bare, named, chosen, state, seat)
     if "parts" in args and any(key.is_bare("parts") for key, _ in named):
         raise ParseError("Give each part once: 1d8+4 piercing and 3d6 poison.")
     add_named(args, schema, named, state)
@@ -104,25 +106,56 @@ def read_args(
     return args
 
 
-def _choices_after_a_template(schema: JsonObject, named: Named, state: View) -> list[Word]:
-    """Take the last words off "template Goblin hidden" and "template Squire claimable"."""
-    choices = ["claimable", *choices_of(schema["properties"].get("visibility", {}))]
-    taken = []
+def split_off_trailing_choices(
+    schema: JsonObject, named: Named, names: Names
+) -> tuple[Named, JsonObject]:
+    """Take the "hidden" off "max_hp=28 hidden". A word that could be part of the value stays."""
+    fields = fields_not_named(schema, named)
+    values: Named = []
+    chosen: JsonObject = {}
     for key, words in named:
-        while key.is_bare("template") and words[1:] and words[-1].is_bare(*choices):
-            if joined(words) in Names(state)["template"]:
-                break
-            taken.append(words.pop())
-    return taken
+        value, more = split_off_choices(fields, words, partial(_is_a_value, schema, key, names))
+        values.append((key, list(value)))
+        chosen = merged(chosen, more)
+    return values, chosen
+
+
+def fields_not_named(schema: JsonObject, named: Named) -> JsonObject:
+    given = {keyword(key.path[0]) for key, _ in named}
+    return {name: field for name, field in schema["properties"].items() if name not in given}
+
+
+def _is_a_value(schema: JsonObject, key: Word, names: Names, words: Sequence[Word]) -> bool:
+    if len(words) == 1:
+        return True
+    field = schema
+    for step in full_path(schema, key.path):
+        siblings = field.get("properties", {})
+        name, field = find_key(field, step, {}, names)
+    if key.is_bare("template") and "x-suggests" in field:
+        return joined(words) in names["template"]
+    if is_free_text(field) and words[0].quoted:
+        return False
+    try:
+        _read_named(name, key.text, field, siblings, words, names)
+    except ParseError:
+        return False
+    return True
 
 
 def read_bare(
-    schema: JsonObject, bare: Sequence[Word], named: Named, state: View, seat: str | None
+    schema: JsonObject,
+    bare: Sequence[Word],
+    named: Named,
+    chosen: JsonObject,
+    state: View,
+    seat: str | None,
 ) -> JsonObject:
-    """Read the words that have no `name=`."""
+    """Read the words that have no `name=`, and add the choices that came later in the line."""
     parts = schema["properties"].get("parts", {})
     bare, further = split_off_parts(parts, bare) if is_parts(parts) else (bare, [])
-    args = _read_in_order(schema, bare, named, state, seat)
+    schema = schema | {"required": [name for name in schema["required"] if name not in chosen]}
+    args = merged(_read_in_order(schema, bare, named, state, seat), chosen)
     if further:
         gather_parts(args, parts, further, Names(state))
     return args
@@ -133,7 +166,7 @@ def _read_in_order(
 ) -> JsonObject:
     """An arg that a named one excuses may be left out."""
     given = {keyword(key.path[0]) for key, _ in named}
-    fields = {name: field for name, field in schema["properties"].items() if name not in given}
+    fields = fields_not_named(schema, named)
     order = [name for name in positional_args(schema) if name in fields]
     needed = [name for name in order if given.isdisjoint(fields[name].get("x-unless", ()))]
     reader = PositionalReader(fields, order, Names(state))
@@ -248,12 +281,22 @@ def set_named(
             check_text(key.text, words, schema["properties"])
             if last in siblings:
                 check_note(last, words, siblings)
-        if is_phrase(field) and not words[0].is_bare("none", "null"):
-            place[last] = _read_phrase(last, field, words, names)
-        elif "x-unless" in field:
-            place |= read_arg(last, siblings, words, names)
-        else:
-            place[last] = read_value(key.text, field, words, names)
+        place |= _read_named(last, key.text, field, siblings, words, names)
+
+
+def _read_named(
+    arg: str,
+    typed: str,
+    field: JsonObject,
+    siblings: JsonObject,
+    words: Sequence[Word],
+    names: Names,
+) -> JsonObject:
+    if is_phrase(field) and not words[0].is_bare("none", "null"):
+        return {arg: _read_phrase(arg, field, words, names)}
+    if "x-unless" in field:
+        return read_arg(arg, siblings, words, names)
+    return {arg: read_value(typed, field, words, names)}
 
 
 def _read_phrase(arg: str, field: JsonObject, words: Sequence[Word], names: Names) -> Any:

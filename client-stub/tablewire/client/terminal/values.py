@@ -112,6 +112,8 @@ def read_value(arg: str, schema: JsonObject, words: Sequence[Word], names: Names
 def check_text(arg: str, words: Sequence[Word], siblings: JsonObject) -> None:
     """Refuse unquoted text that holds a choice of another arg, such as "hidden"."""
     choices = [str(choice) for field in siblings.values() for choice in field.get("enum", ())]
+    if "claimable" in siblings and words[-1].is_bare("claimable"):
+        choices.append("claimable")
     for word in words[1:]:
         if word.is_bare(",", *choices):
             raise Ambiguous(
