@@ -82,6 +82,44 @@ async def test_a_slip_changes_nothing(gm, line, message):
     assert gm.table.seq == 4
 
 
+@pytest.mark.parametrize(
+    ("words", "changed"),
+    [
+        ("hidden", {"visibility": "hidden"}),
+        ("add character Hidden", {"visibility": "hidden"}),
+        ("hidden claimable", {"visibility": "hidden", "claimable": True}),
+        ("hidden group=Spies", {"visibility": "hidden", "group": "Spies"}),
+        ('"hidden"', {"name": "hidden"}),
+        ('"Tom" hidden', {"name": "Tom", "visibility": "hidden"}),
+        ("add character Tom hidden", {"name": "Tom", "visibility": "hidden"}),
+    ],
+)
+async def test_a_choice_by_itself_corrects_only_its_own_arg(gm, words, changed):
+    before = (await gm.table.past_action(2))["args"]
+    await gm.run(f"amend 2 {words}")
+    assert (await gm.table.past_action(2))["args"] == before | changed
+
+
+@pytest.mark.parametrize(
+    ("line", "words", "message"),
+    [
+        ("add character Imp", "hiden", "did you mean hidden?"),
+        ("add character Imp", "3", "If “3” is the new name, put it in quotes"),
+        ("add character Imp", "hidden full", "visibility is given twice"),
+        ("add character Imp", "hidden visibility=full", "put it in quotes"),
+        ("add condition ada Slow", "old tom", "targets=old tom"),
+        ("damage ada 2", "ada 2", "targets=ada 2"),
+        ("update characters ada full", "hidden", "visibility=hidden or targets=hidden"),
+    ],
+)
+async def test_words_that_could_correct_another_arg_are_refused(gm, line, words, message):
+    await type_in(gm, "add character Ada 2", 'add character "Hidden Blade"')
+    done = await gm.run(line)
+    with pytest.raises(ParseError) as caught:
+        await gm.run(f"amend {done.seq} {words}")
+    assert message in str(caught.value)
+
+
 async def test_a_refused_undo_leads_to_take_back_which_can_be_previewed(gm):
     with pytest.raises(UndoConflict, match="type take back 3"):
         await gm.run("undo 3")

@@ -91,3 +91,12 @@ async def test_a_flag_may_follow_a_corrected_value(gm):
     await gm.run(f"amend {hit.seq} amount=3 critical")
     args = (await gm.table.past_action(hit.seq))["args"]
     assert (args["amount"], args["type"], args["critical"]) == (3, "fire", True)
+
+
+async def test_a_type_or_a_flag_by_itself_corrects_a_hit(gm):
+    hit = await gm.run("damage goblin 1 8 fire")
+    await gm.run(f"amend {hit.seq} poison")
+    assert healths(gm, "Goblin 1") == [46]
+    hit = await gm.run("damage goblin 2 1d1 fire and 1d1 cold")
+    await gm.run(f"amend {hit.seq} critical")
+    assert healths(gm, "Goblin 2") == [46]

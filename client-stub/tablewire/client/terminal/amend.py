@@ -9,12 +9,12 @@ from tablewire.client.terminal.commands import (
     find_key,
     full_path,
     is_filled_in,
-    read_bare,
     split_args,
     split_off_trailing_choices,
 )
 from tablewire.client.terminal.names import Names
 from tablewire.client.terminal.parts import is_parts
+from tablewire.client.terminal.retyping import Retyping
 from tablewire.client.terminal.values import dice_in_place_of
 from tablewire.client.terminal.words import ParseError, Word, joined, keyword, quote_if_needed
 from tablewire.protocol import View
@@ -26,11 +26,18 @@ def read_rewording(
 ) -> JsonObject:
     """`past` is what `Table.past_action` gives, and `schema` is that action's."""
     old: JsonObject = past["args"]
-    bare, named = split_args(schema, _after_the_action(past["action"], words))
+    after = _after_the_action(past["action"], words)
+    bare, named = split_args(schema, after)
     unwanted = [word for key, value in named if key.is_bare("without") for word in value]
     named = [pair for pair in named if not pair[0].is_bare("without")]
     named, chosen = split_off_trailing_choices(schema, named, Names(state))
-    retyped = read_bare(schema, bare, named, chosen, state, None) if bare else {}
+    retyping, retyped = Retyping(schema, named, chosen, state), {}
+    if (choices := retyping.read_choices(bare)) is not None:
+        chosen = choices
+    elif len(after) < len(words):
+        retyped = retyping.read_line(bare)
+    else:
+        retyped = retyping.read_without_the_action(bare)
     # An object such as `sheet` is replaced whole, so one field is changed in a copy of it.
     new = deepcopy(old) | chosen | retyped
     add_named(new, schema, named, state)

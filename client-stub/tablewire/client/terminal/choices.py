@@ -15,8 +15,7 @@ def split_off_choices(
     while (last := _last_choice(fields, words)) and not is_whole(words):
         count, fits = last
         if len(fits) > 1:
-            ways = " or ".join(f"{n}={'yes' if v is True else v}" for n, v in fits.items())
-            raise Ambiguous(f"Say what {joined(words[-count:])} is for: {ways}.", words[-1].at)
+            raise say_which(words[-count:], fits)
         args, words = merged(args, fits), words[:-count]
         if words[1:] and words[-1].is_bare(","):
             words = words[:-1]
@@ -27,6 +26,12 @@ def merged(args: JsonObject, more: JsonObject) -> JsonObject:
     if twice := args.keys() & more.keys():
         raise ParseError(f"{min(twice)} is given twice.")
     return args | more
+
+
+def say_which(words: Sequence[Word], ways: JsonObject) -> Ambiguous:
+    """`ways` has each arg that the words could be for, and how its value would be typed."""
+    pairs = (f"{name}={'yes' if value is True else value}" for name, value in ways.items())
+    return Ambiguous(f"Say what {joined(words)} is for: {' or '.join(pairs)}.", words[-1].at)
 
 
 def _last_choice(fields: JsonObject, words: Sequence[Word]) -> tuple[int, JsonObject] | None:
