@@ -100,3 +100,17 @@ async def test_a_type_or_a_flag_by_itself_corrects_a_hit(gm):
     hit = await gm.run("damage goblin 2 1d1 fire and 1d1 cold")
     await gm.run(f"amend {hit.seq} critical")
     assert healths(gm, "Goblin 2") == [46]
+
+
+@pytest.mark.parametrize(
+    ("hit", "words", "ways"),
+    [
+        ("25", "7", "amount=7"),
+        ("2d6 fire", "7 cold", "amount=7"),
+        ("25 reduction=2", "7", "amount=7 or reduction=7"),
+    ],
+)
+async def test_an_amend_says_how_to_give_a_number(gm, hit, words, ways):
+    done = await gm.run(f"damage goblin 1 {hit}")
+    with pytest.raises(ParseError, match=rf"Say what 7 is for: {ways}\."):
+        await gm.run(f"amend {done.seq} {words}")

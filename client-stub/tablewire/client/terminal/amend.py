@@ -31,7 +31,7 @@ def read_rewording(
     unwanted = [word for key, value in named if key.is_bare("without") for word in value]
     named = [pair for pair in named if not pair[0].is_bare("without")]
     named, chosen = split_off_trailing_choices(schema, named, Names(state))
-    retyping, retyped = Retyping(schema, named, chosen, state), {}
+    retyping, retyped = Retyping(schema, old, named, chosen, state), {}
     if (choices := retyping.read_choices(bare)) is not None:
         chosen = choices
     elif len(after) < len(words):

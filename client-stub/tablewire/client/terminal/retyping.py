@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tablewire.client.terminal.choices import merged, say_which, split_off_choices
-from tablewire.client.terminal.commands import Named, fields_not_named, positional_args, read_bare
+from tablewire.client.terminal.commands import (
+    Named,
+    fields_not_named,
+    named_args,
+    positional_args,
+    read_bare,
+)
 from tablewire.client.terminal.names import Names
-from tablewire.client.terminal.values import is_free_text, read_arg
+from tablewire.client.terminal.values import dice_in_place_of, is_free_text, read_arg
 from tablewire.client.terminal.words import (
     Ambiguous,
     ParseError,
@@ -21,10 +27,13 @@ from tablewire.protocol.quoting import suggestion
 
 
 class Retyping:
-    """`named` and `chosen` are what the rest of the line gives."""
+    """`old` is the action's args, and `named` and `chosen` what the rest of the line gives."""
 
-    def __init__(self, schema: JsonObject, named: Named, chosen: JsonObject, state: View):
+    def __init__(
+        self, schema: JsonObject, old: JsonObject, named: Named, chosen: JsonObject, state: View
+    ):
         self._schema = schema
+        self._old = old
         self._named = named
         self._chosen = chosen
         self._state = state
@@ -43,7 +52,15 @@ class Retyping:
 
     def read_line(self, words: Sequence[Word]) -> JsonObject:
         """Read the words that follow the action's name, as that action does."""
-        return read_bare(self._schema, words, self._named, self._chosen, self._state, None)
+        try:
+            return read_bare(self._schema, words, self._named, self._chosen, self._state, None)
+        except Ambiguous:
+            raise
+        except ParseError:
+            value, _ = split_off_choices(self._fields, words, is_whole=lambda rest: len(rest) == 1)
+            if args := self._args_that_take(value):
+                raise say_which(value, dict.fromkeys(args, _as_value(value))) from None
+            raise
 
     def read_without_the_action(self, words: Sequence[Word]) -> JsonObject:
         """Read the words as a line, unless they may as well be meant for one arg."""
@@ -60,6 +77,16 @@ class Retyping:
                 "if not, put the action before it, or give each arg as name=value."
             )
         return args
+
+    def _args_that_take(self, words: Sequence[Word]) -> list[str]:
+        """Give the args that the words are likeliest to be a new value of."""
+        offered = [name for name in named_args(self._schema) if name in self._fields]
+        dice = {dice_in_place_of(name, self._fields) for name in self._order}
+        fits = [name for name in (*self._order, *offered) if self._value(name, words)]
+        exact = [name for name in fits if name not in dice and not self._takes_any_text(name)]
+        in_the_line = [name for name in exact if name in self._order or name in self._old]
+        text = [name for name in fits if name in self._order and len(words) == 1]
+        return in_the_line or exact or text
 
     def _takes_any_text(self, arg: str) -> bool:
         return is_free_text(self._fields[arg]) and "x-dice" not in self._fields[arg]
