@@ -124,6 +124,12 @@ async def test_nothing_that_a_server_sends_can_steer_the_terminal(gm):
     assert not {"\x1b", "\x07", "\x9b"} & set(printed(gm))
 
 
+async def test_help_tells_a_conditions_rounds_from_its_harm(gm):
+    await gm.run("help add condition")
+    assert "A number straight after the name is never harm" in printed(gm)
+    assert "add condition ada Burning ongoing 5 (deals 5 each round)" in printed(gm)
+
+
 async def test_help_refuses_a_word_that_is_left_over(gm):
     with pytest.raises(ParseError, match="“heal” is left over"):
         await gm.run("help damage heal")

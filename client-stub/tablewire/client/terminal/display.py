@@ -13,14 +13,15 @@ from tablewire.protocol import CharacterView, EventView
 from tablewire.protocol.frames import JsonObject
 
 # For the args that can be typed in more ways than their schemas show.
-_EXAMPLES = {
-    "halved": "damage ada, bram 2d6+3 halved=bram",
-    "before": "move character ada before bram",
-    "members": "save encounter Ambush with 3 Goblin, Ogre hidden",
-    "template": "add character template Goblin hidden count=3",
-    "ongoing": "add condition ada Burning ongoing=1d6 for 3 rounds",
-    "until": "add condition ada Stunned until the start of Bram's turn",
-}
+_EXAMPLES = (
+    ("halved", "damage ada, bram 2d6+3 halved=bram"),
+    ("before", "move character ada before bram"),
+    ("members", "save encounter Ambush with 3 Goblin, Ogre hidden"),
+    ("template", "add character template Goblin hidden count=3"),
+    ("ongoing", "add condition ada Burning ongoing 5 (deals 5 each round)"),
+    ("ongoing", "add condition ada Burning ongoing 1d6 for 3 rounds"),
+    ("until", "add condition ada Stunned until the start of Bram's turn"),
+)
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -89,7 +90,9 @@ def command_help(name: str, command: JsonObject) -> Iterator[Text | Grid]:
     args |= {name: field for _, name, field in inner_fields(schema)}
     typed = {k: v for k, v in args.items() if k != "prompt" and not is_filled_in(v)}
     yield fields({f"  {name}": _describe_arg(field) for name, field in typed.items()})
-    for arg, example in _EXAMPLES.items():
+    if {"rounds", "ongoing"} <= schema["properties"].keys():
+        yield plain("A number straight after the name is never harm: put ongoing before it.")
+    for arg, example in _EXAMPLES:
         if arg in schema["properties"]:
             yield plain(f"Such as: {example}", "dim")
 
