@@ -48,6 +48,16 @@ async def play(start_host, system, seed, leave_out=()):
     return seen, actions
 
 
+def ever_kept_from(views, gms_views):
+    """Give the characters that were at some time at the table, but not in these views in full."""
+    return {
+        key
+        for seq, view in views.items()
+        for key in gms_views[seq]["characters"]
+        if "bar" not in view["characters"].get(key, {})
+    }
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("system", installed_games())
 async def test_with_corrections(start_host, system, seed):
@@ -86,10 +96,12 @@ async def test_a_recap_is_the_sum_of_what_its_reader_saw(start_host, system, see
                     continue
                 if not (actions[seq] in _EDITS and was["max"] != now["max"]):
                     net.setdefault(key, []).append(now["value"] - was["value"])
+        unknown = {key for key, both in figures(story).items() if None in both}
+        assert unknown <= ever_kept_from(views, seen[next(iter(seen))])
         expected = {
             key: (-sum(n for n in steps if n < 0), sum(n for n in steps if n > 0))
             for key, steps in net.items()
-            if any(steps)
+            if any(steps) and key not in unknown
         }
         assert {key: both for key, both in figures(story).items() if any(both)} == expected
         heard = [event for patch in client.of_type("patch") for event in patch["events"]]

@@ -135,7 +135,61 @@ async def test_a_player_gets_no_figures_of_a_summary_and_nothing_of_the_hidden(p
             assert "urker" not in json.dumps(answer)
 
 
-async def test_figures_count_only_while_they_could_be_seen(party):
+@pytest.mark.parametrize(
+    ("at_first", "then", "taken"),
+    [
+        ("summary", [15, "full"], None),
+        ("summary", [15, "full", 2], None),
+        ("summary", [5, -5, "full"], None),
+        ("summary", ["full", 2], 2),
+        ("full", [2, "summary", 5], None),
+        ("full", [2, "summary", 1, "full"], None),
+        ("hidden", [15, "full"], None),
+        ("hidden", ["full", 2], 2),
+        ("full", [2, "hidden", 5, "full"], None),
+        ("full", [2, "hidden", "full", 1], 3),
+        # That anything happened to it while it was hidden is a secret.
+        ("hidden", [5, -5, "full", 2], 2),
+        ("full", [2, "hidden", 5, -5, "full", 1], 3),
+        ("full", [2, "hidden", 5], 2),
+    ],
+)
+async def test_figures_that_would_leave_something_out_are_unknown(party, at_first, then, taken):
+    _, gm, ann = party
+    await gm.do("edit_character", target="ogre", visibility=at_first)
+    await start(gm, ogre=1)
+    for step in then:
+        if isinstance(step, str):
+            await gm.do("edit_character", target="ogre", visibility=step)
+        else:
+            await harm(gm, "ogre", abs(step), "damage" if step > 0 else "heal")
+    await gm.do("end_combat")
+    for story in (await recap(ann), await recap(gm, players=True)):
+        assert figures(story)["ogre"] == (taken, None if taken is None else 0)
+    row = "| Ogre | ? | ? |" if taken is None else f"| Ogre | {taken} | 0 |"
+    assert row in await recap(ann, format="markdown")
+    assert figures(await recap(gm))["ogre"][0] == sum(n for n in then if n in range(20))
+
+
+async def test_one_who_joins_already_hurt_has_figures(party):
+    _, gm, ann = party
+    await start(gm)
+    sheet = {"max_health": 20, "health": 9}
+    await gm.do("add_character", name="Cy", id="cy", visibility="full", sheet=sheet)
+    await harm(gm, "cy", 2)
+    assert figures(await recap(ann))["cy"] == figures(await recap(gm))["cy"] == (2, 0)
+
+
+async def test_a_summary_has_no_figures_for_having_been_revealed_by_mistake(party):
+    _, gm, ann = party
+    slip = await gm.do("edit_character", target="ogre", visibility="full")
+    await start(gm)
+    await gm.do("undo", seq=slip["seq"])
+    await harm(gm, "ogre", 5)
+    assert figures(await recap(ann))["ogre"] == (None, None)
+
+
+async def test_health_is_told_only_while_it_could_be_seen(party):
     _, gm, ann = party
     await start(gm)
     await harm(gm, "lurker", 5)
@@ -144,7 +198,7 @@ async def test_figures_count_only_while_they_could_be_seen(party):
     await gm.do("edit_character", target="lurker", visibility="hidden", name="Vampire")
     await harm(gm, "lurker", 10)
     story = await recap(ann)
-    assert (figures(story)["lurker"], health(story, "lurker")) == ((2, 0), [12, 10, None])
+    assert (story["biggest_hit"]["amount"], health(story, "lurker")) == (2, [12, 10, None])
     assert "Vampire" not in json.dumps(story)
     assert not any(who["falls"] or who["died"] for who in story["characters"])
 

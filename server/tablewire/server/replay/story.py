@@ -19,31 +19,51 @@ _EDITS = ("edit_character", "set_options")
 
 @define
 class _Part:
-    """One character's part in the story. The figures are None until the reader has seen any."""
+    """One character's part in the story."""
 
     name: str = ""
     is_in_it: bool = False
-    taken: int | None = None
-    healed: int | None = None
-    biggest_hit: int | None = None
+    taken: int = 0
+    healed: int = 0
+    biggest_hit: int = 0
+    # The reader can tell that its health may have moved while they could not count it.
+    has_gaps: bool = False
     falls: int = 0
     died: bool = False
     health: list[JsonObject] = Factory(list)
     has_acted: bool = False
 
-    def show(self, seq: int, seen: Seen | None, mark: str | None = None) -> None:
-        """Add a point to the character's health, if it differs from the last."""
+    def show(
+        self, seq: int, seen: Seen | None, mark: str | None = None, *, is_counted: bool = True
+    ) -> None:
+        """Add a point to the character's health, if it differs from the last.
+
+        `is_counted` is false where the reader did not see in full how it came to this.
+        """
         point: JsonObject = {"status": None, "health_word": None}
         if seen:
             self.name, self.is_in_it = seen.name, self.is_in_it or seen.takes_part
             point = {"status": seen.status, "health_word": seen.health_word}
             if seen.value is not None:
                 point |= {"value": seen.value, "max": seen.max}
-                if self.taken is None:
-                    self.taken = self.healed = self.biggest_hit = 0
+            if seen.value is None or not is_counted:
+                self.has_gaps = self.has_gaps or not self._is_as_last_seen(seen)
         last = self.health[-1] if self.health else {"status": None, "health_word": None}
         if mark or any(last.get(key) != point.get(key) for key in (*point, "value")):
             self.health.append({"seq": seq, **point, **({"mark": mark} if mark else {})})
+
+    def amounts(self) -> JsonObject:
+        """A sum of only some of the hits would pass for the whole, so it is given as None."""
+        amounts = {"taken": self.taken, "healed": self.healed, "biggest_hit": self.biggest_hit}
+        is_known = not self.has_gaps and any("value" in point for point in self.health)
+        return amounts if is_known else dict.fromkeys(amounts)
+
+    def _is_as_last_seen(self, seen: Seen) -> bool:
+        """Go only by what the reader saw, or a gap would give away what happened in secret."""
+        last = next((point for point in reversed(self.health) if point["status"]), {})
+        if seen.value is not None and "value" in last:
+            return bool(seen.value == last["value"])
+        return {seen.health_word, last.get("health_word", "unhurt")} == {"unhurt"}
 
 
 class Story:
@@ -73,12 +93,13 @@ class Story:
                 self._note_turn(step.seq, step.turn_of)
 
     def as_json(self) -> JsonObject:
-        figures = ("name", "taken", "healed", "biggest_hit", "falls", "died", "health")
         return {
             "rounds": len({(turn["fight"], turn["round"]) for turn in self._turns}),
             "game_minutes": self._game_minutes,
             "characters": [
-                {"id": key} | {name: getattr(part, name) for name in figures}
+                {"id": key, "name": part.name}
+                | part.amounts()
+                | {"falls": part.falls, "died": part.died, "health": part.health}
                 for key, part in self._parts.items()
                 if part.is_in_it and part.health
             ],
@@ -92,12 +113,12 @@ class Story:
         if step.kind == "action":
             self._count(step, key, before, after)
         elif step.kind == "veil":
-            part.show(step.seq, after)
+            part.show(step.seq, after, is_counted=False)
         elif not part.has_acted and key in self._start:
             # What it undoes may have come before the stretch, which then began without it.
             if after and self._start[key].value is None:
                 after = after._replace(value=None, max=None)
-            part.health.clear()
+            part.health, part.has_gaps = [], False
             part.show(self._seq, after)
 
     def _count(self, step: Step, key: str, before: Seen | None, after: Seen | None) -> None:
@@ -109,19 +130,20 @@ class Story:
             elif before.status == "up":
                 mark, part.falls = "fell", part.falls + 1
             part.died, part.is_in_it = mark == "died", True
-        part.show(step.seq, after, mark)
+        is_counted = before.value is not None if before else _tells_of(step, "character_added", key)
+        part.show(step.seq, after, mark, is_counted=is_counted)
         if before is None or after is None or before.value is None or after.value is None:
             return
         # A new level, or a corrected sheet, is no healing and no harm.
         if before.value == after.value or (step.action in _EDITS and before.max != after.max):
             return
         part.is_in_it, lost = True, before.value - after.value
-        if lost > 0 and after.value == after.max and not _is_hit(step, key):
+        if lost > 0 and after.value == after.max and not _tells_of(step, "damage", key):
             # Nor is it harm when a falling maximum takes the health above it.
             return
-        part.taken = (part.taken or 0) + max(lost, 0)
-        part.healed = (part.healed or 0) + max(-lost, 0)
-        part.biggest_hit = max(part.biggest_hit or 0, lost)
+        part.taken += max(lost, 0)
+        part.healed += max(-lost, 0)
+        part.biggest_hit = max(part.biggest_hit, lost)
         if lost > (self._biggest_hit["amount"] if self._biggest_hit else 0):
             about = (event for event in step.events if key in event["characters"])
             text = " ".join(event["text"] for event in about if event["kind"] not in _TURNS)
@@ -151,8 +173,8 @@ class Story:
                 self._turns.append({"seq": seq} | turn)
 
 
-def _is_hit(step: Step, key: str) -> bool:
-    return any(event["kind"] == "damage" and key in event["characters"] for event in step.events)
+def _tells_of(step: Step, kind: str, key: str) -> bool:
+    return any(event["kind"] == kind and key in event["characters"] for event in step.events)
 
 
 def last_seen(who: JsonObject) -> JsonObject:
