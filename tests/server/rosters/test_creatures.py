@@ -158,3 +158,9 @@ def test_any_value_out_of_place_is_read_or_refused(name, index, odd):
     except Refusal as refusal:
         preview = {"refusal": refusal}
     assert preview["refusal"] or all(row["bar"]["max"] > 0 for row in preview["rows"])
+
+
+def test_improved_initiatives_notes_are_the_gms_alone():
+    hero = {"StatBlock": sample("improved-initiative")[1], "Notes": "Cursed, and unaware"}
+    (row,) = plan(json.dumps({"PersistentCharacters.a": hero})).preview["rows"]
+    assert (row["note"], row["secret_note"]) == ("", "Cursed, and unaware")

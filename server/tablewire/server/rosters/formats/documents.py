@@ -86,8 +86,7 @@ def _row(number: int, creature: Creature, headings: Headings, roster: Roster) ->
         else:
             roster.leave_unused(field.replace("_", " "))
     if creature.riders:
-        own = cells["note"].value if "note" in cells else None
-        cells["note"] = Cell("note", "\n".join([*([str(own)] if own else []), *creature.riders]))
+        cells["note"] = Cell("note", "\n".join(creature.riders))
     name = str(cells["name"].value)[: limits.NAME_LENGTH]
     for notice, about in creature.notices[:_MOST_NOTICES]:
         if about is None or about in headings.schemas:

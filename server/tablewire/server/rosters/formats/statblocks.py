@@ -42,7 +42,7 @@ def read_improved_initiative(entry: Any) -> Creature | None:
     found.take("max", f"{block}HP.Value")
     if block:
         found.take_current_health("CurrentHP")
-        found.take("note", "Notes")
+        found.take("secret_note", "Notes")
     if text_at(entry, f"{block}Player") == "player":
         found.cells["hero"] = Cell("Player", True)
     found.figure("armor_class", f"{block}AC.Value", at(entry, f"{block}AC.Value"))
