@@ -258,3 +258,14 @@ def test_health_may_pass_a_maximum_that_another_column_raises():
     assert bars("name,max hp,hp,max hp raised\nAda,10,15,5", empty("srd5")) == {"Ada": (15, 15)}
     (problem,) = problems("name,max hp,hp,max hp raised\nAda,10,16,5", empty("srd5"))
     assert 'column "hp", value "16"' in problem
+
+
+@pytest.mark.parametrize("heading", ["Total", "Remaining", "Now"])
+def test_a_word_that_could_be_about_anything_is_not_taken_for_health(heading):
+    data = f"Monster,HP,XP,{heading}\nOrc,15,5,10"
+    assert bars(data) == {"Orc": (15, 15)}
+    assert plan(data).report["unused"] == ["XP", heading]
+
+
+def test_a_total_that_says_it_is_of_health_is_the_maximum():
+    assert bars("Monster,Total HP,HP remaining\nOrc,15,9") == {"Orc": (9, 15)}

@@ -16,8 +16,9 @@ SHEET = "sheet."
 _HEALTH = ("health", "hp", "hit points", "health points", "life", "life points", "hits")
 
 
-def _health_with(*words: str) -> tuple[str, ...]:
-    pairs = [(word, health) for word in words for health in _HEALTH]
+def _health_with(*words: str, never_alone: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """Alone, a word such as "total" is as likely to be about experience or coins."""
+    pairs = [(word, health) for word in words + never_alone for health in _HEALTH]
     return (*(f"{a} {b}" for a, b in pairs), *(f"{b} {a}" for a, b in pairs), *words)
 
 
@@ -36,8 +37,8 @@ _WORDS: Mapping[str, tuple[str, ...]] = {
     "note": ("notes", "note"),
     "secret_note": ("secret notes", "secret note", "gm notes", "gm note", "dm notes"),
     "state": ("tablewire state",),
-    "max": _health_with("max", "maximum", "total"),
-    "value": _health_with("current", "cur", "curr", "now", "remaining"),
+    "max": _health_with("max", "maximum", never_alone=("total",)),
+    "value": _health_with("current", "cur", "curr", never_alone=("now", "remaining")),
     # The maximum, unless another column gives that.
     "health": _HEALTH,
     "temp": _health_with("temp", "temporary"),
