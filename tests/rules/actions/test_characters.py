@@ -23,6 +23,13 @@ def test_count_numbers_on_from_those_already_there(table):
     assert names(table) == ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]
 
 
+@pytest.mark.parametrize(("first", "second"), [("Goblin", "goblin"), ("Weiß", "WEISS")])
+def test_count_numbers_on_from_a_name_in_another_case(table, first, second):
+    table.do("add_character", name=first, count=2)
+    table.do("add_character", name=second, count=2)
+    assert names(table) == [f"{first} 1", f"{first} 2", f"{second} 3", f"{second} 4"]
+
+
 def test_numbering_gives_away_no_hidden_character(table):
     table.do("add_character", name="Goblin", count=3, visibility="hidden")
     table.do("add_character", name="Goblin", count=2)

@@ -47,10 +47,11 @@ def names_taken(play: AnyPlay, visibility: Visibility) -> list[str]:
 
 
 def numbered(play: AnyPlay, name: str, count: int, visibility: Visibility) -> list[str]:
+    with_number = re.compile(rf"{re.escape(name.casefold())} ([0-9]{{1,6}})")
     taken = [
         int(match[1])
         for other in names_taken(play, visibility)
-        if (match := re.fullmatch(rf"{re.escape(name)} ([0-9]{{1,6}})", other))
+        if (match := with_number.fullmatch(other.casefold()))
     ]
     first = max(taken, default=0) + 1
     names = [f"{name} {number}" for number in range(first, first + count)]
