@@ -132,3 +132,10 @@ def test_a_bestiary_moves(game):
     imported(exported(old, templates=True), new, templates=True)
     assert new.view()["library"] == old.view()["library"]
     assert list(new.view()["library"]["templates"]) == ["Rat", "=Ogre"]
+
+
+def test_a_template_that_reads_like_a_row_of_headings_moves():
+    old, new = empty(), empty()
+    imported("name,notes,level\nHero,Notes,1", old, templates=True)
+    imported(exported(old, templates=True), new, templates=True)
+    assert new.view()["library"] == old.view()["library"]

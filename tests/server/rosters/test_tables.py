@@ -269,3 +269,38 @@ def test_a_word_that_could_be_about_anything_is_not_taken_for_health(heading):
 
 def test_a_total_that_says_it_is_of_health_is_the_maximum():
     assert bars("Monster,Total HP,HP remaining\nOrc,15,9") == {"Orc": (9, 15)}
+
+
+HEROES = "Name,Player,HP\nAda,Alice,12\nBram,Bob,9\n"
+MONSTERS = "Monster,HP,Count,Group\nGoblin,7,4,Ambush\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "first", "second"),
+    [
+        (f"{HEROES}\n{MONSTERS}", 1, 5),
+        (HEROES + MONSTERS, 1, 4),
+        (f"Friday\n{MONSTERS}{HEROES}", 2, 4),
+        ("Name,Notes\n" + "Rat,Bites\n" * 40 + "Monster,Group\nOgre,Cave", 1, 42),
+        ("Player,Name\nAlice,Ada\n\nMonster,Size,Notes\nOgre,Large,Slow", 1, 4),
+    ],
+)
+def test_a_second_table_is_named_by_its_headings(data, first, second):
+    with pytest.raises(BadArgs, match=f"Row {second} is a second row of headings.* row {first}"):
+        plan(data)
+
+
+def test_headings_that_are_repeated_start_no_second_table():
+    assert list(bars("name,hp,\nAda,3,\n\nName,HP\nBram,4")) == ["Ada", "Bram"]
+
+
+def test_a_character_whose_cells_could_be_headings_starts_no_second_table():
+    assert list(bars("name,hp,kind,run by\nAda,,Hero,Player")) == ["Ada"]
+    assert list(bars("name,group,hp\nHero,Group,3")) == ["Hero"]
+
+
+@pytest.mark.parametrize("above", ["PC,Wounds\nAda,2\nBram,0", "Name\nAda\nBram"])
+def test_more_than_a_title_above_the_headings_is_named(above):
+    assert plan(f"{above}\n\n{MONSTERS}").report["notices"] == [
+        "The headings are in row 5, and all that is above them is left out."
+    ]

@@ -110,9 +110,11 @@ def _record(
     }
     for field, value in sheet.items():
         record[headings.of_field(field)] = write_value(value, headings.schemas[field])
-    if exact := {
-        k: text for k, text in texts.items() if tidy(text) != text or may_be_misread(text)
-    }:
+    exact = {k: text for k, text in texts.items() if tidy(text) != text or may_be_misread(text)}
+    if headings.meaning(texts["name"]):
+        # Its row could be taken for a row of headings.
+        exact["name"] = texts["name"]
+    if exact:
         state = state | {"texts": exact}
     if state:
         # In ASCII, nothing in it is tidied away when it is read.

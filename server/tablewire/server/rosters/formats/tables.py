@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from tablewire.protocol import LimitReached, limits
 from tablewire.protocol.quoting import quoted
@@ -85,20 +85,55 @@ def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> Non
             "No column is headed “name”. Put a row of headings, such as name and hp, above the "
             f"characters. The file begins {quoted(' '.join(top[0][1]))}."
         )
+    _pass_over_titles(top[:first], top[first][0], headings, roster)
     columns = _columns(titles, headings, roster)
-    heading_words = list(map(squeezed, titles))
-    for number, cells in chain(top[first + 1 :], rest):
-        if squeezed(cells[0]) != heading_words[0] or list(map(squeezed, cells)) != heading_words:
-            _read_row(number, cells, titles, columns, roster)
+    heading_words = _words(titles)
+    for (before, _), (number, cells) in pairwise(chain(top[first:], rest)):
+        found = _by_meaning(cells, titles, columns)
+        # Straight after another character, "Ada, Hero, Player" is one more.
+        may_be_headings = number > before + 1 or headings.meaning(found["name"].value)
+        if may_be_headings and not _is_exact(found):
+            if _words(cells) == heading_words:
+                continue
+            if _are_headings(cells, headings):
+                raise _second_table(top[first][0], number)
+        _read_row(Row(number, found), cells, titles, roster)
     last = roster.rows[-1] if roster.rows else None
     if last and squeezed(last.cells["name"].value) in _TOTALS and not _is_exact(last.cells):
         roster.notices.append(f"Row {roster.rows.pop().number} is a total, and is left out.")
 
 
+def _pass_over_titles(above: list[Line], start: int, headings: Headings, roster: Roster) -> None:
+    for number, cells in above:
+        if _are_headings(cells, headings):
+            raise _second_table(number, start)
+    has_columns = any(sum(map(bool, cells)) > 1 for _, cells in above)
+    lists_names = any(_known(cells, headings) for _, cells in above[:-1])
+    if has_columns or lists_names:
+        roster.notices.append(
+            f"The headings are in row {start}, and all that is above them is left out."
+        )
+
+
+def _are_headings(cells: Sequence[str], headings: Headings) -> bool:
+    return not any(map(str.isdecimal, cells)) and _known(cells, headings) > 1
+
+
+def _words(cells: Sequence[str]) -> dict[int, str]:
+    return {index: squeezed(cell) for index, cell in enumerate(cells) if cell}
+
+
+def _second_table(first: int, second: int) -> Exception:
+    return unreadable(
+        f"Row {second} is a second row of headings, unlike those in row {first}. "
+        "Put everyone under one row of headings, or import each table by itself."
+    )
+
+
 def may_be_misread(text: str) -> bool:
     """Tell whether a text could make its row look like a total, a comment, a rule or a fault."""
     patterns = (_COMMENT, _RULE, _FAILED_FORMULA)
-    return squeezed(text) in (*_TOTALS, "name") or any(one.fullmatch(text) for one in patterns)
+    return squeezed(text) in _TOTALS or any(one.fullmatch(text) for one in patterns)
 
 
 def _is_exact(cells: Mapping[str, Cell]) -> bool:
@@ -141,17 +176,17 @@ def _columns(titles: Sequence[str], headings: Headings, roster: Roster) -> dict[
     return columns
 
 
-def _read_row(
-    number: int,
-    cells: Sequence[str],
-    titles: Sequence[str],
-    columns: dict[str, int],
-    roster: Roster,
-) -> None:
-    found = {
+def _by_meaning(
+    cells: Sequence[str], titles: Sequence[str], columns: Mapping[str, int]
+) -> dict[str, Cell]:
+    return {
         meaning: Cell(titles[index], cells[index] if index < len(cells) else "")
         for meaning, index in columns.items()
     }
+
+
+def _read_row(row: Row, cells: Sequence[str], titles: Sequence[str], roster: Roster) -> None:
+    number, found = row.number, row.cells
     if _COMMENT.fullmatch(cells[0]) and not _is_exact(found):
         roster.leave_unused("the rows that begin with # or //")
         return
@@ -166,7 +201,7 @@ def _read_row(
     if failed and not _is_exact(found):
         why = "is a formula with no result; mend it, or save the file again from a spreadsheet"
         roster.problems += [Problem(number, cell, why) for cell in failed]
-    roster.add(Row(number, found))
+    roster.add(row)
 
 
 def _letters(index: int) -> str:
