@@ -304,3 +304,33 @@ def test_more_than_a_title_above_the_headings_is_named(above):
     assert plan(f"{above}\n\n{MONSTERS}").report["notices"] == [
         "The headings are in row 5, and all that is above them is left out."
     ]
+
+
+@pytest.mark.parametrize("mark", [",", ";", "\t"])
+@pytest.mark.parametrize("name", ['"Lucky" Jack', '"Lucky" Jack "Two"', 'Jack "Lucky"'])
+def test_quotes_around_part_of_a_cell_are_kept(mark, name):
+    assert bars(f"name{mark}hp\n{name}{mark}12\nBram{mark}9") == {name: (12, 12), "Bram": (9, 9)}
+
+
+def test_a_pasted_quote_that_encloses_no_cell_is_kept():
+    party = imported('Name\tNotes\nJack\t"Never again\nBram\tSays "no" a lot\nCleo\t"Two\nlines"')
+    assert [who.note for who in party.values()] == ['"Never again', 'Says "no" a lot', "Two\nlines"]
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Quirks"])
+def test_pasted_cells_between_two_stray_quotes_are_not_taken_for_one(heading):
+    (problem,) = problems(f'Name\tHP\t{heading}\nJack\t12\t"Never again\nBram\t9\tIs 5\'10"\n')
+    assert problem.startswith(f'Row 2, column "{heading}"')
+    assert "has other cells inside its quotes" in problem
+
+
+def test_a_quote_left_open_does_not_end_at_the_start_of_another_cell():
+    with pytest.raises(BadArgs, match="Row 2 has a cell that does not end"):
+        plan('name,notes\nAda,"open\nBram,"shut"\n')
+
+
+def test_a_line_in_quotes_that_looks_like_a_row_is_named():
+    assert plan('name,hp,notes\nJack,12,"Never again\nBram,9,Is 5\'10"').report["notices"] == [
+        "In row 2, a cell in quotes has a line that looks like a row; is a quote astray?"
+    ]
+    assert not plan('name,hp,notes\nJack,12,"Carries:\nrope, oil"').report["notices"]

@@ -2,8 +2,8 @@
 
 import re
 
+from tablewire.server.rosters.formats.delimited import read_text
 from tablewire.server.rosters.formats.documents import read_json
-from tablewire.server.rosters.formats.tables import read_text
 from tablewire.server.rosters.formats.workbooks import read_workbook
 from tablewire.server.rosters.headings import Headings
 from tablewire.server.rosters.roster import Roster, unreadable

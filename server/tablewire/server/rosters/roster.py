@@ -51,6 +51,8 @@ class Roster:
     # What the file's rows are called in a message.
     unit: str = "row"
     decimal_mark: str = "."
+    # What stands between the cells, in a file of text.
+    separator: str = ""
     rows: list[Row] = Factory(list)
     unused: dict[str, None] = Factory(dict)
     notices: list[str] = Factory(list)

@@ -1,10 +1,8 @@
 """Rows of cells under a row of headings: CSV, TSV, pasted cells or a workbook's sheet."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, zip_longest
 
 from tablewire.protocol import LimitReached, limits
 from tablewire.protocol.quoting import quoted
@@ -15,53 +13,13 @@ from tablewire.server.rosters.roster import Cell, Problem, Roster, Row, too_many
 # A row's number and its cells.
 Line = tuple[int, Sequence[str]]
 
-_SEPARATORS = ",\t;|"
 # How many rows that are not empty may stand above the headings.
 _MOST_TITLE_ROWS = 30
-_SAMPLE_CHARACTERS = 64 * 1024
-_END = "\0"
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 _COMMENT = re.compile(r"(#|//) .*")
 _RULE = re.compile(r":?-{3,}:?")
 # What a spreadsheet shows where a formula has failed, and what we read for one with no result.
 _FAILED_FORMULA = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!)")
-
-
-def read_text(text: str, headings: Headings) -> Roster:
-    """The separator is the one under which most headings are known."""
-    text = re.sub(r"\r\r\n", "\n", text)
-
-    def known(separator: str) -> int:
-        return known_headings(_lines(text[:_SAMPLE_CHARACTERS], separator, whole=False), headings)
-
-    separator = max(_SEPARATORS, key=known)
-    roster = Roster("tsv" if separator == "\t" else "csv")
-    roster.decimal_mark = "," if separator == ";" else "."
-    read_lines(_lines(text, separator, whole=True), headings, roster)
-    return roster
-
-
-def _lines(text: str, separator: str, *, whole: bool) -> Iterator[Line]:
-    # The reader is lenient about spaces around quotes, so a last line shows if one is left open.
-    source = chain(io.StringIO(text, newline=None), [_END])
-    number = 0
-    try:
-        for number, cells in enumerate(
-            csv.reader(source, delimiter=separator, skipinitialspace=True), 1
-        ):
-            if number > limits.ROSTER_ROWS:
-                raise LimitReached(f"The file has more than {limits.ROSTER_ROWS:,} rows.")
-            if cells and cells[-1].endswith(_END):
-                if whole and cells != [_END]:
-                    raise _open_quote(number)
-            elif any(cells):
-                yield number, cells
-    except csv.Error:
-        raise _open_quote(number + 1) from None
-
-
-def _open_quote(number: int) -> Exception:
-    return unreadable(f"Row {number} has a cell that does not end; is a closing quote missing?")
 
 
 def known_headings(lines: Iterable[Line], headings: Headings) -> int:
@@ -132,8 +90,8 @@ def _second_table(first: int, second: int) -> Exception:
 
 def may_be_misread(text: str) -> bool:
     """Tell whether a text could make its row look like a total, a comment, a rule or a fault."""
-    patterns = (_COMMENT, _RULE, _FAILED_FORMULA)
-    return squeezed(text) in _TOTALS or any(one.fullmatch(text) for one in patterns)
+    matches = any(one.fullmatch(text) for one in (_COMMENT, _RULE, _FAILED_FORMULA))
+    return matches or squeezed(text) in _TOTALS or "\t" in text
 
 
 def _is_exact(cells: Mapping[str, Cell]) -> bool:
@@ -201,7 +159,28 @@ def _read_row(row: Row, cells: Sequence[str], titles: Sequence[str], roster: Ros
     if failed and not _is_exact(found):
         why = "is a formula with no result; mend it, or save the file again from a spreadsheet"
         roster.problems += [Problem(number, cell, why) for cell in failed]
+    if roster.separator and not _is_exact(found):
+        _check_quotes(number, cells, titles, roster)
     roster.add(row)
+
+
+def _check_quotes(number: int, cells: Sequence[str], titles: Sequence[str], roster: Roster) -> None:
+    """Two stray quotes make one cell of all that is between them."""
+    if roster.separator == "\t":
+        why = "has other cells inside its quotes; remove the stray quote, or the tabs"
+        roster.problems += [
+            Problem(number, Cell(title or _letters(index), cell), why)
+            for index, (cell, title) in enumerate(zip_longest(cells, titles, fillvalue=""))
+            if "\t" in cell
+        ]
+        return
+    # A note may well have lines and commas, so this is no more than a doubt.
+    lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+    if any(line.count(roster.separator) >= max(len(titles) - 1, 1) for line in lines):
+        roster.notices.append(
+            f"In row {number}, a cell in quotes has a line that looks like a row; "
+            "is a quote astray?"
+        )
 
 
 def _letters(index: int) -> str:
