@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 from attrs import evolve, frozen
+from openpyxl import load_workbook
 
 from tablewire.protocol import BadArgs, LimitReached, limits
 from tablewire.rules import Amount, Bar, Positive
@@ -206,6 +207,52 @@ def test_a_workbooks_dates_fractions_and_unworked_formulas_are_named():
     rows = [["name", "hp"], ["A", datetime.date(2026, 9, 12)], ["B", 1.125], ["C", "=1+1"]]
     found = [problem.partition('": ')[2][:22] for problem in problems(workbook(Party=rows))]
     assert found == ["is a date, which a spr", "must be a whole number", "is a formula with no r"]
+
+
+def merged(rows, *ranges):
+    book, file = load_workbook(io.BytesIO(workbook(Cover=[["Friday"]], Foes=rows))), io.BytesIO()
+    for cells in ranges:
+        book["Foes"].merge_cells(cells)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_merged_cell_counts_in_each_row_that_it_covers():
+    rows = [["The cellar"], ["Name", "HP", "Group", "Visibility"], ["Rat", 3, "Trap", "hidden"]]
+    rows += [["Bat", 2], [], ["Cat", 4], ["Dog", 5]]
+    foes = plan(merged(rows, "A1:D1", "C3:C6", "D3:D6")).preview["rows"]
+    assert {who["name"]: (who["group"], who["visibility"]) for who in foes} == {
+        **dict.fromkeys(("Rat", "Bat", "Cat"), ("Trap", "hidden")),
+        "Dog": (None, "summary"),
+    }
+
+
+def test_a_cell_merged_over_another_column_that_is_read_is_named():
+    rows = [["Name", "Group", "Visibility", "Notes"], ["Rat", "hidden", None, "Bites"], ["Bat"]]
+    assert problems(merged(rows, "B2:C3", "D1:F1", "D2:F2")) == [
+        f'Row {row}, column "Visibility": is covered by the merged cells B2:C3; unmerge them.'
+        for row in (2, 3)
+    ]
+
+
+def with_merges(ranges, rows):
+    cells = "".join(
+        f'<row><c t="inlineStr"><is><t>{text}</t></is></c></row>' for text in ["name", *rows]
+    )
+    merges = "".join(f'<mergeCell ref="{one}"/>' for one in ranges)
+    return with_sheet(
+        '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
+        f"<sheetData>{cells}</sheetData><mergeCells>{merges}</mergeCells></worksheet>"
+    )
+
+
+def test_a_range_as_large_as_the_sheet_makes_no_rows():
+    assert plan(with_merges(["A2:XFD1048576"], ["Rat"])).report["names"] == ["Rat"]
+
+
+def test_ranges_that_cover_the_same_rows_without_end_are_stopped():
+    with pytest.raises(LimitReached, match="too large to read"):
+        plan(with_merges(["A2:B2000"] * 2000, ["Rat"] * 1000))
 
 
 def with_sheet(xml):

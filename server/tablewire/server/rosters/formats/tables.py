@@ -31,7 +31,8 @@ def _known(cells: Sequence[str], headings: Headings) -> int:
     return len(meanings) if "name" in meanings else 0
 
 
-def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> None:
+def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> dict[str, int]:
+    """Add the rows to the roster, and give the index of the column that has each meaning."""
     rest = filter(_says_something, map(_tidied, _not_too_many(lines)))
     top = list(islice(rest, _MOST_TITLE_ROWS))
     if not top:
@@ -59,6 +60,7 @@ def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> Non
     last = roster.rows[-1] if roster.rows else None
     if last and squeezed(last.cells["name"].value) in _TOTALS and not _is_exact(last.cells):
         roster.notices.append(f"Row {roster.rows.pop().number} is a total, and is left out.")
+    return columns
 
 
 def _pass_over_titles(above: list[Line], start: int, headings: Headings, roster: Roster) -> None:

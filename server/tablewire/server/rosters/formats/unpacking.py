@@ -1,4 +1,4 @@
-"""A program that turns the workbook on its input into JSON: each sheet's title and rows.
+"""A program that turns the workbook on its input into JSON: each sheet's rows and spans.
 
 A small workbook can ask for any amount of memory and time. Only a process can be held to a limit.
 """
@@ -7,6 +7,7 @@ import io
 import json
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 DAMAGED, TOO_LARGE = 3, 4
@@ -15,6 +16,15 @@ _MEMORY_BYTES = 400 * 2**20
 _CPU_SECONDS = 4
 # Many cells can share one long text.
 _MOST_CHARACTERS = 16 * 2**20
+# Counting each range of a sheet once for each row that it covers.
+_MOST_MERGES = 100_000
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?\bref\s*=\s*["']([$\w:]+)["']""")
+
+# Where merged cells cover more than one column of a row: the row's number, the indexes of the
+# first and last columns, and the range's name.
+Span = tuple[int, int, int, str]
+# A sheet's rows that are not empty, each with its number, and its spans.
+Sheet = tuple[list[tuple[int, list[str]]], list[Span]]
 
 
 def _text(cell: Any, is_formula: bool) -> str:
@@ -29,10 +39,10 @@ def _text(cell: Any, is_formula: bool) -> str:
     return str(value).replace("_x000D_", "\r")
 
 
-def _sheets(data: bytes, load_workbook: Any) -> list[tuple[str, list[tuple[int, list[str]]]]]:
+def _sheets(data: bytes, load_workbook: Any) -> dict[str, Sheet]:
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     formulas = _formulas(data, load_workbook)
-    sheets, size = [], 0
+    sheets, size = {}, 0
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
@@ -50,8 +60,42 @@ def _sheets(data: bytes, load_workbook: Any) -> list[tuple[str, list[tuple[int, 
             if size > _MOST_CHARACTERS:
                 raise MemoryError
         if rows:
-            sheets.append((sheet.title, rows))
+            spans, added = _fill_merged(rows, _merged_ranges(sheet), _MOST_CHARACTERS - size)
+            sheets[sheet.title] = rows, spans
+            size += added
     return sheets
+
+
+def _merged_ranges(sheet: Any) -> list[str]:
+    """openpyxl gives these only for a sheet that it loads whole, with a cell for all they cover."""
+    with sheet._get_source() as source:
+        return [name.decode() for name in _MERGE.findall(source.read())]
+
+
+def _fill_merged(
+    rows: list[tuple[int, list[str]]], ranges: list[str], most_characters: int
+) -> tuple[list[Span], int]:
+    """Copy each range's value down its first column. Give the spans, and the characters added."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    numbers = [number for number, _ in rows]
+    spans, merges, added = [], 0, 0
+    for name in ranges:
+        left, top, right, bottom = CellRange(name).bounds
+        covered = rows[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+        merges += len(covered)
+        has_value = covered and covered[0][0] == top and len(covered[0][1]) >= left
+        value = covered[0][1][left - 1] if has_value else ""
+        for number, cells in covered if value else ():
+            missing = max(left - len(cells), 0)
+            added += missing + len(value)
+            cells += [""] * missing
+            cells[left - 1] = value
+            if right > left:
+                spans.append((number, left - 1, right - 1, name))
+        if merges > _MOST_MERGES or added > most_characters:
+            raise MemoryError
+    return spans, added
 
 
 def _formulas(data: bytes, load_workbook: Any) -> set[tuple[str, int, int]]:

@@ -12,7 +12,7 @@ from tablewire.protocol.quoting import quoted
 from tablewire.server.rosters.formats import unpacking
 from tablewire.server.rosters.formats.tables import known_headings, read_lines
 from tablewire.server.rosters.headings import Headings
-from tablewire.server.rosters.roster import Roster, unreadable
+from tablewire.server.rosters.roster import Problem, Roster, unreadable
 
 _WAY_OUT = "Save the roster's sheet as CSV, and import that."
 _DAMAGED = f"The file is damaged, or is not an .xlsx workbook. {_WAY_OUT}"
@@ -26,13 +26,25 @@ def read_workbook(data: bytes, headings: Headings) -> Roster:
     sheets = _unpacked(data)
     if not sheets:
         raise unreadable("The workbook is empty.")
-    chosen = max(sheets, key=lambda title: min(known_headings(sheets[title], headings), 2))
+    chosen = max(sheets, key=lambda title: min(known_headings(sheets[title][0], headings), 2))
     roster = Roster("xlsx")
-    read_lines(sheets.pop(chosen), headings, roster)
+    lines, spans = sheets.pop(chosen)
+    columns = read_lines(lines, headings, roster)
+    _check_spans(spans, columns, roster)
     if sheets:
         others = ", ".join(map(quoted, list(sheets)[:20]))
         roster.notices.append(f"Only the sheet {quoted(chosen)} is read, and not {others}.")
     return roster
+
+
+def _check_spans(spans: list[unpacking.Span], columns: dict[str, int], roster: Roster) -> None:
+    """A value that lies across columns is read in the first, but may be meant for another."""
+    rows = {row.number: row for row in roster.rows}
+    for number, first, last, name in spans:
+        covered = (meaning for meaning, index in columns.items() if first < index <= last)
+        if number in rows and (meaning := next(covered, None)):
+            why = f"is covered by the merged cells {name}; unmerge them"
+            roster.problems.append(Problem(number, rows[number].cells[meaning], why))
 
 
 def _check_size(data: bytes) -> None:
@@ -45,7 +57,7 @@ def _check_size(data: bytes) -> None:
         raise LimitReached(f"The workbook unpacks to over {limits.WORKBOOK_MIB} MiB. {_WAY_OUT}")
 
 
-def _unpacked(data: bytes) -> dict[str, list[tuple[int, list[str]]]]:
+def _unpacked(data: bytes) -> dict[str, unpacking.Sheet]:
     too_large = LimitReached(f"The workbook is too large to read. {_WAY_OUT}")
     try:
         done = subprocess.run(
