@@ -381,3 +381,39 @@ def test_a_line_in_quotes_that_looks_like_a_row_is_named():
         "In row 2, a cell in quotes has a line that looks like a row; is a quote astray?"
     ]
     assert not plan('name,hp,notes\nJack,12,"Carries:\nrope, oil"').report["notices"]
+
+
+@pytest.mark.parametrize(
+    ("written", "bar"),
+    [
+        *((f"9 ({most})", (9, 12, 0)) for most in ("max 12", "Max: 12", "12 max", "out of 12")),
+        *((f"12 ({temp})", (12, 12, 5)) for temp in ("+5 temp", "5 temporary HP", "temp 5")),
+        ("9 (of 12)", (9, 12, 0)),
+        ("9/12 (+5 temp)", (9, 12, 5)),
+        ("9 (max 1,200) (+5 temp)", (9, 1200, 5)),
+        ("9 (2d6 + 2)", (9, 9, 0)),
+        ("9 (after the fall)", (9, 9, 0)),
+    ],
+)
+def test_a_figure_in_brackets_that_says_what_it_is_counts(written, bar):
+    (row,) = plan(f"name\thp\nMira\t{written}").preview["rows"]
+    assert tuple(row["bar"][figure] for figure in ("value", "max", "temp")) == bar
+
+
+@pytest.mark.parametrize(
+    ("heading", "written"), [("hp", "9 (12)"), ("hp", "9 (3 lost)"), ("ac", "12 (15 with a ward)")]
+)
+def test_any_other_figure_in_brackets_is_not_dropped(heading, written):
+    (problem,) = problems(f"name,{heading}\nMira,{written}", empty("srd5"))
+    assert "has a second number in brackets" in problem
+
+
+def test_a_figure_in_brackets_must_agree_with_its_own_column():
+    (problem,) = problems("name,max hp,hp\nMira,14,9 (max 12)")
+    assert problem.endswith("disagrees with the column max hp.")
+    assert plan("name,max hp,hp\nMira,,9 (max 12)").report["notices"] == []
+
+
+def test_temporary_health_is_not_dropped_in_a_game_that_has_none():
+    (problem,) = problems("name,hp\nMira,12 (+5 temp)", empty("aal"))
+    assert "this game has no field" in problem

@@ -28,8 +28,16 @@ _NO_VALUE = ("-", "\u2013", "\u2014", "n/a", "na")
 _GROUPED = re.compile(r"(\d{1,3}(?:([., '\u2019])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?")
 _PLAIN = re.compile(r"\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?")
 _DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|\d\d?[-. ]+[a-z]{3}\.?|[a-z]{3}[- ]\d\d")
+_DICE = r"\d{0,4} ?d\d{1,3}(?: ?[-+] ?(?:\d{0,4} ?d)?\d{1,4})*"
 # As in "7 (2d6)", "15 (natural armor)" and "12 hp".
-_REMARK = re.compile(r"(?<=\d) ?(\([^()]*\)|hp)$")
+_REMARK = re.compile(rf"(?<=\d) ?(\((?: ?{_DICE} ?|[^()\d]*)\)|hp)$")
+_SECOND_NUMBER = re.compile(r".*\d.*\(.*\d.*\)")
+# As in "9 (max 12)" and "12 (+5 temp)".
+_LABELLED = re.compile(r" ?\( ?([a-z .:]*?) ?\+?(\d[\d.,]*) ?([a-z .]*)\)")
+_LABELS = {
+    **dict.fromkeys(("max", "maximum", "of", "outof"), "max"),
+    **dict.fromkeys(("temp", "temporary"), "temp"),
+}
 _PAIR = re.compile(r"(.+?)(?: ?[:=] ?| )([^ :=]+)")
 
 
@@ -56,8 +64,7 @@ def is_no_value(value: Any) -> bool:
 def whole_number(value: Any, decimal_mark: str = ".") -> int:
     if type(value) is int:
         return value
-    text = unicodedata.normalize("NFKC", str(value)[:100]).casefold().strip().removeprefix("'")
-    text = _REMARK.sub("", re.sub("[\u2212\u2013]", "-", text))
+    text = _REMARK.sub("", _folded(str(value)[:100]))
     digits = text[1:].lstrip() if text.startswith(("+", "-")) else text
     if (grouped := _GROUPED.fullmatch(digits)) and not digits.startswith("0"):
         if re.fullmatch(rf"\d+{re.escape(decimal_mark)}000", digits):
@@ -67,11 +74,27 @@ def whole_number(value: Any, decimal_mark: str = ".") -> int:
         number = Decimal(digits.replace(",", "."))
     elif _DATE.fullmatch(text):
         raise BadCell("is a date, which a spreadsheet makes of 9/12; format the column as text")
+    elif _SECOND_NUMBER.fullmatch(text):
+        raise BadCell("has a second number in brackets; write one, or for health a pair like 9/12")
     else:
         raise BadCell("must be a whole number")
     if number != int(number) or number >= 2**53:
         raise BadCell("must be a whole number" if number < 2**53 else "is too large")
     return -int(number) if text.startswith("-") else int(number)
+
+
+def health_figures(value: Any, decimal_mark: str = ".") -> dict[str, int]:
+    """Give the "value", "max" and "temp" that a cell has, or "health" for a number by itself."""
+    text, figures = _folded(str(value)[:100]), {}
+    for remark in _LABELLED.finditer(text):
+        figure = _LABELS.get(squeezed(remark[1] + remark[3]).removesuffix("hp"))
+        if figure and figure not in figures:
+            figures[figure] = whole_number(remark[2], decimal_mark)
+            text = text.replace(remark[0], "", 1)
+    parts = re.split(r"(?:/| of )(?![^(]*\))", text)
+    if len(parts) == 2 and "max" not in figures:
+        text, figures["max"] = parts[0], whole_number(parts[1], decimal_mark)
+    return {"value" if "max" in figures else "health": whole_number(text, decimal_mark)} | figures
 
 
 def yes_or_no(value: Any) -> bool:
@@ -121,6 +144,11 @@ def write_value(value: Any, schema: JsonObject) -> str | int:
         if not is_no_value(text) and read_value(tidy(text), schema) == value:
             return text
     return orjson.dumps(value).decode()
+
+
+def _folded(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().strip().removeprefix("'")
+    return re.sub("[\u2212\u2013]", "-", text)
 
 
 def _kind(schema: JsonObject) -> str:

@@ -105,9 +105,9 @@ class RowReader:
     @property
     def lacks_its_maximum(self) -> bool:
         """Tell whether the file has a column for it, and this row has only the current health."""
-        texts = [str(cell.value) for cell in map(self._filled, ("value", "health")) if cell]
         is_blank = "max" in self.row.cells and not self._filled("max")
-        return is_blank and any("/" not in text for text in texts)
+        given = [self.read(meaning, self._health) for meaning in ("value", "health")]
+        return is_blank and any(figures and "max" not in figures for figures in given)
 
     def _filled(self, meaning: str) -> Cell | None:
         cell = self.row.cells.get(meaning)
@@ -153,10 +153,9 @@ class RowReader:
             if cell is None or read is None:
                 continue
             alone = "value" if "max" in figures else "max"
-            names = (
-                ("value", "max") if len(read) == 2 else (alone if meaning == "health" else meaning,)
-            )
-            for name, number in zip(names, read, strict=True):
+            for name, number in read.items():
+                if name == "health":
+                    name = alone if meaning == "health" else meaning
                 if figures.setdefault(name, (number, cell))[0] != number:
                     self.fault(cell, f"disagrees with the column {figures[name][1].column}")
         if "value" in figures and "max" not in figures and not self._filled("max"):
@@ -182,10 +181,11 @@ class RowReader:
         except Refusal:
             return False
 
-    def _health(self, value: Any) -> list[int]:
-        """Give one number, or two for "31/59"."""
-        parts = str(value).replace(" of ", "/").split("/")
-        return list(map(self._number, parts)) if len(parts) == 2 else [self._number(value)]
+    def _health(self, value: Any) -> dict[str, int]:
+        figures = cells.health_figures(value, self._decimal_mark)
+        if "temp" in figures and "temp" not in self._headings.bar:
+            raise BadCell("has temporary health, for which this game has no field")
+        return figures
 
 
 def _state(text: str) -> JsonObject:
