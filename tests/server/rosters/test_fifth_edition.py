@@ -111,3 +111,20 @@ def test_the_stable_have_as_long_to_wait_in_another_room():
 def test_a_score_is_not_taken_for_the_modifier():
     (problem,) = problems("Name,HP,Constitution\nAda,12,16\n", empty("srd5"))
     assert "must be from -5 to 10" in problem
+
+
+def with_cell(heading, written):
+    return f"Name\tHP\t{heading}\nAda\t12\t{written}"
+
+
+@pytest.mark.parametrize(
+    "written", ["3D8", "3 d8", "(3d8 + 6)", "3d8 \u2212 3", "1d8, 2D8", "D8: 3"]
+)
+def test_hit_dice_as_people_write_them(written):
+    assert imported(with_cell("Hit Dice", written), empty("srd5"))["Ada"].hit_dice == {"d8": 3}
+
+
+@pytest.mark.parametrize("written", ["d10", "3", "3d8 + d6", "plenty of them"])
+def test_hit_dice_need_their_number_and_their_size(written):
+    (problem,) = problems(with_cell("Hit Dice", written), empty("srd5"))
+    assert problem.endswith("must give how many dice of each size, as in “3d10 + 2d6”.")

@@ -28,6 +28,7 @@ _NO_VALUE = ("-", "\u2013", "\u2014", "n/a", "na")
 _GROUPED = re.compile(r"(\d{1,3}(?:([., '\u2019])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?")
 _PLAIN = re.compile(r"\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?")
 _DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|\d\d?[-. ]+[a-z]{3}\.?|[a-z]{3}[- ]\d\d")
+_DICE_LENGTH = 200
 _DICE = r"\d{0,4} ?d\d{1,3}(?: ?[-+] ?(?:\d{0,4} ?d)?\d{1,4})*"
 # As in "7 (2d6)", "15 (natural armor)" and "12 hp".
 _REMARK = re.compile(rf"(?<=\d) ?(\((?: ?{_DICE} ?|[^()\d]*)\)|hp)$")
@@ -163,8 +164,8 @@ def _items(text: str) -> list[str]:
 def _mapping(text: str, schema: JsonObject) -> JsonObject:
     values = schema.get("properties") or schema["additionalProperties"]
     keys = schema.get("propertyNames", {}).get("enum", [])
-    if re.fullmatch(r"(\d{1,4}d\d{1,3}\b[ ,;+]*)+(?:[-+]? ?\d{1,4})?", text[:200]):
-        return dice_by_size(text)
+    if keys and all(re.fullmatch(r"d\d+", key) for key in keys):
+        return _counted_dice(text)
     found = {}
     for item in _items(text):
         pair = _PAIR.fullmatch(item[:200])
@@ -175,10 +176,22 @@ def _mapping(text: str, schema: JsonObject) -> JsonObject:
     return found
 
 
+def _counted_dice(text: str) -> dict[str, int]:
+    """Read "3d10 + 2d6 + 10", or "d10: 3, d6: 2" as an export has it."""
+    formula = _folded(text).strip("()")
+    pairs = [re.fullmatch(r"(d\d{1,3}) ?[:= ] ?(\d{1,7})", item) for item in _items(formula)]
+    if pairs and all(pairs):
+        return {pair[1]: int(pair[2]) for pair in pairs if pair}
+    dice = r"(\d{1,4} ?d\d{1,3}\b[\s,;+]*)+(?:[-+]? ?\d{1,4})?"
+    if len(formula) > _DICE_LENGTH or not re.fullmatch(dice, formula):
+        raise BadCell("must give how many dice of each size, as in “3d10 + 2d6”")
+    return dice_by_size(formula)
+
+
 def dice_by_size(formula: str) -> dict[str, int]:
     """Give {"d10": 3, "d6": 2} for "3d10 + 2d6 + 10"."""
     found: dict[str, int] = {}
-    for count, size in re.findall(r"\b(\d{1,4}) ?(d\d{1,3})\b", formula[:200].casefold()):
+    for count, size in re.findall(r"\b(\d{1,4}) ?(d\d{1,3})\b", formula[:_DICE_LENGTH].casefold()):
         found[size] = found.get(size, 0) + int(count)
     return found
 
