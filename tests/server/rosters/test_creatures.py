@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablewire.protocol import Refusal
-from tablewire.server.rosters.formats.creatures import split_defence
+from tablewire.server.rosters.defences import split_defence
 from tablewire.server.rosters.formats.foundry import read_actor
 from tablewire.server.rosters.formats.statblocks import read_improved_initiative, read_open5e
 from tests.support.rosters import SAMPLES, bars, imported, plan, problems

@@ -128,3 +128,28 @@ def test_hit_dice_as_people_write_them(written):
 def test_hit_dice_need_their_number_and_their_size(written):
     (problem,) = problems(with_cell("Hit Dice", written), empty("srd5"))
     assert problem.endswith("must give how many dice of each size, as in “3d10 + 2d6”.")
+
+
+@pytest.mark.parametrize("field", ["resistances", "immunities", "vulnerabilities"])
+def test_a_rider_in_a_cell_goes_into_the_note(field):
+    data = f"Name,Notes,{field}\nImp,Sly,Cold and fire; slashing from nonmagical attacks"
+    imp = imported(data, empty("srd5"))["Imp"]
+    assert imp.sheet[field] == ["cold", "fire"]
+    assert imp.note == f"Sly\n{field.capitalize()}, not applied: slashing from nonmagical attacks."
+    assert plan(data, empty("srd5")).report["notices"] == [
+        "A defence with a rider in row 2 goes into the note, and is not applied."
+    ]
+
+
+@pytest.mark.parametrize("written", ["fier", "cold, fier; slashing from claws"])
+def test_a_misspelt_type_is_not_taken_for_a_rider(written):
+    (problem,) = problems(with_cell("Resistances", written), empty("srd5"))
+    assert "did you mean fire?" in problem
+
+
+@pytest.mark.parametrize(
+    ("written", "types"), [("All", ["all"]), ("none", []), ('["fire", "cold"]', ["fire", "cold"])]
+)
+def test_a_cell_with_no_rider_leaves_no_note(written, types):
+    ada = imported(with_cell("Resistances", written), empty("srd5"))["Ada"]
+    assert (ada.resistances, vars(ada).get("note")) == (types, None)

@@ -243,6 +243,10 @@ class Plan:
             self._notices.append(f"With no health in {rows(without)}, the game's default is used.")
         if without := [reader for reader in readers if reader.lacks_its_maximum]:
             self._notices.append(f"With no maximum in {rows(without)}, the current health is used.")
+        if noted := [reader for reader in readers if reader.riders]:
+            self._notices.append(
+                f"A defence with a rider in {rows(noted)} goes into the note, and is not applied."
+            )
         names = Counter(one["name"] for one in self._listed)
         if twice := [quoted(name) for name, count in names.items() if count > 1]:
             self._notices.append(f"More than one character is called {_some(twice)}.")

@@ -16,6 +16,12 @@ from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.state.table import Visibility
 from tablewire.server.rosters import cells
 from tablewire.server.rosters.cells import BadCell
+from tablewire.server.rosters.defences import (
+    DAMAGE_TYPES,
+    DEFENCES,
+    rider_note,
+    split_typed_defence,
+)
 from tablewire.server.rosters.headings import SHEET, Headings
 from tablewire.server.rosters.roster import Cell, Problem, Row
 
@@ -32,6 +38,8 @@ class RowReader:
     def __init__(self, game: AnyRulebook, headings: Headings, row: Row, decimal_mark: str):
         self.row = row
         self.problems: list[Problem] = []
+        # The lines for the note about defences that are not applied.
+        self.riders: list[str] = []
         self._game = game
         self._headings = headings
         self._number = partial(cells.whole_number, decimal_mark=decimal_mark)
@@ -75,7 +83,9 @@ class RowReader:
         listed = {meaning: self.text(meaning) for meaning in _FREE_TEXT}
         if listed["name"] is None:
             self.fault(self.row.cells["name"], "is empty, but the rest of the row is not")
-        return self._checked(listed | {"sheet": self._sheet()})
+        sheet = self._sheet()
+        listed["note"] = "\n".join(filter(None, [listed["note"], *self.riders]))
+        return self._checked(listed | {"sheet": sheet})
 
     def character(self) -> JsonObject:
         statuses = list(self._game.statuses)
@@ -131,10 +141,10 @@ class RowReader:
             if not meaning.startswith(SHEET):
                 continue
             field = meaning.removeprefix(SHEET)
-            schema, self._sources[field] = self._headings.schemas[field], cell
+            self._sources[field] = cell
             if self._filled(meaning):
                 try:
-                    sheet[field] = cells.read_value(cell.value, schema, self._decimal_mark)
+                    sheet[field] = self._field(field, cell)
                 except BadCell as why:
                     self.fault(cell, str(why))
         self._add_health(sheet)
@@ -144,6 +154,16 @@ class RowReader:
             except Refusal as refusal:
                 self.refused(refusal)
         return sheet
+
+    def _field(self, field: str, cell: Cell) -> Any:
+        schema, value = self._headings.schemas[field], cell.value
+        is_in_words = isinstance(value, str) and not value.startswith("[")
+        choices = schema.get("items", {}).get("enum", ())
+        if is_in_words and field in DEFENCES and set(DAMAGE_TYPES) <= set(choices):
+            types, riders = split_typed_defence(value)
+            self.riders += [rider_note(field, riders)] if riders else []
+            value = ", ".join(types)
+        return cells.read_value(value, schema, self._decimal_mark)
 
     def _add_health(self, sheet: JsonObject) -> None:
         bar = self._headings.bar

@@ -1,21 +1,12 @@
-"""What the readers of JSON share: a creature's figures, and its damage types."""
+"""What the readers of JSON share: a creature's figures, and ways to find them."""
 
-import html
-import re
-import unicodedata
 from typing import Any
 
 from attrs import Factory, define
 
 from tablewire.server.rosters.cells import BadCell, dice_by_size, tidy, whole_number
+from tablewire.server.rosters.defences import rider_note, split_defence
 from tablewire.server.rosters.roster import Cell
-
-DEFENCES = ("resistances", "immunities", "vulnerabilities")
-PHYSICAL = ("bludgeoning", "piercing", "slashing")
-DAMAGE_TYPES = (
-    *("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant"),
-    *("thunder", *PHYSICAL),
-)
 
 
 def at(entry: Any, path: str) -> Any:
@@ -93,42 +84,4 @@ class Creature:
         types, riders = split_defence(text)
         self.figure(field, path, types)
         if riders:
-            self.riders.append(f"{field.capitalize()}, not applied: {'; '.join(riders)}.")
-
-
-def split_defence(text: str) -> tuple[list[str], list[str]]:
-    """Give the damage types that always count, and the phrases that have a rider.
-
-    In "cold, bludgeoning, piercing, and slashing from nonmagical attacks", only cold is certain.
-    """
-    types: list[str] = []
-    riders = []
-    for clause in html.unescape(text[:1000]).split(";"):
-        parts = [part.strip() for part in re.split(r",(?![^(]*\))", clause) if part.strip()]
-        covered = _covered_by_riders(parts)
-        for index, part in enumerate(parts):
-            types += [] if index in covered else _named(part)
-        if covered:
-            riders.append(", ".join(parts[index] for index in sorted(covered)))
-    return list(dict.fromkeys(types)), riders
-
-
-def _named(part: str) -> list[str]:
-    words = re.findall(r"[^\s.&]+", unicodedata.normalize("NFKC", part).casefold())
-    return [word for word in words if word not in ("and", "damage")]
-
-
-def _covered_by_riders(parts: list[str]) -> set[int]:
-    """Give the places of the parts that have a rider, or that share the rider of another."""
-    covered = set()
-    physical = {index for index, part in enumerate(parts) if set(_named(part)) & set(PHYSICAL)}
-    for index, part in enumerate(parts):
-        if set(_named(part)) <= set(DAMAGE_TYPES):
-            continue
-        covered.add(index)
-        closes_a_list = re.match("(and|or) ", part.casefold())
-        if index in physical or ("magic" in part and not closes_a_list):
-            covered |= physical
-        elif closes_a_list:
-            covered |= set(range(index))
-    return covered
+            self.riders.append(rider_note(field, riders))

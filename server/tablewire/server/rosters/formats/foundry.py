@@ -9,9 +9,8 @@ from collections import Counter
 from math import prod
 from typing import Any
 
+from tablewire.server.rosters.defences import DEFENCES, PHYSICAL
 from tablewire.server.rosters.formats.creatures import (
-    DEFENCES,
-    PHYSICAL,
     Creature,
     as_number,
     at,

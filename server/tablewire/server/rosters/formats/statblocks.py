@@ -7,9 +7,8 @@ from typing import Any
 import orjson
 
 from tablewire.protocol.quoting import quoted
+from tablewire.server.rosters.defences import DEFENCES, PHYSICAL
 from tablewire.server.rosters.formats.creatures import (
-    DEFENCES,
-    PHYSICAL,
     Creature,
     at,
     list_at,
