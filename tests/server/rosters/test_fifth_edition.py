@@ -108,11 +108,6 @@ def test_the_stable_have_as_long_to_wait_in_another_room():
     assert "waking" in [event["kind"] for event in new.events()]
 
 
-def test_a_score_is_not_taken_for_the_modifier():
-    (problem,) = problems("Name,HP,Constitution\nAda,12,16\n", empty("srd5"))
-    assert "must be from -5 to 10" in problem
-
-
 def with_cell(heading, written):
     return f"Name\tHP\t{heading}\nAda\t12\t{written}"
 
@@ -153,3 +148,44 @@ def test_a_misspelt_type_is_not_taken_for_a_rider(written):
 def test_a_cell_with_no_rider_leaves_no_note(written, types):
     ada = imported(with_cell("Resistances", written), empty("srd5"))["Ada"]
     assert (ada.resistances, vars(ada).get("note")) == (types, None)
+
+
+@pytest.mark.parametrize(
+    ("heading", "written", "modifier"),
+    [
+        ("Constitution", "2", 2),
+        ("Constitution", "-1", -1),
+        ("Constitution", "+8", 8),
+        ("Constitution", "14 (+2)", 2),
+        ("Constitution", "8 (\u22121)", -1),
+        ("Constitution modifier", "8", 8),
+        ("CON mod", "10", 10),
+        ("Constitution (score)", "8", -1),
+        ("Con score", "3", -4),
+    ],
+)
+def test_constitution_is_read_where_it_is_plainly_a_score_or_a_modifier(heading, written, modifier):
+    assert imported(with_cell(heading, written), empty("srd5"))["Ada"].constitution == modifier
+
+
+@pytest.mark.parametrize(
+    ("heading", "written", "why"),
+    [
+        ("Constitution", "8", "the modifier is wanted; write -1, or head the column"),
+        ("Constitution", "10", "the modifier is wanted; write +0, or head the column"),
+        ("Constitution", "14", "the modifier is wanted; write +2, or head the column"),
+        ("Con mod", "14", "the modifier is wanted; write +2, or head the column"),
+        ("Constitution", "14 (+3)", "a score of 14 has the modifier +2"),
+        ("Con score", "-1", "must be a score from 1 to 30"),
+    ],
+)
+def test_a_score_is_not_taken_for_the_modifier(heading, written, why):
+    (problem,) = problems(with_cell(heading, written), empty("srd5"))
+    assert why in problem
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_modifier_as_high_as_a_score_comes_back_from_an_export(kind):
+    old = empty("srd5")
+    old.add("Wyrm", constitution=9)
+    assert imported(exported(old, format=kind), empty("srd5"))["Wyrm"].constitution == 9

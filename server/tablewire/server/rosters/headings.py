@@ -44,6 +44,12 @@ _WORDS: Mapping[str, tuple[str, ...]] = {
     "temp": _health_with("temp", "temporary"),
 }
 _OTHER_SPELLINGS = {"armor_class": ("ac", "armour class"), "initiative_bonus": ("init bonus",)}
+# These say which figure they are, and so come before a bare "constitution".
+_CONSTITUTION = tuple(
+    f"{ability}_{figure}"
+    for figure in ("modifier", "mod", "score")
+    for ability in ("constitution", "con")
+)
 
 
 def squeezed(text: str) -> str:
@@ -64,6 +70,9 @@ class Headings:
         self._meanings: dict[str, str] = {}
         for meaning, spellings in words.items():
             self._learn(meaning, *spellings)
+        if self.is_modifier("constitution"):
+            free = (one for one in _CONSTITUTION if one not in self.schemas)
+            self._learn(f"{SHEET}constitution", *free)
         figures = {field: figure for figure, field in self.bar.items() if figure in words}
         for field in self.schemas:
             meaning = figures.get(field, SHEET + field)
@@ -79,8 +88,18 @@ class Headings:
     def rank(self, heading: str) -> int:
         return self._ranks[squeezed(heading[:100])]
 
+    def is_modifier(self, field: str) -> bool:
+        """Tell whether this is the fifth edition's Constitution, where people type scores."""
+        schema = self.schemas.get(field, {})
+        return field == "constitution" and (schema.get("minimum"), schema.get("maximum")) == (
+            -5,
+            10,
+        )
+
     def of_field(self, field: str) -> str:
         """Give the heading under which a field of the sheet is exported."""
+        if self.is_modifier(field) and self.meaning(_CONSTITUTION[0]) == SHEET + field:
+            return _CONSTITUTION[0]
         is_taken = self.meaning(field) not in (SHEET + field, "max", "value", "health", "temp")
         return SHEET + field if is_taken else field
 

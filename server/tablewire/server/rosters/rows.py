@@ -15,6 +15,7 @@ from tablewire.rules.actions.rosters import ListedCharacter
 from tablewire.rules.kit.rulebook import AnyRulebook
 from tablewire.rules.state.table import Visibility
 from tablewire.server.rosters import cells
+from tablewire.server.rosters.abilities import typed_constitution
 from tablewire.server.rosters.cells import BadCell
 from tablewire.server.rosters.defences import (
     DAMAGE_TYPES,
@@ -158,6 +159,8 @@ class RowReader:
     def _field(self, field: str, cell: Cell) -> Any:
         schema, value = self._headings.schemas[field], cell.value
         is_in_words = isinstance(value, str) and not value.startswith("[")
+        if is_in_words and self._headings.is_modifier(field):
+            return typed_constitution(cell.column, value)
         choices = schema.get("items", {}).get("enum", ())
         if is_in_words and field in DEFENCES and set(DAMAGE_TYPES) <= set(choices):
             types, riders = split_typed_defence(value)

@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import Factory, define
 
+from tablewire.server.rosters.abilities import modifier
 from tablewire.server.rosters.cells import BadCell, dice_by_size, tidy, whole_number
 from tablewire.server.rosters.defences import rider_note, split_defence
 from tablewire.server.rosters.roster import Cell
@@ -39,8 +40,9 @@ def as_number(value: Any) -> int | None:
         return None
 
 
-def modifier(score: int | None) -> int | None:
-    return None if score is None else (score - 10) // 2
+def modifier_at(entry: Any, path: str) -> int | None:
+    score = number_at(entry, path)
+    return None if score is None else modifier(score)
 
 
 @define
@@ -73,7 +75,7 @@ class Creature:
             self.figures[field] = Cell(path, value)
 
     def constitution(self, path: str, save: int | None) -> None:
-        bonus = modifier(number_at(self.entry, path))
+        bonus = modifier_at(self.entry, path)
         self.figure("constitution", path, bonus)
         self.figure("constitution_save", path, bonus if save is None else save)
 

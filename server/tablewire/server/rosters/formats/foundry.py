@@ -15,7 +15,7 @@ from tablewire.server.rosters.formats.creatures import (
     as_number,
     at,
     list_at,
-    modifier,
+    modifier_at,
     number_at,
     text_at,
 )
@@ -92,7 +92,7 @@ class _Dnd5e:
             found.defence(field, f"{root}.traits.{trait}", self._defence(f"traits.{trait}"))
 
     def _modifier(self, ability: str) -> int:
-        return modifier(number_at(self._system, f"abilities.{ability}.value")) or 0
+        return modifier_at(self._system, f"abilities.{ability}.value") or 0
 
     def _proficiency(self) -> int:
         level = sum(number_at(one, "levels") or 0 for one in self._classes)

@@ -12,7 +12,7 @@ from tablewire.server.rosters.formats.creatures import (
     Creature,
     at,
     list_at,
-    modifier,
+    modifier_at,
     number_at,
     text_at,
 )
@@ -46,7 +46,7 @@ def read_improved_initiative(entry: Any) -> Creature | None:
         found.cells["hero"] = Cell("Player", True)
     found.figure("armor_class", f"{block}AC.Value", at(entry, f"{block}AC.Value"))
     # Its modifier is on top of Dexterity's.
-    dexterity = modifier(number_at(entry, f"{block}Abilities.Dex")) or 0
+    dexterity = modifier_at(entry, f"{block}Abilities.Dex") or 0
     extra = number_at(entry, f"{block}InitiativeModifier") or 0
     found.figure("initiative_bonus", f"{block}InitiativeModifier", dexterity + extra)
     saves = list_at(entry, f"{block}Saves")
@@ -77,7 +77,7 @@ def read_open5e(record: Any) -> Creature | None:
     found.figure("armor_class", "armor_class", entry.get("armor_class"))
     initiative = number_at(entry, "initiative_bonus")
     if initiative is None:
-        initiative = modifier(number_at(entry, score("dexterity")))
+        initiative = modifier_at(entry, score("dexterity"))
     found.figure("initiative_bonus", "initiative_bonus", initiative)
     saves = {
         one: number_at(entry, first(f"saving_throw_{one}", f"saving_throws.{one}", f"{one}_save"))
