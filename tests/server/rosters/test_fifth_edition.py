@@ -189,3 +189,21 @@ def test_a_modifier_as_high_as_a_score_comes_back_from_an_export(kind):
     old = empty("srd5")
     old.add("Wyrm", constitution=9)
     assert imported(exported(old, format=kind), empty("srd5"))["Wyrm"].constitution == 9
+
+
+@pytest.mark.parametrize("most", [18, 50])
+@pytest.mark.parametrize(
+    "data", [sample("foundry-hero"), "name,hp\nZoë Marsh,38/38"], ids=["json", "csv"]
+)
+def test_an_unhurt_template_is_unhurt_at_any_maximum(data, most):
+    table = empty("srd5")
+    imported(data, table, templates=True)
+    (zoe,) = table.do("add_character", template="Zoë Marsh", sheet={"max_hp": most})["ids"]
+    assert (table[zoe].hp, table[zoe].max_hp) == (most, most)
+
+
+def test_a_template_below_a_raised_maximum_keeps_its_health():
+    table = empty("srd5")
+    imported("name,hp,max hp raised\nAda,10/10,5", table, templates=True)
+    (ada,) = table.do("add_character", template="Ada")["ids"]
+    assert table[ada].bar == {"value": 10, "max": 15, "temp": 0}

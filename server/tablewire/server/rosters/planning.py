@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -43,6 +44,7 @@ class Plan:
 
     def __init__(self, play: AnyPlay, headings: Headings, roster: Roster, asked: RosterImport):
         self._play = play
+        self._headings = headings
         self._roster = roster
         self._asked = asked
         self._listed: list[JsonObject] = []
@@ -150,6 +152,8 @@ class Plan:
         except Refusal as refusal:
             reader.refused(refusal)
             return
+        if templates:
+            self._drop_full_health(entry, who)
         names = self._new_names(reader, entry["name"], count)
         if len(self._listed) + len(names) > self._room_left:
             what = "templates" if templates else "characters"
@@ -183,6 +187,18 @@ class Plan:
             entry["sheet"] = {k: v for k, v in one.sheet.items() if k not in was or was[k] != v}
             one = evolve(one, sheet=entry["sheet"])
         return one.character(self._play, "")
+
+    def _drop_full_health(self, entry: JsonObject, who: Character[Any]) -> None:
+        """A template that states its health would be wounded when given a higher maximum."""
+        game, field = self._play.game, self._headings.bar.get("value")
+        sheet, bar = entry.get("sheet", {}), game.bar(who.sheet)
+        if field not in sheet or bar.value != bar.max:
+            return
+        without = {name: value for name, value in sheet.items() if name != field}
+        # A game may require the field, or have another default for it.
+        with suppress(Refusal):
+            if game.bar(game.new_sheet(decode(game.entry, without), False)) == bar:
+                entry["sheet"] = without
 
     def _new_names(self, reader: RowReader, name: str, count: int) -> list[str]:
         names = [name]
