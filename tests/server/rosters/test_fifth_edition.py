@@ -207,3 +207,65 @@ def test_a_template_below_a_raised_maximum_keeps_its_health():
     imported("name,hp,max hp raised\nAda,10/10,5", table, templates=True)
     (ada,) = table.do("add_character", template="Ada")["ids"]
     assert table[ada].bar == {"value": 10, "max": 15, "temp": 0}
+
+
+def hero_with(**attributes):
+    hero = json.loads(sample("foundry-hero"))
+    hero["system"]["attributes"] |= attributes
+    return hero
+
+
+def test_an_actor_brings_exhaustion_death_saves_and_spent_hit_dice():
+    hero = hero_with(hp={"value": 0, "max": 38}, exhaustion=2, death={"success": 1, "failure": 2})
+    hero["items"][0]["system"]["hd"]["spent"] = 2
+    hero["items"][1]["system"]["hitDiceUsed"] = 1
+    zoe = imported(json.dumps(hero), empty("srd5"))["Zoë Marsh"]
+    assert (zoe.status, zoe.exhaustion) == ("dying", 2)
+    assert (zoe.death_successes, zoe.death_failures) == (1, 2)
+    assert zoe.hit_dice_spent == {"d10": 2, "d6": 1}
+    unused = {"exhaustion", "death successes", "death failures", "hit dice spent"}
+    assert unused <= set(plan(json.dumps(hero)).report["unused"])
+
+
+@pytest.mark.parametrize(
+    ("hp", "arrives"),
+    [
+        ({"value": 43, "max": 38, "tempmax": 5}, (43, 43, 38)),
+        ({"value": 43, "max": None, "tempmax": 5}, (43, 43, 38)),
+        ({"value": 30, "max": None, "tempmax": -8}, (30, 30, 38)),
+        ({"value": 38, "max": 38, "tempmax": -8}, (30, 30, 38)),
+        ({"value": 3, "max": None, "tempmax": 5}, (3, 8, 3)),
+    ],
+)
+def test_an_actors_maximum_stays_raised_or_lowered(hp, arrives):
+    zoe = imported(json.dumps(hero_with(hp=hp)), empty("srd5"))["Zoë Marsh"]
+    assert (zoe.hp, zoe.current_max_hp, zoe.max_hp) == arrives
+
+
+def test_a_game_with_no_raised_maximum_says_what_it_leaves():
+    report = plan(json.dumps(hero_with(hp={"value": 43, "max": 38, "tempmax": 5}))).report
+    assert "max hp raised" in report["unused"]
+    assert report["notices"] == ["Zoë Marsh has 43 health, read as 38."]
+
+
+def test_an_actor_exhausted_by_the_older_rules_has_half_the_maximum():
+    hero = hero_with(hp={"value": 38, "max": 38}, exhaustion=4)
+    zoe = imported(json.dumps(hero), empty("srd5", edition="2014"))["Zoë Marsh"]
+    assert (zoe.hp, zoe.current_max_hp) == (19, 19)
+
+
+def test_a_fallen_hero_with_no_maximum_is_refused_for_that():
+    (problem,) = problems(json.dumps(hero_with(hp={"value": 0, "max": None})), empty("srd5"))
+    assert 'field "system.attributes.hp.max": is missing' in problem
+
+
+def test_an_actors_conditions_are_named():
+    hero = hero_with(hp={"value": 38, "max": 38}, exhaustion=1)
+    hero["effects"] = [
+        {"statuses": ["poisoned", "exhaustion"]},
+        {"statuses": ["prone"], "disabled": True},
+        {"flags": {"core": {"statusId": "blinded"}}},
+    ]
+    assert plan(json.dumps(hero), empty("srd5")).report["notices"] == [
+        "Zoë Marsh has conditions that are left out: poisoned, blinded."
+    ]

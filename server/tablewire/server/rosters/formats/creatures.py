@@ -62,13 +62,15 @@ class Creature:
         value = at(self.entry, path)
         self.cells[meaning] = Cell(path, tidy(value) if isinstance(value, str) else value)
 
-    def take_current_health(self, path: str) -> None:
-        """Other programs let health go below 0 and above the maximum."""
-        self.take("value", path)
-        now, most = number_at(self.entry, path), as_number(self.cells["max"].value)
-        if now is not None and most is not None and most > 0 and not 0 <= now <= most:
-            self.cells["value"] = Cell(path, min(max(now, 0), most))
-            self.notices.append((f"has {now} health, read as {self.cells['value'].value}", None))
+    def limit_health(self, change: int) -> None:
+        """Other programs let health go below 0, and above the maximum with its `change`."""
+        cell = self.cells["value"]
+        now, most = as_number(cell.value), as_number(self.cells["max"].value)
+        if now is None or most is None or most <= 0:
+            return
+        if (within := max(min(now, most + change), 0)) != now:
+            self.cells["value"] = Cell(cell.column, within)
+            self.notices.append((f"has {now} health, read as {within}", None))
 
     def figure(self, field: str, path: str, value: Any) -> None:
         if value not in (None, "", [], {}):

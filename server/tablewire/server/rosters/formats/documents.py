@@ -77,6 +77,11 @@ def _row(number: int, creature: Creature, headings: Headings, roster: Roster) ->
     cells = creature.cells
     if is_no_value(cells["max"].value):
         roster.problems.append(Problem(number, cells["max"], "is missing, so there is no health"))
+    if "value" in cells:
+        kept = {
+            name: one.value for name, one in creature.figures.items() if name in headings.schemas
+        }
+        creature.limit_health(kept.get("max_hp_raised", 0) - kept.get("max_hp_lowered", 0))
     for figure in ("max", "value", "temp"):
         if figure in cells and ("temp" if figure == "temp" else "max") not in headings.bar:
             roster.leave_unused(cells.pop(figure).column)

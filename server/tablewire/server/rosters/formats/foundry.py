@@ -23,6 +23,11 @@ from tablewire.server.rosters.roster import Cell
 
 _BARS = ("attributes.hp", "health", "hp", "attributes.health")
 _INITIATIVE_BONUS = "attributes.init.bonus"
+_COUNTERS = {
+    "exhaustion": "attributes.exhaustion",
+    "death_successes": "attributes.death.success",
+    "death_failures": "attributes.death.failure",
+}
 _ALERT_IN_2014 = 5
 _MOST_DEXTERITY = {"light": 99, "medium": 2, "heavy": 0}
 # Each way to reckon armour class without armour: its base, and the abilities added to it.
@@ -47,14 +52,7 @@ def read_actor(entry: Any) -> Creature | None:
     bars_there = [path for path in bars if at(entry, f"{path}.value") is not None]
     usual = [path for path in bars_there if path.removeprefix(f"{root}.") in _BARS]
     bar = next(iter(usual + bars_there), f"{root}.health")
-    has_maximum = bool(at(entry, f"{bar}.max"))
-    found.take("max", f"{bar}.max" if has_maximum else f"{bar}.value")
-    if not has_maximum:
-        value = found.cells["max"].value
-        found.notices.append(
-            (f"has no maximum health in the export, so the current {value} is used", None)
-        )
-    found.take_current_health(f"{bar}.value")
+    _take_health(found, bar)
     if at(entry, f"{bar}.temp"):
         found.take("temp", f"{bar}.temp")
     if at(entry, f"{root}.abilities.con") and at(entry, f"{root}.traits.dr"):
@@ -62,6 +60,23 @@ def read_actor(entry: Any) -> Creature | None:
             found.cells["hero"] = Cell("type", True)
         _Dnd5e(found, root).read()
     return found
+
+
+def _take_health(found: Creature, bar: str) -> None:
+    entry = found.entry
+    found.take("max", f"{bar}.max")
+    found.take("value", f"{bar}.value")
+    change = number_at(entry, f"{bar}.tempmax") or 0
+    if change:
+        found.figure(
+            f"max_hp_{'raised' if change > 0 else 'lowered'}", f"{bar}.tempmax", abs(change)
+        )
+    now = number_at(entry, f"{bar}.value") or 0
+    if not at(entry, f"{bar}.max") and now > 0:
+        most = now - change if now > change else now
+        found.cells["max"] = Cell(f"{bar}.value", most)
+        used = f"the current {now} is used" if most == now else f"it is taken to be {most}"
+        found.notices.append((f"has no maximum health in the export, so {used}", None))
 
 
 class _Dnd5e:
@@ -83,13 +98,33 @@ class _Dnd5e:
         save += self._proficiency() if at(self._system, "abilities.con.proficient") else 0
         found.constitution(f"{root}.abilities.con.value", save)
         found.hit_dice(f"{root}.attributes.hp.formula")
+        found.figure("hit_dice", "items", self._hit_dice("levels"))
+        for field, trait in zip(DEFENCES, ("dr", "di", "dv"), strict=True):
+            found.defence(field, f"{root}.traits.{trait}", self._defence(f"traits.{trait}"))
+        self._read_state()
+
+    def _read_state(self) -> None:
+        """Read what play has done to the actor, besides its health."""
+        found = self._found
+        found.figure("hit_dice_spent", "items", self._hit_dice("hd.spent", "hitDiceUsed"))
+        for field, path in _COUNTERS.items():
+            found.figure(field, f"{self._root}.{path}", at(self._system, path) or None)
+        statuses: list[str] = []
+        for effect in list_at(found.entry, "effects"):
+            if not at(effect, "disabled"):
+                # Before Foundry 11, an effect had one status, among its flags.
+                named = list_at(effect, "statuses") or [text_at(effect, "flags.core.statusId")]
+                statuses += (str(one) for one in named if one not in ("", "exhaustion"))
+        if names := ", ".join(dict.fromkeys(statuses)):
+            found.notices.append((f"has conditions that are left out: {names[:200]}", None))
+
+    def _hit_dice(self, *paths: str) -> dict[str, int]:
+        """Count by size, from the first of these paths at which each class has a number."""
         dice: Counter[str] = Counter()
         for one in self._classes:
             size = text_at(one, "hd.denomination") or text_at(one, "hitDice")
-            dice[size] += number_at(one, "levels") or 0
-        found.figure("hit_dice", "items", {size: count for size, count in dice.items() if size})
-        for field, trait in zip(DEFENCES, ("dr", "di", "dv"), strict=True):
-            found.defence(field, f"{root}.traits.{trait}", self._defence(f"traits.{trait}"))
+            dice[size] += next(filter(None, (number_at(one, path) for path in paths)), 0)
+        return {size: count for size, count in dice.items() if size and count}
 
     def _modifier(self, ability: str) -> int:
         return modifier_at(self._system, f"abilities.{ability}.value") or 0

@@ -40,7 +40,7 @@ def read_improved_initiative(entry: Any) -> Creature | None:
     found.take("name", "Name" if text_at(entry, "Name") else f"{block}Name")
     found.take("max", f"{block}HP.Value")
     if block:
-        found.take_current_health("CurrentHP")
+        found.take("value", "CurrentHP")
         found.take("secret_note", "Notes")
     if text_at(entry, f"{block}Player") == "player":
         found.cells["hero"] = Cell("Player", True)
