@@ -114,8 +114,8 @@ def test_a_whole_export_holds_statblocks_as_objects_or_as_text():
 def test_a_bad_entry_is_named_with_its_field():
     entries = [{"Name": "Ada", "HP": {"Value": "lots"}}, {"Name": "Bram", "HP": {}}, 3]
     assert [problem.partition(":")[0] for problem in problems(json.dumps(entries))] == [
-        'Entry 1, field "HP.Value", value "lots"',
-        'Entry 2, field "HP.Value"',
+        'Entry 1 ("Ada"), field "HP.Value", value "lots"',
+        'Entry 2 ("Bram"), field "HP.Value"',
         "Entry 3",
     ]
 

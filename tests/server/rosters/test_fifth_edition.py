@@ -269,3 +269,26 @@ def test_an_actors_conditions_are_named():
     assert plan(json.dumps(hero), empty("srd5")).report["notices"] == [
         "Zoë Marsh has conditions that are left out: poisoned, blinded."
     ]
+
+
+@pytest.mark.parametrize(("save", "bonus"), [(None, 11), (13, 13)])
+def test_a_score_past_the_highest_is_read_as_that_and_keeps_its_save(save, bonus):
+    record = {"name": "Wyrm", "hit_points": 200, "ability_score_constitution": 32}
+    data = json.dumps([record | {"saving_throw_constitution": save}])
+    wyrm = imported(data, empty("srd5"))["Wyrm"]
+    assert (wyrm.constitution, wyrm.constitution_save) == (10, bonus)
+    assert plan(data, empty("srd5")).report["notices"] == ["Wyrm has Constitution 32, read as 30."]
+    assert plan(data).report["notices"] == []
+
+
+def test_a_refusal_names_the_creature_and_quotes_the_file():
+    record = {"name": "Yak", "hit_points": 15, "hit_dice": "3d7+2"}
+    (problem,) = problems(json.dumps([record]), empty("srd5"))
+    assert problem.startswith('Entry 1 ("Yak"), field "hit_dice", value "3d7+2": ')
+
+
+@pytest.mark.parametrize("nothing", ["False", False, "None", "-", "\u2014", "n/a"])
+def test_a_word_for_no_defence_is_no_rider(nothing):
+    record = {"name": "Yak", "hit_points": 15, "damage_resistances": nothing}
+    yak = imported(json.dumps([record]), empty("srd5"))["Yak"]
+    assert (yak.resistances, vars(yak).get("note")) == ([], None)

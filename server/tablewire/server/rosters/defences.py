@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from tablewire.server.rosters.cells import BadCell
+from tablewire.server.rosters.cells import BadCell, is_no_value
 
 DEFENCES = ("resistances", "immunities", "vulnerabilities")
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
@@ -23,6 +23,9 @@ def split_defence(text: str) -> tuple[list[str], list[str]]:
     types: list[str] = []
     riders = []
     for clause in html.unescape(text[:_MOST_CHARACTERS]).split(";"):
+        # Some of Open5e's records have the text "False" where others have nothing.
+        if is_no_value(clause.strip()) or clause.strip().casefold() in ("false", "none", "null"):
+            continue
         parts = [part.strip() for part in re.split(r",(?![^(]*\))", clause) if part.strip()]
         covered = _covered_by_riders(parts)
         for index, part in enumerate(parts):

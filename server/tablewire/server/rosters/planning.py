@@ -114,7 +114,8 @@ class Plan:
 
     def _problem_views(self) -> list[JsonObject]:
         first = sorted(self._problems, key=lambda problem: problem.row)[: limits.TEMPLATES]
-        return [problem.view(self._roster.unit) for problem in first]
+        unit, names = self._roster.unit, self._roster.names
+        return [problem.view(unit, names.get(problem.row)) for problem in first]
 
     def _refusal(self) -> Refusal | None:
         if self._problems:

@@ -14,6 +14,8 @@ class Cell:
     # As the file has it: a heading, or a path into a JSON entry.
     column: str
     value: Any
+    # What the file has there, from which `value` may have been worked out. Messages quote it.
+    written: Any = Factory(lambda cell: cell.value, takes_self=True)
 
 
 @frozen
@@ -30,9 +32,9 @@ class Problem:
     cell: Cell | None
     message: str
 
-    def view(self, unit: str) -> JsonObject:
-        column, value = (self.cell.column, self.cell.value) if self.cell else (None, None)
-        place = [f"{unit.capitalize()} {self.row}"]
+    def view(self, unit: str, name: str | None) -> JsonObject:
+        column, value = (self.cell.column, self.cell.written) if self.cell else (None, None)
+        place = [f"{unit.capitalize()} {self.row}" + (f" ({quoted(name)})" if name else "")]
         if self.cell:
             place += [f"{'column' if unit == 'row' else 'field'} {quoted(column)}"]
             place += [] if value in (None, "") else [f"value {quoted(value)}"]
@@ -54,6 +56,8 @@ class Roster:
     # What stands between the cells, in a file of text.
     separator: str = ""
     rows: list[Row] = Factory(list)
+    # The names of JSON's entries, by their numbers, which no editor shows.
+    names: dict[int, str] = Factory(dict)
     unused: dict[str, None] = Factory(dict)
     notices: list[str] = Factory(list)
     problems: list[Problem] = Factory(list)

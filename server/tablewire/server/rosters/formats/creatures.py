@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from tablewire.server.rosters.abilities import modifier
+from tablewire.server.rosters.abilities import HIGHEST_SCORE, LOWEST_SCORE, modifier
 from tablewire.server.rosters.cells import BadCell, dice_by_size, tidy, whole_number
 from tablewire.server.rosters.defences import rider_note, split_defence
 from tablewire.server.rosters.roster import Cell
@@ -69,17 +69,25 @@ class Creature:
         if now is None or most is None or most <= 0:
             return
         if (within := max(min(now, most + change), 0)) != now:
-            self.cells["value"] = Cell(cell.column, within)
+            self.cells["value"] = Cell(cell.column, within, cell.written)
             self.notices.append((f"has {now} health, read as {within}", None))
 
     def figure(self, field: str, path: str, value: Any) -> None:
         if value not in (None, "", [], {}):
-            self.figures[field] = Cell(path, value)
+            written = at(self.entry, path)
+            is_plain = not isinstance(written, list | dict)
+            self.figures[field] = Cell(path, value, written if is_plain else None)
 
-    def constitution(self, path: str, save: int | None) -> None:
-        bonus = modifier_at(self.entry, path)
-        self.figure("constitution", path, bonus)
-        self.figure("constitution_save", path, bonus if save is None else save)
+    def constitution(self, path: str, save_path: str, save: int | None) -> None:
+        """Some books have scores past the highest. Only the save can keep the whole bonus."""
+        score = number_at(self.entry, path)
+        if score is not None:
+            within = max(LOWEST_SCORE, min(score, HIGHEST_SCORE))
+            if within != score:
+                self.notices.append((f"has Constitution {score}, read as {within}", "constitution"))
+            self.figure("constitution", path, modifier(within))
+            self.figure("constitution_save", path, modifier(score))
+        self.figure("constitution_save", save_path, save)
 
     def hit_dice(self, path: str) -> None:
         self.figure("hit_dice", path, dice_by_size(text_at(self.entry, path)))

@@ -93,6 +93,8 @@ def _row(number: int, creature: Creature, headings: Headings, roster: Roster) ->
     if creature.riders:
         cells["note"] = Cell("note", "\n".join(creature.riders))
     name = str(cells["name"].value)[: limits.NAME_LENGTH]
+    if cells["name"].value:
+        roster.names[number] = name
     for notice, about in creature.notices[:_MOST_NOTICES]:
         if about is None or about in headings.schemas:
             roster.notices.append(printable(f"{name} {notice}."))

@@ -74,7 +74,7 @@ def _take_health(found: Creature, bar: str) -> None:
     now = number_at(entry, f"{bar}.value") or 0
     if not at(entry, f"{bar}.max") and now > 0:
         most = now - change if now > change else now
-        found.cells["max"] = Cell(f"{bar}.value", most)
+        found.cells["max"] = Cell(f"{bar}.value", most, now)
         used = f"the current {now} is used" if most == now else f"it is taken to be {most}"
         found.notices.append((f"has no maximum health in the export, so {used}", None))
 
@@ -96,7 +96,7 @@ class _Dnd5e:
         )
         save += self._bonus("bonuses.abilities.save", "constitution_save")
         save += self._proficiency() if at(self._system, "abilities.con.proficient") else 0
-        found.constitution(f"{root}.abilities.con.value", save)
+        found.constitution(f"{root}.abilities.con.value", f"{root}.abilities.con", save)
         found.hit_dice(f"{root}.attributes.hp.formula")
         found.figure("hit_dice", "items", self._hit_dice("levels"))
         for field, trait in zip(DEFENCES, ("dr", "di", "dv"), strict=True):

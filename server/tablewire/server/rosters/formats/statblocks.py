@@ -51,7 +51,7 @@ def read_improved_initiative(entry: Any) -> Creature | None:
     found.figure("initiative_bonus", f"{block}InitiativeModifier", dexterity + extra)
     saves = list_at(entry, f"{block}Saves")
     save = next((one for one in saves if text_at(one, "Name").casefold().startswith("con")), None)
-    found.constitution(f"{block}Abilities.Con", number_at(save, "Modifier"))
+    found.constitution(f"{block}Abilities.Con", f"{block}Saves", number_at(save, "Modifier"))
     found.hit_dice(f"{block}HP.Notes")
     for field in DEFENCES:
         path = f"{block}Damage{field.capitalize()}"
@@ -71,6 +71,9 @@ def read_open5e(record: Any) -> Creature | None:
     def score(ability: str) -> str:
         return first(f"ability_score_{ability}", f"ability_scores.{ability}", ability)
 
+    def save(ability: str) -> str:
+        return first(f"saving_throw_{ability}", f"saving_throws.{ability}", f"{ability}_save")
+
     found = Creature(entry)
     found.take("name", "name")
     found.take("max", "hit_points")
@@ -79,13 +82,10 @@ def read_open5e(record: Any) -> Creature | None:
     if initiative is None:
         initiative = modifier_at(entry, score("dexterity"))
     found.figure("initiative_bonus", "initiative_bonus", initiative)
-    saves = {
-        one: number_at(entry, first(f"saving_throw_{one}", f"saving_throws.{one}", f"{one}_save"))
-        for one in _ABILITIES
-    }
     # Some records have six zeros where the others have nothing.
-    is_blank = set(saves.values()) == {0}
-    found.constitution(score("constitution"), None if is_blank else saves["constitution"])
+    is_blank = {number_at(entry, save(one)) for one in _ABILITIES} == {0}
+    bonus = None if is_blank else number_at(entry, save("constitution"))
+    found.constitution(score("constitution"), save("constitution"), bonus)
     found.hit_dice("hit_dice")
     for field in DEFENCES:
         path = first(f"damage_{field}", f"resistances_and_immunities.damage_{field}")
