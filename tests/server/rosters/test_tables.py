@@ -417,3 +417,7 @@ def test_a_figure_in_brackets_must_agree_with_its_own_column():
 def test_temporary_health_is_not_dropped_in_a_game_that_has_none():
     (problem,) = problems("name,hp\nMira,12 (+5 temp)", empty("aal"))
     assert "this game has no field" in problem
+
+
+def test_dice_fill_a_mapping_that_takes_any_key():
+    assert imported("name,skills\nAda,3D10 + 2d6")["Ada"].skills == {"d10": 3, "d6": 2}

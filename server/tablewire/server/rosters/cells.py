@@ -164,7 +164,8 @@ def _items(text: str) -> list[str]:
 def _mapping(text: str, schema: JsonObject) -> JsonObject:
     values = schema.get("properties") or schema["additionalProperties"]
     keys = schema.get("propertyNames", {}).get("enum", [])
-    if keys and all(re.fullmatch(r"d\d+", key) for key in keys):
+    takes_only_dice = keys and all(re.fullmatch(r"d\d+", key) for key in keys)
+    if takes_only_dice or _is_dice_formula(_folded(text)):
         return _counted_dice(text)
     found = {}
     for item in _items(text):
@@ -176,14 +177,18 @@ def _mapping(text: str, schema: JsonObject) -> JsonObject:
     return found
 
 
+def _is_dice_formula(text: str) -> bool:
+    dice = r"(\d{1,4} ?d\d{1,3}\b[\s,;+]*)+(?:[-+]? ?\d{1,4})?"
+    return len(text) <= _DICE_LENGTH and bool(re.fullmatch(dice, text))
+
+
 def _counted_dice(text: str) -> dict[str, int]:
     """Read "3d10 + 2d6 + 10", or "d10: 3, d6: 2" as an export has it."""
     formula = _folded(text).strip("()")
     pairs = [re.fullmatch(r"(d\d{1,3}) ?[:= ] ?(\d{1,7})", item) for item in _items(formula)]
     if pairs and all(pairs):
         return {pair[1]: int(pair[2]) for pair in pairs if pair}
-    dice = r"(\d{1,4} ?d\d{1,3}\b[\s,;+]*)+(?:[-+]? ?\d{1,4})?"
-    if len(formula) > _DICE_LENGTH or not re.fullmatch(dice, formula):
+    if not _is_dice_formula(formula):
         raise BadCell("must give how many dice of each size, as in “3d10 + 2d6”")
     return dice_by_size(formula)
 
