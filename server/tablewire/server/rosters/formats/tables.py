@@ -15,6 +15,8 @@ Line = tuple[int, Sequence[str]]
 
 # How many rows that are not empty may stand above the headings.
 _MOST_TITLE_ROWS = 30
+# How many cells are enough to tell a row of headings. Asking all of them in every row is slow.
+_TELLING_CELLS = 30
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 _COMMENT = re.compile(r"(#|//) .*")
 _RULE = re.compile(r":?-{3,}:?")
@@ -52,7 +54,8 @@ def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> dic
         # Straight after another character, "Ada, Hero, Player" is one more.
         may_be_headings = number > before + 1 or headings.meaning(found["name"].value)
         if may_be_headings and not _is_exact(found):
-            if _words(cells) == heading_words:
+            is_alike = squeezed(found["name"].value) == heading_words[columns["name"]]
+            if is_alike and _words(cells) == heading_words:
                 continue
             if _are_headings(cells, headings):
                 raise _second_table(top[first][0], number)
@@ -76,7 +79,8 @@ def _pass_over_titles(above: list[Line], start: int, headings: Headings, roster:
 
 
 def _are_headings(cells: Sequence[str], headings: Headings) -> bool:
-    return not any(map(str.isdecimal, cells)) and _known(cells, headings) > 1
+    first = list(islice(filter(None, cells), _TELLING_CELLS))
+    return not any(map(str.isdecimal, first)) and _known(first, headings) > 1
 
 
 def _words(cells: Sequence[str]) -> dict[int, str]:
