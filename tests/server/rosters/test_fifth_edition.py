@@ -143,7 +143,8 @@ def test_a_misspelt_type_is_not_taken_for_a_rider(written):
 
 
 @pytest.mark.parametrize(
-    ("written", "types"), [("All", ["all"]), ("none", []), ('["fire", "cold"]', ["fire", "cold"])]
+    ("written", "types"),
+    [("All, fire", ["all", "fire"]), ("none", []), ('["fire", "cold"]', ["fire", "cold"])],
 )
 def test_a_cell_with_no_rider_leaves_no_note(written, types):
     ada = imported(with_cell("Resistances", written), empty("srd5"))["Ada"]

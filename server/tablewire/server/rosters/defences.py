@@ -39,6 +39,9 @@ def split_typed_defence(text: str) -> tuple[list[str], list[str]]:
     """A word by itself is a slip and no rider, so it stays among the types, to be refused."""
     if len(text) > _MOST_CHARACTERS:
         raise BadCell(f"is longer than {_MOST_CHARACTERS:,} characters")
+    items = [item.strip() for item in re.split(r"[,;\n]", text)]
+    if not any(" " in item for item in items):
+        return list(filter(None, items)), []
     types, phrases = split_defence(text.replace("\n", ";"))
     riders = []
     for phrase in phrases:
