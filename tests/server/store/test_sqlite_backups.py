@@ -82,6 +82,19 @@ async def test_serve_backs_up_as_it_starts_unless_told_not_to(host, gm):
     assert seqs(backups(host.path)[0]) == [1]
 
 
+# Has the store open and idle until its input ends, and then stores an action.
+EARLIER_SERVER = """
+import sqlite3, sys
+
+db = sqlite3.connect(sys.argv[1], isolation_level=None)
+db.execute("SELECT * FROM rooms").fetchall()
+print(end="x", flush=True)
+sys.stdin.read()
+db.execute("UPDATE rooms SET seq = seq + 1")
+db.close()
+"""
+
+
 class TestAMigration:
     @pytest.fixture
     async def store(self, host, gm, monkeypatch):
@@ -103,6 +116,16 @@ class TestAMigration:
         with pytest.raises(StoreError, match="could not first be backed up"):
             sqlite_file.open_file(store, writing=True)
         assert seqs(store) == [1]
+
+    def test_is_refused_while_another_program_has_the_store_open(self, store):
+        command = [sys.executable, "-S", "-c", EARLIER_SERVER, store]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+            assert other.stdout.read(1) == b"x"
+            with pytest.raises(StoreError, match="has it open; stop that first"):
+                sqlite_file.open_file(store, writing=True)
+        assert (backups(store), seqs(store)) == ([], [2])
+        sqlite_file.open_file(store, writing=True).close()
+        assert seqs(store) == [9]
 
     def test_is_not_made_by_a_reader(self, store):
         sqlite_file.open_file(store, writing=False).close()

@@ -3,6 +3,7 @@
 import sqlite3
 
 LOCKED = "another program has locked the file; unless it is an import, close it"
+IN_USE = "a server or another program has it open; stop that first"
 DAMAGED = (
     "the file is damaged; save the rooms that open with "
     "`tablewire export ROOM --salvage --out FILE`, "

@@ -19,7 +19,7 @@ from tablewire.server.store.sqlite.connections import (
     WritingConnection,
 )
 from tablewire.server.store.sqlite.copying import copy_store
-from tablewire.server.store.sqlite.failures import NOT_A_STORE, describe_failure
+from tablewire.server.store.sqlite.failures import IN_USE, NOT_A_STORE, describe_failure
 from tablewire.server.store.sqlite.lock import WriteLock
 from tablewire.server.store.sqlite.pairing import has_foreign_wal, set_aside_foreign_wal
 from tablewire.server.store.sqlite.raw_file import MAGIC, RawFile
@@ -128,8 +128,11 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
     # On macOS a plain fsync leaves the data in the drive's cache.
     db.execute("PRAGMA fullfsync = ON")
     db.execute("PRAGMA foreign_keys = ON")
+    # A server of the earlier format would be left running, unable to store anything.
+    if _needs_migrating(db) and _is_open_elsewhere(db):
+        raise StoreError(f"it is unchanged, as it needs format {FORMAT} and {IN_USE}")
     db.execute("BEGIN IMMEDIATE")
-    backup = _back_up_before_migrating(path) if 0 < stored_format(db) < FORMAT else None
+    backup = _back_up_before_migrating(path) if _needs_migrating(db) else None
     try:
         bring_up_to_date(db)
     except BaseException:
@@ -143,6 +146,28 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
         with suppress(sqlite3.OperationalError):
             db.execute("VACUUM")
     _switch_to_wal(db)
+
+
+def _needs_migrating(db: sqlite3.Connection) -> bool:
+    return 0 < stored_format(db) < FORMAT
+
+
+def _is_open_elsewhere(db: sqlite3.Connection) -> bool:
+    """Even an idle connection to a file with a WAL keeps others from an exclusive lock."""
+    db.execute("PRAGMA busy_timeout = 0")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    try:
+        db.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return True
+    finally:
+        # In this mode the lock is given up as the transaction ends.
+        db.execute("PRAGMA locking_mode = NORMAL")
+        db.rollback()
+        db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+    return False
 
 
 def _back_up_before_migrating(path: Path) -> Path:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from tablewire.server.store.drafts import drafting, sync_folder
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.sqlite.copying import copy_store
-from tablewire.server.store.sqlite.failures import DAMAGED, describe_failure
+from tablewire.server.store.sqlite.failures import DAMAGED, IN_USE, describe_failure
 from tablewire.server.store.sqlite.file import BUSY_SECONDS, open_for_reading
 from tablewire.server.store.sqlite.lock import WriteLock, try_lock
 from tablewire.server.store.sqlite.side_files import (
@@ -72,7 +72,7 @@ def _open_unused(store: Path, held: ExitStack) -> dict[str, BinaryIO]:
             file = files[path.name] = held.enter_context(path.open("rb+"))
             locked_bytes = _LOCKED_WHILE_OPEN.get(ending)
             if locked_bytes and not try_lock(file.fileno(), *locked_bytes):
-                raise StoreError("a server or another program has it open; stop that first")
+                raise StoreError(IN_USE)
     return files
 
 
