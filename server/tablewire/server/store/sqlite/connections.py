@@ -98,10 +98,12 @@ class WritingConnection(StoreConnection):
         # The WAL is cut back to this when it begins again, so its size says when it is full.
         self.execute(f"PRAGMA journal_size_limit = {CHECKPOINT_BYTES}")
         # The file takes a new stamp at once, which no copy that was made before now has.
-        write_stamp(self, self._raw)
+        first = write_stamp(self, self._raw)
         self._checkpoint()
-        write_stamp(self, self._raw)
+        second = write_stamp(self, self._raw)
         super().start_watching()
+        for replaced in (first, second):
+            self._watch.note_replaced(replaced)
         reader = sqlite3.connect(_address(self._path, "ro"), check_same_thread=False, uri=True)
         self._reader = self._held.enter_context(closing(reader))
         reader.execute("PRAGMA user_version").fetchall()
@@ -113,7 +115,7 @@ class WritingConnection(StoreConnection):
             if self._is_saved is None and self._is_deleted():
                 return True
             # When the trouble was first seen, too little may have been copied in to tell by.
-            return has_foreign_wal(self._path)
+            return has_foreign_wal(self._path, self._watch.past_if_overwritten())
         return self._watch.saw_checkpoint or self._checkpoint_is_due()
 
     def _checkpoint_is_due(self) -> bool:
@@ -154,8 +156,9 @@ class WritingConnection(StoreConnection):
         is_copied = self._watch.wal_bytes > CHECKPOINT_BYTES and self._checkpoint()
         if is_copied or self._watch.saw_checkpoint:
             self.check_files()
-            write_stamp(self, self._raw)
-            self.check_files()
+            self._watch.note_replaced(write_stamp(self, self._raw))
+            # The stamp may have begun the WAL again, which a file that passed before may not fit.
+            self.check_files(thorough=True)
             self._watch.saw_checkpoint = False
 
     def _checkpoint(self) -> bool:
@@ -177,7 +180,7 @@ class WritingConnection(StoreConnection):
         if self.trouble in (Trouble.MOVED, Trouble.REPLACED) and self._watch.is_unwritten():
             with suppress(sqlite3.Error):
                 self._checkpoint()
-        folder = set_aside_foreign_wal(self._path)
+        folder = set_aside_foreign_wal(self._path, self._watch.past_if_overwritten())
         if not self._is_saved and self._is_deleted():
             self._is_saved = save_deleted(self, self._path, folder)
 

@@ -4,6 +4,9 @@ After each checkpoint we write a stamp: a new random number, with the one before
 holds one of the numbers in its own WAL, however much of that WAL has been copied into it, and an
 older copy or another store holds none of them. Names, times and inodes play no part, so a store
 can be moved or copied together with its side files.
+
+Another program's checkpoint can take the stamps out of the WAL, so a writer also remembers which
+numbers its file has left behind.
 """
 
 import logging
@@ -14,7 +17,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tablewire.server.store.drafts import sync_folder
 from tablewire.server.store.sqlite.raw_file import JOURNAL_KIND_AT, MAGIC, WITHOUT_WAL, RawFile
@@ -40,20 +43,50 @@ _SCHEMA_CHANGES = slice(40, 44)
 _PAGES = slice(28, 32)
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 _LARGEST_PAGE = 65536
+_MOST_REMEMBERED = 1000
 
 
-def write_stamp(db: sqlite3.Connection, raw: RawFile) -> None:
+class PastNumbers:
+    """The numbers that later stamps have replaced. No checkpoint brings one back to the file."""
+
+    def __init__(self) -> None:
+        # For each, the header of the last WAL beside which the file may still hold it.
+        self._last_wal: dict[bytes, bytes] = {}
+
+    def note_replaced(self, number: bytes, wal: BinaryIO) -> None:
+        """Call it after the commit. A WAL begins again only when all of it is in the file."""
+        self._last_wal.setdefault(number, _header_of(wal))
+        if len(self._last_wal) > _MOST_REMEMBERED:
+            del self._last_wal[next(iter(self._last_wal))]
+
+    def is_left_behind(self, number: bytes, wal_header: bytes) -> bool:
+        return self._last_wal.get(number, wal_header) != wal_header
+
+    def forget(self, number: bytes) -> None:
+        del self._last_wal[number]
+
+
+class _Stamp(NamedTuple):
+    schema_changes: bytes
+    replaced: bytes
+    number: bytes
+
+
+def write_stamp(db: sqlite3.Connection, raw: RawFile) -> bytes:
+    """Give the number that it replaces."""
     db.execute("BEGIN IMMEDIATE")
     with db:
         db.execute("CREATE TABLE IF NOT EXISTS stamp (id INTEGER PRIMARY KEY, value BLOB NOT NULL)")
-        numbers = (_latest_number(db) or _UNSTAMPED) + secrets.token_bytes(_NUMBER_BYTES)
+        replaced = _latest_number(db) or _UNSTAMPED
+        numbers = replaced + secrets.token_bytes(_NUMBER_BYTES)
         db.execute(
             "INSERT INTO stamp VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET value = excluded.value",
             (_MARK + raw.header()[_SCHEMA_CHANGES] + numbers,),
         )
+    return replaced
 
 
-def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
+def is_foreign(wal: BinaryIO, store: Path, raw: RawFile, past: PastNumbers | None = None) -> bool:
     """Whether the WAL is surely not this file's.
 
     Raise sqlite3.Error if the file cannot be read, unless a checkpoint of this WAL accounts for it.
@@ -64,14 +97,14 @@ def is_foreign(wal: BinaryIO, store: Path, raw: RawFile) -> bool:
         return True
     wal_header = _header_of(wal)
     try:
-        return _lacks_the_stamps(wal, wal_header, store, raw)
+        return _lacks_the_stamps(wal, wal_header, store, raw, past or PastNumbers())
     except sqlite3.Error:
         if _is_partly_copied(wal, wal_header, raw) or _header_of(wal) != wal_header:
             return False
         raise
 
 
-def has_foreign_wal(store: Path) -> bool:
+def has_foreign_wal(store: Path, past: PastNumbers | None = None) -> bool:
     wal = beside(store, WAL)
     if not size_of(wal):
         return False
@@ -81,13 +114,13 @@ def has_foreign_wal(store: Path) -> bool:
         closing(RawFile(store)) as raw,
         wal.open("rb", buffering=0) as opened,
     ):
-        return raw.header().startswith(MAGIC) and is_foreign(opened, store, raw)
+        return raw.header().startswith(MAGIC) and is_foreign(opened, store, raw, past)
     return False
 
 
-def set_aside_foreign_wal(store: Path) -> Path | None:
+def set_aside_foreign_wal(store: Path, past: PastNumbers | None = None) -> Path | None:
     """Call it with the write lock held. Give the folder that the WAL has gone to."""
-    if not has_foreign_wal(store):
+    if not has_foreign_wal(store, past):
         return None
     folder = new_folder_for_replaced(store)
     # The WAL goes last: if we are killed first, it is found to be foreign again.
@@ -105,11 +138,19 @@ def set_aside_foreign_wal(store: Path) -> Path | None:
     return folder
 
 
-def _lacks_the_stamps(wal: BinaryIO, wal_header: bytes, store: Path, raw: RawFile) -> bool:
+def _lacks_the_stamps(
+    wal: BinaryIO, wal_header: bytes, store: Path, raw: RawFile, past: PastNumbers
+) -> bool:
     number = _number_in_file(store)
+    if past.is_left_behind(number, wal_header):
+        # `sqlite3 .restore` brings an old stamp back by way of the WAL, and the two still agree.
+        if [stamp.number for stamp in _stamps(wal, wal_header)][-1:] != [number]:
+            return _number_in_file(store) == number
+        past.forget(number)
     is_stamped = False
-    for schema_changes, *numbers in _stamps(wal, wal_header):
-        if number in numbers and raw.header()[_SCHEMA_CHANGES] >= schema_changes:
+    for stamp in _stamps(wal, wal_header):
+        holds_it = number in (stamp.replaced, stamp.number)
+        if holds_it and raw.header()[_SCHEMA_CHANGES] >= stamp.schema_changes:
             return False
         is_stamped = True
     # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
@@ -174,14 +215,14 @@ def _frames(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
         yield frame
 
 
-def _stamps(wal: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:
+def _stamps(wal: BinaryIO, header: bytes) -> Iterator[_Stamp]:
     byte_order = ">" if int.from_bytes(header[:4]) & 1 else "<"
     checksum = header[24:32]
     for frame in _frames(wal, header):
         stamps = _STAMP.findall(frame)
         # A frame that is half written has the new salt, and may still hold an old stamp.
         if stamps and _is_whole(frame, checksum, byte_order):
-            yield from stamps
+            yield from map(_Stamp._make, stamps)
         checksum = frame[16:24]
 
 

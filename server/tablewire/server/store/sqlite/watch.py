@@ -9,7 +9,7 @@ from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 
-from tablewire.server.store.sqlite.pairing import is_foreign
+from tablewire.server.store.sqlite.pairing import PastNumbers, is_foreign
 from tablewire.server.store.sqlite.raw_file import RawFile, identity_of
 from tablewire.server.store.sqlite.side_files import WAL, beside
 
@@ -36,6 +36,7 @@ class Watch:
             self._wal_identity = identity_of(os.fstat(self._wal.fileno()))
         self._checked = raw.stat()
         self._is_overwritten = False
+        self._past = PastNumbers()
 
     def look(self, *, thorough: bool = False) -> Trouble | None:
         """It costs two `stat` calls, unless the file has changed or the look is `thorough`."""
@@ -49,7 +50,7 @@ class Watch:
                 return None
             has_changed = _version(status) != _version(self._checked)
             if has_changed or thorough:
-                if is_foreign(self._wal, self._store, self._raw):
+                if is_foreign(self._wal, self._store, self._raw, self._past):
                     self._is_overwritten = True
                     return Trouble.OVERWRITTEN
                 self._checked = status
@@ -61,6 +62,18 @@ class Watch:
             return Trouble.UNREADABLE
         self.wal_bytes = wal.st_size
         return None if identity_of(wal) == self._wal_identity else Trouble.MOVED
+
+    def note_replaced(self, number: bytes) -> None:
+        """Call it with the number that each new stamp has replaced."""
+        if self._wal:
+            self._past.note_replaced(number, self._wal)
+
+    def past_if_overwritten(self) -> PastNumbers | None:
+        """The past numbers say nothing of another file, nor of a WAL that a later server began."""
+        with suppress(OSError):
+            if self._is_overwritten and identity_of(self._wal_path.stat()) == self._wal_identity:
+                return self._past
+        return None
 
     def is_unwritten(self) -> bool:
         """Whether the file, wherever it now is, is as it was when it was last found to be ours."""
