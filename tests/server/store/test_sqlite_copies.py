@@ -9,6 +9,7 @@ import pytest
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.sqlite import connections
 from tablewire.server.store.sqlite.file import open_file
+from tests.server.store.test_sqlite_checkpoints import reading
 from tests.support.store_files import cp, seqs, start_and_stop
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no open file")
@@ -70,6 +71,23 @@ def test_a_copy_put_back_just_after_a_checkpoint_is_noticed(
         with suppress(StoreError):
             look(db)
     check_is_refused_and_left_whole(db, host.path, copy)
+
+
+@pytest.mark.parametrize("maker", ["the server", "another program"])
+def test_a_copy_put_back_while_a_reader_holds_up_a_checkpoint_is_noticed(
+    host, db, served_copy, monkeypatch, maker
+):
+    db.execute("INSERT INTO probe VALUES (9, x'00')")
+    with reading(host.path):
+        act(db)
+        if maker == "the server":
+            monkeypatch.setattr(connections, "CHECKPOINT_BYTES", 0)
+        else:
+            host.sql("PRAGMA wal_checkpoint")
+        for _ in range(3):
+            act(db)
+        cp(served_copy, host.path)
+    check_is_refused_and_left_whole(db, host.path, served_copy)
 
 
 def test_an_earlier_state_that_comes_back_through_sqlite_raises_no_alarm(

@@ -5,8 +5,8 @@ holds one of the numbers in its own WAL, however much of that WAL has been copie
 older copy or another store holds none of them. Names, times and inodes play no part, so a store
 can be moved or copied together with its side files.
 
-Another program's checkpoint can take the stamps out of the WAL, so a writer also remembers which
-numbers its file has left behind.
+A checkpoint can take the stamps out of the WAL, or stop half-way and never copy those pages again,
+so a writer also remembers which numbers its file has left behind.
 """
 
 import logging
@@ -14,7 +14,7 @@ import re
 import secrets
 import sqlite3
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -50,14 +50,19 @@ class PastNumbers:
     """The numbers that later stamps have replaced. No checkpoint brings one back to the file."""
 
     def __init__(self) -> None:
-        # For each, the header of the last WAL beside which the file may still hold it.
-        self._last_wal: dict[bytes, bytes] = {}
+        # For each, the header of the last WAL beside which the file may still hold it, if any.
+        self._last_wal: dict[bytes, bytes | None] = {}
 
     def note_replaced(self, number: bytes, wal: BinaryIO) -> None:
         """Call it after the commit. A WAL begins again only when all of it is in the file."""
         self._last_wal.setdefault(number, _header_of(wal))
         if len(self._last_wal) > _MOST_REMEMBERED:
             del self._last_wal[next(iter(self._last_wal))]
+
+    def note_passed(self, numbers: Iterable[bytes]) -> None:
+        """Call it when the file is seen to hold a later number than these."""
+        for number in self._last_wal.keys() & numbers:
+            self._last_wal[number] = None
 
     def is_left_behind(self, number: bytes, wal_header: bytes) -> bool:
         return self._last_wal.get(number, wal_header) != wal_header
@@ -147,14 +152,16 @@ def _lacks_the_stamps(
         if [stamp.number for stamp in _stamps(wal, wal_header)][-1:] != [number]:
             return _number_in_file(store) == number
         past.forget(number)
-    is_stamped = False
+    replaced: list[bytes] = []
     for stamp in _stamps(wal, wal_header):
+        replaced.append(stamp.replaced)
         holds_it = number in (stamp.replaced, stamp.number)
         if holds_it and raw.header()[_SCHEMA_CHANGES] >= stamp.schema_changes:
+            if number == stamp.number:
+                past.note_passed(replaced)
             return False
-        is_stamped = True
     # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
-    return is_stamped and _number_in_file(store) == number and _header_of(wal) == wal_header
+    return bool(replaced) and _number_in_file(store) == number and _header_of(wal) == wal_header
 
 
 def _is_partly_copied(wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
