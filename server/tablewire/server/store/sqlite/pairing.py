@@ -9,6 +9,7 @@ A checkpoint can take the stamps out of the WAL, or stop half-way and never copy
 so a writer also remembers which numbers its file has left behind.
 """
 
+import itertools
 import logging
 import re
 import secrets
@@ -20,7 +21,13 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tablewire.server.store.drafts import sync_folder
-from tablewire.server.store.sqlite.raw_file import JOURNAL_KIND_AT, MAGIC, WITHOUT_WAL, RawFile
+from tablewire.server.store.sqlite.raw_file import (
+    HEADER_BYTES,
+    JOURNAL_KIND_AT,
+    MAGIC,
+    WITHOUT_WAL,
+    RawFile,
+)
 from tablewire.server.store.sqlite.side_files import (
     SHM,
     WAL,
@@ -38,7 +45,7 @@ _UNSTAMPED = bytes(_NUMBER_BYTES)
 _NUMBER = b"(.{%d})" % _NUMBER_BYTES
 _STAMP = re.compile(re.escape(_MARK) + b"(.{4})" + _NUMBER + _NUMBER, re.DOTALL)
 # A count in the file's header that only rises. A copy by `sqlite3 .backup` has the latest stamp,
-# but starts this count again, so a stamp records it too.
+# but has a count of its own, of the backups made to it, so a stamp records the count too.
 _SCHEMA_CHANGES = slice(40, 44)
 _PAGES = slice(28, 32)
 _WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
@@ -75,6 +82,7 @@ class _Stamp(NamedTuple):
     schema_changes: bytes
     replaced: bytes
     number: bytes
+    ends_transaction: bool
 
 
 def write_stamp(db: sqlite3.Connection, raw: RawFile) -> bytes:
@@ -155,13 +163,23 @@ def _lacks_the_stamps(
     replaced: list[bytes] = []
     for stamp in _stamps(wal, wal_header):
         replaced.append(stamp.replaced)
-        holds_it = number in (stamp.replaced, stamp.number)
-        if holds_it and raw.header()[_SCHEMA_CHANGES] >= stamp.schema_changes:
+        if number in (stamp.replaced, stamp.number) and _count_fits(stamp, wal, wal_header, raw):
             if number == stamp.number:
                 past.note_passed(replaced)
             return False
     # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
     return bool(replaced) and _number_in_file(store) == number and _header_of(wal) == wal_header
+
+
+def _count_fits(stamp: _Stamp, wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
+    """After a stamp, the file's count of schema changes rises only by a page of the same WAL."""
+    count = raw.header()[_SCHEMA_CHANGES]
+    if count <= stamp.schema_changes:
+        return count == stamp.schema_changes
+    # A VACUUM writes a stamp of any age again, and may not have written the first page yet.
+    return not stamp.ends_transaction or any(
+        header[_SCHEMA_CHANGES] >= count for header in _file_headers(wal, wal_header)
+    )
 
 
 def _is_partly_copied(wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
@@ -170,11 +188,7 @@ def _is_partly_copied(wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
     That can last: a checkpoint leaves out each page that has changed since a reader began.
     """
     size, header = raw.stat().st_size, raw.header()
-    headers = [
-        frame[_FRAME_HEADER_BYTES:][: len(header)]
-        for frame in _frames(wal, wal_header)
-        if int.from_bytes(frame[:4]) == 1
-    ]
+    headers = [later[: len(header)] for later in _file_headers(wal, wal_header)]
     if header in headers:
         return True
     # The first page has been left out. A file that is being copied over ours is still short.
@@ -215,11 +229,22 @@ def _page_bytes(wal_header: bytes) -> int:
 
 def _frames(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
     """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
-    wal.seek(_WAL_HEADER_BYTES)
     frame_bytes, salt = _FRAME_HEADER_BYTES + _page_bytes(header), header[16:24]
-    # Frames with another salt are left over from before the last checkpoint.
-    while (frame := wal.read(frame_bytes)) and frame[8:16] == salt:
+    for start in itertools.count(_WAL_HEADER_BYTES, frame_bytes):
+        # The caller may have read other frames meanwhile.
+        wal.seek(start)
+        frame = wal.read(frame_bytes)
+        # Frames with another salt are left over from before the last checkpoint.
+        if not frame or frame[8:16] != salt:
+            return
         yield frame
+
+
+def _file_headers(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
+    """Give each version of the file's header that is in the WAL."""
+    for frame in _frames(wal, header):
+        if int.from_bytes(frame[:4]) == 1:
+            yield frame[_FRAME_HEADER_BYTES:][:HEADER_BYTES]
 
 
 def _stamps(wal: BinaryIO, header: bytes) -> Iterator[_Stamp]:
@@ -229,7 +254,8 @@ def _stamps(wal: BinaryIO, header: bytes) -> Iterator[_Stamp]:
         stamps = _STAMP.findall(frame)
         # A frame that is half written has the new salt, and may still hold an old stamp.
         if stamps and _is_whole(frame, checksum, byte_order):
-            yield from map(_Stamp._make, stamps)
+            ends_transaction = any(frame[4:8])
+            yield from (_Stamp._make((*stamp, ends_transaction)) for stamp in stamps)
         checksum = frame[16:24]
 
 

@@ -9,6 +9,7 @@ import threading
 from collections import Counter
 from pathlib import Path
 
+HEADER_BYTES = 100
 MAGIC = b"SQLite format 3\0"
 # Two bytes of the header say whether the file has a WAL or a rollback journal.
 JOURNAL_KIND_AT = 18
@@ -33,7 +34,7 @@ class RawFile:
     def header(self) -> bytes:
         with _mutex:
             os.lseek(self._descriptor, 0, os.SEEK_SET)
-            return os.read(self._descriptor, 100)
+            return os.read(self._descriptor, HEADER_BYTES)
 
     def stat(self) -> os.stat_result:
         return os.fstat(self._descriptor)
