@@ -15,6 +15,7 @@ from tablewire.server.store.errors import StoreError
 from tablewire.server.store.opening import open_store
 from tablewire.server.store.sqlite import rescuing, writer
 from tablewire.server.store.sqlite.file import open_file
+from tablewire.server.store.sqlite.side_files import SHM, WAL, beside
 from tests.support.command import failure, tablewire
 from tests.support.sockets import hit, until
 from tests.support.store_files import (
@@ -176,6 +177,27 @@ async def test_a_deleted_store_that_cannot_be_saved_is_tried_again_at_the_end(
     await host.close()
     (saved,) = tmp_path.rglob(rescuing.RESCUED)
     assert seqs(saved) == [1]
+
+
+async def test_a_deleted_shm_is_noticed_and_a_later_import_is_kept(host, gm, tmp_path, caplog):
+    other, export = await host.room(), tmp_path / "other.json"
+    assert tablewire("export", other.id, "-o", export, "--store", host.path).returncode == 0
+    await host.lobby("delete_room", room=other.id)
+    beside(host.path, SHM).unlink()
+    await until(lambda: "its -shm has been" in caplog.text)
+    assert "Imported" in tablewire("import", export, "--store", host.path).stdout
+    assert (await host.http("/healthz"))[0] == 503
+    await host.close()
+    assert "copied over" not in caplog.text
+    assert seqs(host.path) == [0, 1]
+
+
+async def test_a_store_whose_side_files_are_deleted_keeps_every_action(host, gm, caplog):
+    for ending in (SHM, WAL):
+        beside(host.path, ending).unlink()
+    await until(lambda: "its -wal has been" in caplog.text)
+    await host.close()
+    assert seqs(host.path) == [1]
 
 
 async def test_a_file_that_is_no_database_is_not_given_the_wal(host, gm, tmp_path):

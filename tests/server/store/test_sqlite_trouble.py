@@ -12,6 +12,7 @@ from tablewire.server.http import health
 from tablewire.server.store.errors import StoreError
 from tablewire.server.store.records import FORMAT
 from tablewire.server.store.sqlite import file as sqlite_file
+from tablewire.server.store.sqlite import watch
 from tablewire.server.store.sqlite.store import SqliteStore
 from tablewire.server.store.sqlite.writer import Writer
 from tests.support.command import failure, serving
@@ -22,6 +23,7 @@ from tests.support.sockets import Host, hit
 def _short_waits(monkeypatch):
     monkeypatch.setattr(sqlite_file, "BUSY_SECONDS", 0.2)
     monkeypatch.setattr(health, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(watch, "SHM_SECONDS", 0)
 
 
 @contextmanager
@@ -50,6 +52,7 @@ TROUBLES = {
     "has locked the file": locked,
     "has been moved": moved_away,
     "its -wal has been moved": lambda host: moved_away(host, "-wal"),
+    "its -shm has been moved": lambda host: moved_away(host, "-shm"),
     "no rows": refusing_rows,
 }
 
