@@ -2,6 +2,7 @@ import asyncio
 import json
 import socket
 import time
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
@@ -20,6 +21,9 @@ from tablewire.protocol import (
     Unauthorized,
 )
 from tests.support.sockets import until
+
+# Longer than any test, and than any pause before a reconnection.
+HEARTBEAT = 600
 
 
 async def test_connect_act_and_follow(tablewire_room):
@@ -189,3 +193,42 @@ async def test_it_backs_off_from_a_server_that_welcomes_but_cannot_store(host, r
         count = len(welcomes)
         await host.restart()
         await until(lambda: len(welcomes) > count)
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The longest that each pause before a reconnection could have been. None is waited for."""
+    asked = []
+
+    async def sleep(seconds):
+        if seconds < HEARTBEAT:
+            asked.append(seconds)
+            seconds = 0
+        await asyncio.sleep(seconds)
+
+    monkeypatch.setattr(
+        reconnecting, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep})
+    )
+    monkeypatch.setattr(reconnecting, "random", SimpleNamespace(uniform=max))
+    return asked
+
+
+@pytest.mark.parametrize(
+    ("settled_seconds", "expected"),
+    [(3600, [0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 5, 5]), (0, [0.1] * 8)],
+    ids=["at once", "after a while"],
+)
+async def test_it_backs_off_only_if_it_keeps_losing_its_seat_at_once(
+    start_host, pauses, monkeypatch, settled_seconds, expected
+):
+    monkeypatch.setattr(reconnecting, "SETTLED_SECONDS", settled_seconds)
+    host = await start_host(max_seat_connections=1)
+    room = await host.room()
+    async with connect(
+        Link(host.address, room.id, room.made["gm_token"]), heartbeat=HEARTBEAT
+    ) as gm:
+        for _ in expected:
+            rival = await room.gm()
+            assert await rival.farewell() == ("unavailable", 1013)
+            await gm.wait_for(lambda _: gm.online)
+    assert pauses == expected

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, Protocol
@@ -13,12 +14,14 @@ from websockets.exceptions import ConnectionClosed
 
 from tablewire.client.sockets import NETWORK_ERRORS, Disconnected, encode, open_socket, unreachable
 from tablewire.protocol import Link, RateLimited, Refusal, limits
-from tablewire.protocol.errors import FINAL_CLOSE_CODES
+from tablewire.protocol.errors import FINAL_CLOSE_CODES, Unavailable
 from tablewire.protocol.frames import JsonObject
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 5.0
 RATE_LIMITED_SECONDS = 1.0
+# Clients that take one another's place on a full seat each keep it for a few pauses at most.
+SETTLED_SECONDS = 30.0
 # Until the first welcome, a wrong address is likelier than a passing fault.
 FIRST_CONNECTION_TRIES = 3
 
@@ -67,6 +70,8 @@ class ReconnectingSocket:
         self._socket: ClientConnection | None = None
         self._welcomed = False
         self._failures = 0
+        # When this connection was welcomed, if there was nothing to resend.
+        self._resumed_at: float | None = None
         self._task = asyncio.create_task(self._run())
 
     async def request(self, message: JsonObject) -> JsonObject:
@@ -94,7 +99,7 @@ class ReconnectingSocket:
                 if self.close_reason:
                     return
                 self._listener.went_offline()
-                self._failures += 1
+                self._count_failure(failure)
                 if not self._welcomed and self._failures >= FIRST_CONNECTION_TRIES:
                     raise failure
                 pause = FIRST_RETRY_SECONDS * 2 ** min(self._failures - 1, 10)
@@ -104,6 +109,15 @@ class ReconnectingSocket:
                 )
         except Exception as error:
             self._end(error)
+
+    def _count_failure(self, failure: Exception) -> None:
+        """Count from the start after a welcome, unless the server soon turned us out again."""
+        if self._resumed_at is not None:
+            had_settled = time.monotonic() - self._resumed_at >= SETTLED_SECONDS
+            if had_settled or not isinstance(failure, Unavailable):
+                self._failures = 0
+        self._resumed_at = None
+        self._failures += 1
 
     async def _connect_once(self) -> Exception:
         """Give the error that ended the connection, or raise it if trying again cannot help."""
@@ -162,7 +176,7 @@ class ReconnectingSocket:
         self._unanswered = [request for request in self._unanswered if not request.answer.done()]
         # A server that welcomes us but cannot store what we resend is still failing.
         if not self._unanswered:
-            self._failures = 0
+            self._resumed_at = time.monotonic()
         self._outbox = asyncio.Queue()
         for request in self._unanswered:
             self._outbox.put_nowait(request.frame)
