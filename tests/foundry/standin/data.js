@@ -18,6 +18,13 @@ export function expanded(changes) {
   return result;
 }
 
+export function flattenObject(object, prefix = "") {
+  const parts = Object.entries(object).map(([key, value]) =>
+    isRecord(value) ? flattenObject(value, `${prefix}${key}.`) : { [prefix + key]: value },
+  );
+  return Object.assign({}, ...parts);
+}
+
 /** Records merge and lists do not. A key that begins with == is replaced whole, and -= deletes. */
 export function merged(old, changes) {
   const result = { ...old };

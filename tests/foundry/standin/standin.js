@@ -4,7 +4,7 @@
  * `version` of Foundry to be like, and a game `system`. With `canvas=off` there are no controls.
  */
 
-import { getProperty, setProperty } from "./data.js";
+import { flattenObject, getProperty, setProperty } from "./data.js";
 import {
   Actor,
   apply,
@@ -50,7 +50,7 @@ Object.assign(globalThis, {
   ui: { notifications: screen.notifications },
   canvas: { tokens: { controlled: [] } },
   foundry: {
-    utils: { getProperty, setProperty },
+    utils: { flattenObject, getProperty, setProperty },
     applications: { api: { ApplicationV2: screen.ApplicationV2, DialogV2: screen.DialogV2 } },
   },
   CONFIG: {

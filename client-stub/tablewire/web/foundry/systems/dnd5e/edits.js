@@ -5,13 +5,19 @@
  * @import { Json } from "../../../client.js"
  * @import { Actor, Verdict } from "../../game-system.js"
  * @import { Typed } from "../../typing.js"
+ * @typedef {object} Edit Either number is NaN if it depends on an action that is still waiting.
+ * @property {string} path
+ * @property {number} figure
+ * @property {number} change
+ * @property {boolean} isOffer Whether these temporary points count only if there are fewer already.
  */
 
 import { changeBy, figuresOf, takesFigure } from "../../health.js";
 import { send } from "../../sending.js";
 import { t, warn } from "../../text.js";
-import { isHitDieHealing, spendHitDice } from "./rests.js";
+import { isHitDieHealing } from "./rests.js";
 import { ATTRIBUTES, creatureOf, figuresIn, hitDiceOf } from "./sheet.js";
+import { expectedFigure, expectFigure } from "./waiting.js";
 
 /** @type {(object: object, path: string) => any} */
 const read = (object, path) => foundry.utils.getProperty(object, `${ATTRIBUTES}.${path}`);
@@ -38,21 +44,25 @@ export function onEdit(actor, changed, { isRest, isAdvancement }, typed) {
 
   // dnd5e clears the death saves in any update that lifts the points from 0.
   const rises = value > 0 && actor.system.attributes.hp.value === 0;
-  for (const [path, inRoom] of Object.entries(figuresIn(who.sheet))) {
+  // A form sends its unchanged figures too, but an update of one figure alone means it.
+  const isAlone = Object.keys(foundry.utils.flattenObject(changed.system ?? {})).length === 1;
+  const [pool] = hitDiceOf(actor);
+  const dice = pool && { "hd.spent": who.sheet.hit_dice_spent[pool.die] ?? 0 };
+  for (const [path, inRoom] of Object.entries({ ...figuresIn(who.sheet), ...dice })) {
     const given = takeOut(changed, path);
     if (given === undefined || isRest || isAdvancement) continue;
     if (rises && path.startsWith("death")) continue;
     const [figure, shown] = [Math.trunc(Number(given)) || 0, read(actor._source, path) ?? 0];
     const entry = typed?.path === `${ATTRIBUTES}.${path}` ? typed : undefined;
-    if (!entry && (figure === shown || figure === read(actor, path))) continue;
-    const wanted = entry?.change === undefined ? figure : inRoom + entry.change;
-    if (wanted === inRoom) continue;
-    const isOffer = !entry && figure > shown;
-    sendEdit(who.id, path, wanted, wanted - inRoom, isOffer).catch(warn);
+    if (!entry && !isAlone && (figure === shown || figure === read(actor, path))) continue;
+    const before = expectedFigure(who.id, path, inRoom);
+    const wanted = entry?.change === undefined ? figure : before + entry.change;
+    const change = entry?.change ?? figure - before;
+    const isOffer = path === "hp.temp" && !entry && figure > shown;
+    if (change === 0) continue;
+    sendEdit(actor, who.id, { path, figure: wanted, change, isOffer }, before).catch(warn);
   }
 
-  const [spent, [pool]] = [takeOut(changed, "hd.spent"), hitDiceOf(actor)];
-  if (spent !== undefined && pool && !isRest) spendHitDice(actor, pool.die, spent - pool.spent);
   const isFigure = typed?.path === `${ATTRIBUTES}.hp.value` && typed.change === undefined;
   if (isFigure && !isCovered) bringPointsTo(actor, Number.parseFloat(value));
   return isCovered || isFigure ? "drop" : undefined;
@@ -71,26 +81,33 @@ const changesMaximum = (actor, changed) =>
     return given !== undefined && (given || null) !== (read(actor._source, path) || null);
   });
 
-/**
- * @param {string} id
- * @param {string} path
- * @param {number} figure
- * @param {number} change
- * @param {boolean} isOffer Whether these temporary points count only if there are fewer already.
- */
-async function sendEdit(id, path, figure, change, isOffer) {
+/** @type {(actor: Actor, id: string, edit: Edit, before: number) => Promise<unknown>} */
+async function sendEdit(actor, id, edit, before) {
+  const { path, figure, isOffer } = edit;
+  if (path.startsWith("death") && !game.user.isGM) throw new Error(t("Save.OnlyGm"));
+  const [action, args] = actionFor(actor, id, edit);
+  if (Object.values(args).some(Number.isNaN)) {
+    throw new Error(t("Outbox.NoEdit", { name: actor.name }));
+  }
+  const after = path === "hp.tempmax" ? figure : Math.max(figure, isOffer ? before : 0);
+  return expectFigure(id, path, after, send(action, args));
+}
+
+/** @type {(actor: Actor, id: string, edit: Edit) => [string, Json]} */
+function actionFor(actor, id, { path, figure, change, isOffer }) {
   const targets = [id];
-  if (path === "exhaustion") return send("exhaust", { targets, levels: change });
+  if (path === "exhaustion") return ["exhaust", { targets, levels: change }];
   if (path === "hp.temp") {
     const replace = isOffer ? undefined : true;
-    return send("grant_temporary", { targets, amount: Math.max(figure, 0), replace });
+    return ["grant_temporary", { targets, amount: Math.max(figure, 0), replace }];
   }
   if (path === "hp.tempmax") {
-    if (figure === 0) return send("restore_maximum", { targets });
-    const action = change > 0 ? "raise_maximum" : "lower_maximum";
-    return send(action, { targets, amount: Math.abs(change) });
+    if (figure === 0) return ["restore_maximum", { targets }];
+    return [change > 0 ? "raise_maximum" : "lower_maximum", { targets, amount: Math.abs(change) }];
   }
-  if (!game.user.isGM) throw new Error(t("Save.OnlyGm"));
+  if (path === "hd.spent") {
+    return ["spend_hit_dice", { actor: id, die: hitDiceOf(actor)[0].die, count: change }];
+  }
   const field = path === "death.success" ? "death_successes" : "death_failures";
-  return send("edit_character", { target: id, sheet: { [field]: figure } });
+  return ["edit_character", { target: id, sheet: { [field]: figure } }];
 }
