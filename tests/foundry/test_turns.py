@@ -80,3 +80,15 @@ async def test_initiative_from_a_phone_reaches_the_tracker_and_leaving_it_leaves
     await world.turn_is(1, "ogre")
     world.hub.change("delete", combatant)
     await world.room_shows(lambda: world.table.state["turns"]["order"], ["ogre"])
+
+
+async def test_a_token_that_is_deleted_leaves_the_order(world):
+    _, phone = await fight(world, ada=20, goblin=15, ogre=10)
+    await world.table.act("add_character", name="Guest", id="guest")
+    await world.table.act("set_initiative", target="guest", value=1)
+    await world.turn_is(1, "ada")
+    for uuid in ("Scene.field.Token.goblin", "Actor.goblin", f"{COMBAT}.Combatant.goblin"):
+        world.hub.change("delete", uuid)
+    await world.room_shows(lambda: world.table.state["turns"]["order"], ["ada", "ogre", "guest"])
+    await phone.act("next_turn")
+    await world.turn_is(1, "ogre")

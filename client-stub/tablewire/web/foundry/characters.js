@@ -24,9 +24,13 @@ export function characterOf(actor) {
   return indexes.get(characters)?.get(actor.uuid);
 }
 
+/** @type {(who: Character) => boolean} Its actor may have been deleted since. */
+export const isFromFoundry = ({ external_id }) => /^(Actor|Scene)\./.test(external_id ?? "");
+
 /** @type {(who: Character) => Actor.Implementation | null} */
-export function actorOf({ external_id, name }) {
-  if (!external_id || !/^(Actor|Scene)\./.test(external_id)) return null;
+export function actorOf(who) {
+  const { external_id, name } = who;
+  if (!external_id || !isFromFoundry(who)) return null;
   try {
     const found = fromUuidSync(external_id, { strict: false });
     return found instanceof Actor ? found : null;

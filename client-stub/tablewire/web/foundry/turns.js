@@ -9,7 +9,7 @@
 
 import { canTakeTurns, giveTurn, passTurns, rowInRoom, setOrder } from "../tabletop/turn-order.js";
 import { actAsWriter } from "../tabletop/writer.js";
-import { actorOf, characterOf } from "./characters.js";
+import { characterOf, isFromFoundry } from "./characters.js";
 import { connected } from "./connection.js";
 import { ID } from "./text.js";
 
@@ -50,7 +50,7 @@ export async function shareOrder(combat) {
       who.initiative !== null &&
       !ranked.has(target) &&
       !waiting.includes(target) &&
-      actorOf(who)
+      isFromFoundry(who)
     ) {
       await actAsWriter(table, "set_initiative", { target, value: null });
     }
