@@ -24,6 +24,9 @@ import { ID, t } from "./text.js";
 /** The tracker shows these. */
 const TRACKER_KINDS = new Set(["initiative", "turn_started", "turn_ended"]);
 
+/** @type {WeakMap<Table, Set<number>>} The seqs of the actions that needed no card. */
+const quiet = new WeakMap();
+
 /** @param {Table} watcher */
 export function postCards(watcher) {
   const room = watcher.state.room.id;
@@ -32,10 +35,18 @@ export function postCards(watcher) {
     mark: () => ({ seq: game.settings.get(ID, "posted"), at: game.settings.get(ID, "postedAt") }),
     setMark: recordPosted,
     has: (entry) => game.messages.has(cardId(room, entry)),
-    wants: (events) => !ACCESS_KINDS.has(events[0].kind) && !events.every(isShownElsewhere),
+    wants: (events) => !ACCESS_KINDS.has(events[0].kind) && !isQuiet(watcher, events),
     tell: (events) => postAction(watcher, events),
     sumUp: (summary) => postSummary(watcher, summary),
   });
+}
+
+/** @type {(watcher: Table, events: TableEvent[]) => boolean} Undoing such an action is quiet too. */
+function isQuiet(watcher, events) {
+  const [{ seq, data }] = events;
+  const seqs = quiet.get(watcher) ?? new Set();
+  if (events.every(isShownElsewhere) || seqs.has(data.undoes)) quiet.set(watcher, seqs.add(seq));
+  return seqs.has(seq);
 }
 
 /** @param {TableEvent} event */

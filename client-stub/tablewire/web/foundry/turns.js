@@ -7,7 +7,14 @@
  * @typedef {{progress: Progress, tracker?: {round: number, turn: number}}} Step
  */
 
-import { canTakeTurns, giveTurn, passTurns, rowInRoom, setOrder } from "../tabletop/turn-order.js";
+import {
+  canTakeTurns,
+  giveTurn,
+  passTurns,
+  redirectTurn,
+  rowInRoom,
+  setOrder,
+} from "../tabletop/turn-order.js";
 import { actAsWriter } from "../tabletop/writer.js";
 import { characterOf, isFromFoundry } from "./characters.js";
 import { connected } from "./connection.js";
@@ -91,7 +98,7 @@ export async function followTurn(combat, progress) {
   const isBehind = isPlayed && rowInRoom(table, rows) > row;
   const wasOvertaken = isBehind && !(wentBack && seen?.tracker.round === combat.round);
   if (!isRewound && roomMoved && (!trackerMoved || roundsAhead !== 0 || wasOvertaken)) {
-    return followRoom(combat, progress, room);
+    return followRoom(combat, progress, room, trackerMoved);
   }
   if (!isRewound && roundsAhead === 0) {
     if (seen && trackerMoved) await passTurns(table, rows, row);
@@ -105,20 +112,45 @@ export async function followTurn(combat, progress) {
   return isNews ? { progress: { ...progress, seen: { tracker, room } } } : null;
 }
 
-/** @type {(combat: Combat.Implementation, progress: Progress, room: Moment) => Step} */
-function followRoom(combat, progress, room) {
+/**
+ * Whether a row has a turn that the room's order has no place for: its combatant is not linked, has
+ * no initiative, or has an earlier row too.
+ * @type {(combat: Combat.Implementation, rows: Rows, row: number) => boolean}
+ */
+function isExtra(combat, rows, row) {
+  const [{ table }, id] = [connected(), rows[row]];
+  if (combat.turns[row].isDefeated) return false;
+  if (!table.state.turns.order.includes(id ?? "")) return true;
+  return rows.indexOf(id) < row && canTakeTurns(table, id);
+}
+
+/**
+ * @param {Combat.Implementation} combat
+ * @param {Progress} progress
+ * @param {Moment} room
+ * @param {boolean} trackerMoved If so, the turn in its present row is yet to be played.
+ * @returns {Promise<Step>}
+ */
+async function followRoom(combat, progress, room, trackerMoved) {
   const { table } = connected();
   const [rows, from] = [rowsOf(combat), combat.turn ?? 0];
   const inRoom = rowInRoom(table, rows);
   let rounds = Math.max(room.round - progress.open, -progress.ended.length);
   let turn = inRoom >= 0 ? inRoom : rounds === 0 ? from : 0;
-  // The room knows nothing of unlinked combatants, whose turns must not be skipped.
-  const steps = rounds * rows.length + turn - from;
-  for (let at = from + 1; steps <= rows.length && at < from + steps; at++) {
-    const row = at % rows.length;
-    if (combat.turns[row].isDefeated || table.state.turns.order.includes(rows[row] ?? "")) continue;
-    [rounds, turn] = [Math.floor(at / rows.length), row];
-    break;
+  // Rows are counted on from the tracker's round into the next.
+  const [start, end] = [trackerMoved ? from : from + 1, rounds * rows.length + turn];
+  const length = end - from <= rows.length ? end - start : 0;
+  const passed = Array.from({ length }, (_, n) => start + n);
+  const extra = passed.find((at) => isExtra(combat, rows, at % rows.length));
+  if (extra !== undefined) {
+    [rounds, turn] = [Math.floor(extra / rows.length), extra % rows.length];
+    /** @param {number} row */
+    const wasPlayed = (row) => canTakeTurns(table, rows[row]) && !isExtra(combat, rows, row);
+    const isJustPassed = !passed.some((at) => at > extra && wasPlayed(at % rows.length));
+    if (rounds === 0 && isJustPassed && (await redirectTurn(table, rows[turn]))) {
+      const own = canTakeTurns(table, rows[turn]) ? combat.turns[rows.indexOf(rows[turn])] : null;
+      room = { round: table.state.clock.round, turn: own?.id ?? null };
+    }
   }
   const more = Array.from({ length: Math.max(rounds, 0) }, (_, n) => progress.open + n);
   const ended = [...progress.ended, ...more].slice(0, progress.ended.length + rounds);
