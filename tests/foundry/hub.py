@@ -118,6 +118,7 @@ class Hub:
         user = self._users[tab] = tab.request.path.removeprefix("/hub/")
         with suppress(ConnectionClosed):
             await tab.send(json.dumps({"op": "world", "documents": self.documents}))
+            self._say_who_is_active()
             async for text in tab:
                 request = json.loads(text)
                 answer = {"op": "answer", "id": request.pop("id")}
@@ -127,6 +128,10 @@ class Hub:
                     self._do(tab, user, **request)
                 await tab.send(json.dumps(answer | {"error": error}))
         del self._users[tab]
+        self._say_who_is_active()
+
+    def _say_who_is_active(self):
+        broadcast(self._users, json.dumps({"op": "active", "users": list(self._users.values())}))
 
     def _objection(self, user, op, uuid=None, **_):
         if op in ("emit", "ping"):

@@ -9,6 +9,9 @@ import { ask } from "./network.js";
 
 export const documents = new Map();
 
+/** The ids of the users who have a tab open. */
+export const activity = { users: [] };
+
 export const newId = () => Math.random().toFixed(16).slice(2);
 
 class Document {
@@ -70,6 +73,10 @@ class Document {
 class User extends Document {
   get isGM() {
     return this._source.isGM;
+  }
+
+  get active() {
+    return activity.users.includes(this.id);
   }
 
   get character() {

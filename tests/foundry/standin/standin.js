@@ -7,6 +7,7 @@
 import { flattenObject, getProperty, setProperty } from "./data.js";
 import {
   Actor,
+  activity,
   apply,
   ChatMessage,
   collection,
@@ -98,6 +99,7 @@ for (const path of manifest.styles) {
 
 const world = await joinHub(query.get("user"), (frame) => {
   if (frame.op === "emit") channels.get(frame.channel)?.(frame.message, frame.user);
+  else if (frame.op === "active") activity.users = frame.users;
   else apply(frame);
 });
 for (const [uuid, source] of Object.entries(world)) load(uuid, source);

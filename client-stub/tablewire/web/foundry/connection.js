@@ -39,6 +39,13 @@ export const seat = new SeatConnection({
 /** The writer is the one tab that writes to Foundry. `activeGM` would match all of a GM's tabs. */
 export const isWriter = () => Boolean(current?.table.holdsLease);
 
+/** Only GMs learn of the lease, so other tabs go by whether one is in both Foundry and the room. */
+export function hasWriter() {
+  const { presence, state } = connected().table;
+  const isGmInRoom = presence.seats.some((id) => state.seats[id]?.role === "gm");
+  return isWriter() || (isGmInRoom && game.users.some(({ isGM, active }) => isGM && active));
+}
+
 /** @param {() => Promise<unknown>} job */
 export const writerJob = (job) => coalescingJob(isWriter, job);
 

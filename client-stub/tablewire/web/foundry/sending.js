@@ -5,7 +5,7 @@
  */
 
 import { titled } from "../panel/words.js";
-import { connected, current } from "./connection.js";
+import { connected, current, hasWriter } from "./connection.js";
 import { askForm, paragraph } from "./dialogs.js";
 import { inform, t, warn } from "./text.js";
 
@@ -35,9 +35,10 @@ export async function send(action, args) {
   const ack = await table.act(action, args);
   /** @param {string} id */
   const isSecret = (id) => table.state.characters[id]?.visibility !== "full";
-  if (charactersIn(args).some(isSecret)) {
+  const why = current?.table === table && !hasWriter() ? [t("Outbox.NoGm")] : [];
+  if (why.length || charactersIn(args).some(isSecret)) {
     table.history({ after: ack.seq - 1, before: ack.seq + 1 }).then(({ events }) => {
-      if (events.length) inform(events.map(({ text }) => text).join(" "));
+      if (events.length) inform([...events.map(({ text }) => text), ...why].join(" "));
     }, console.warn);
   }
   return ack;

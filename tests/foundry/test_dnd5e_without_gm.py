@@ -1,0 +1,33 @@
+"""A dnd5e player who plays on while no GM is connected."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.foundry.actors import in_dnd5e
+from tests.foundry.test_dnd5e import ada_at_the_table
+from tests.foundry.test_dnd5e_slips import bar_is
+
+pytestmark = in_dnd5e
+
+
+async def ada_alone(world, *figures):
+    """The GM's seat is still at the room, from outside Foundry."""
+    gm, ada = await ada_at_the_table(world, *figures)
+    await world.settle()
+    await gm.close()
+    await ada.until("!game.users.get('gm').active")
+    return ada
+
+
+async def test_a_player_is_told_of_a_hit_that_no_bar_or_card_will_show(world):
+    ada = await ada_alone(world)
+    await ada.actor("ada", "applyCard([[6, 'fire']])")
+    await ada.is_told("HP 20 → 14")
+    await ada.is_told("No GM is connected")
+
+    await world.gm()
+    await ada.until(f"api.table.presence.seats.includes({world.table.seat['id']!r})")
+    await ada.actor("ada", "applyCard([[1, 'fire']])")
+    await world.bar_shows("ada", 13)
+    await world.settle()
+    await expect(ada.page.locator("#notifications")).not_to_contain_text("14 → 13")
