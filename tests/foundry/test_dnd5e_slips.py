@@ -77,3 +77,17 @@ async def test_a_polymorphed_monster_comes_back_with_its_wounds(world, keep, lef
     await gm.actor("ogre2", "applyCard([[1, 'fire']])")
     await bar_is(world, "ogre2", left - 1, 59)
     assert world.who("ogre2")["sheet"]["armor_class"] == 15
+
+
+async def test_a_hidden_casters_spell_ends_with_a_save_that_is_failed_in_the_room(world):
+    monster(world, "Mage", 40, hidden=True)
+    gm = await world.gm()
+    await world.seated("aide")
+    await gm.link("mage")
+    await gm.actor("mage", "cast('Greater Invisibility')")
+    await gm.actor("mage", "applyCard([[17, 'fire']])")
+    await world.settle()
+    assert len(world.icons("mage")) == 1
+    await world.table.act("concentration_save", actor=world.linked("mage")[0], roll=1)
+    await world.icons_show("mage")
+    await world.settle()

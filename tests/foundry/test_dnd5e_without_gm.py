@@ -31,3 +31,15 @@ async def test_a_player_is_told_of_a_hit_that_no_bar_or_card_will_show(world):
     await world.bar_shows("ada", 13)
     await world.settle()
     await expect(ada.page.locator("#notifications")).not_to_contain_text("14 → 13")
+
+
+async def test_a_failed_concentration_save_ends_the_spell(world):
+    ada = await ada_alone(world)
+    for spell in ("Bane", "Bless"):
+        await ada.actor("ada", f"cast('{spell}')")
+    await ada.actor("ada", "applyCard([[2, 'fire']])")
+    await ada.flush()
+    assert [effect["name"] for effect in world.icons("ada").values()] == ["Concentrating: Bless"]
+    await ada.actor("ada", "rollConcentration()", 1)
+    await world.icons_show("ada")
+    assert await ada.warnings.count() == 0

@@ -23,6 +23,7 @@ const HOOKS = {
   "dnd5e.rollConcentration": saves.onConcentrationSave,
   "dnd5e.beginConcentrating": saves.onSpellBegun,
   deleteActiveEffect: saves.onEffectDeleted,
+  "tablewire.change": saves.onRoomChanged,
   "dnd5e.shortRest": onRestBegun,
   "dnd5e.longRest": onRestBegun,
   "dnd5e.preRollHitDie": beforeHitDie,

@@ -7,13 +7,17 @@
  * @typedef {{total: number, d20: {total: number}, options: {target?: number}}} Roll
  */
 
-import { connected } from "../../connection.js";
+import { actorOf } from "../../characters.js";
+import { connected, current, hasWriter, isWriter } from "../../connection.js";
 import { send } from "../../sending.js";
 import { t, warn } from "../../text.js";
 import { creatureOf, isFifthEdition } from "./sheet.js";
 
 const [DEATH, CONCENTRATION] = ["death_save", "concentration_save"];
 const CONCENTRATING = "concentrating";
+
+/** @type {string[]} Those who were concentrating when the room last changed. */
+let casters = [];
 
 /** @type {(actor: Actor, action: string, dc?: number) => Prompt | undefined} */
 function owed(actor, action, dc) {
@@ -84,6 +88,32 @@ export function onSpellBegun(actor, { name }) {
   if (who) send("concentrate", { actor: who.id, spell: name }).catch(warn);
 }
 
+/** @param {string} id */
+const isSpellOnItsWay = (id) =>
+  connected().table.unsent.some(
+    ({ action, args }) => action === "concentrate" && args.actor === id,
+  );
+
+/**
+ * A spell's effect ends with the other icons, but those are not written for a hidden character, or
+ * with no GM connected. The writer then ends it here, or else the caster's player does.
+ */
+export function onRoomChanged() {
+  const [before, characters] = [casters, current?.table.state.characters ?? {}];
+  casters = Object.keys(characters).filter((id) => characters[id].sheet?.concentrating);
+  for (const id of before) {
+    const who = characters[id];
+    if (!who?.sheet || who.sheet.concentrating || isSpellOnItsWay(id)) continue;
+    const isOurs = hasWriter()
+      ? isWriter() && who.visibility === "hidden"
+      : who.owner === connected().table.seat.id;
+    /** @type {Actor} */
+    const actor = isOurs && actorOf(who);
+    // Another tab of this player's may have ended it first.
+    if (actor?.isOwner) actor.endConcentration().catch(console.warn);
+  }
+}
+
 /** @type {(effect: any, options: Json, user: string) => void} */
 export function onEffectDeleted({ parent: actor, statuses }, _options, user) {
   if (
@@ -94,11 +124,7 @@ export function onEffectDeleted({ parent: actor, statuses }, _options, user) {
     return;
   }
   const who = creatureOf(actor);
-  const isOnItsWay = () =>
-    connected().table.unsent.some(
-      ({ action, args }) => action === "concentrate" && args.actor === who?.id,
-    );
-  if (who && (who.sheet?.concentrating || isOnItsWay())) {
+  if (who && (who.sheet?.concentrating || isSpellOnItsWay(who.id))) {
     send("end_concentration", { actor: who.id }).catch((error) => {
       // Another tab of this user's has said so first.
       if (error.reason !== "not_concentrating") warn(error);
