@@ -19,6 +19,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.links": Record<string, string | undefined>;
     "tablewire.place": Place;
     "tablewire.seats": Seats;
+    "tablewire.bases": Record<string, string>;
     "tablewire.posted": number;
     "tablewire.postedAt": string;
     "tablewire.fighting": boolean;

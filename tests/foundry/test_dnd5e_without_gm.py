@@ -43,3 +43,26 @@ async def test_a_failed_concentration_save_ends_the_spell(world):
     await ada.actor("ada", "rollConcentration()", 1)
     await world.icons_show("ada")
     assert await ada.warnings.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "value", "most"),
+    [
+        ("levelUp(7)", 19, 27),
+        ("levelUp(-7)", 5, 13),
+        ("embed('ActiveEffect', 'amulet', {statuses: [], hitPoints: 6})", 12, 26),
+    ],
+)
+async def test_the_points_follow_a_level_and_not_an_effect_when_a_gm_returns(
+    world, call, value, most
+):
+    ada = await ada_alone(world, 12)
+    await ada.actor("ada", call)
+    await world.gm()
+    await bar_is(world, "ada", value, most)
+
+
+async def test_a_player_is_told_that_a_levels_points_wait_for_a_gm(world):
+    ada = await ada_alone(world)
+    await ada.actor("ada", "levelUp(7)")
+    await ada.is_warned("new maximum")

@@ -17,6 +17,7 @@ export function registerSettings(onMove, usualBarPath) {
   game.settings.register(ID, "links", { ...hidden, scope: "client" });
   game.settings.register(ID, "place", { ...hidden, scope: "world", onChange: onMove });
   game.settings.register(ID, "seats", { ...hidden, scope: "world" });
+  game.settings.register(ID, "bases", { ...hidden, scope: "world" });
   game.settings.register(ID, "clock", { ...hidden, scope: "world" });
   game.settings.register(ID, "formerRooms", {
     config: false,

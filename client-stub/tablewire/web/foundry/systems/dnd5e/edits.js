@@ -12,6 +12,7 @@
  * @property {boolean} isOffer Whether these temporary points count only if there are fewer already.
  */
 
+import { hasWriter } from "../../connection.js";
 import { changeBy, figuresOf, takesFigure } from "../../health.js";
 import { send } from "../../sending.js";
 import { t, warn } from "../../text.js";
@@ -39,6 +40,10 @@ export function onEdit(actor, changed, { isRest, isAdvancement }, typed) {
   // A rest has been sent already. The points of a new level, or of a maximum that is being set,
   // are gained with the maximum.
   const isCovered = isRest || isAdvancement || changesMaximum(actor, changed);
+  const movesPoints = value !== undefined && value !== read(actor._source, "hp.value");
+  if (isCovered && !isRest && movesPoints && !hasWriter()) {
+    warn(t("Outbox.NoMaximum", { name: actor.name }));
+  }
   const who = creatureOf(actor);
   if (!who?.sheet) return isCovered ? "drop" : undefined;
 
