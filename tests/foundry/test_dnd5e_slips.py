@@ -91,3 +91,18 @@ async def test_a_hidden_casters_spell_ends_with_a_save_that_is_failed_in_the_roo
     await world.table.act("concentration_save", actor=world.linked("mage")[0], roll=1)
     await world.icons_show("mage")
     await world.settle()
+
+
+@pytest.mark.parametrize(
+    ("icon", "value", "status"),
+    [("stable", 0, "stable"), ("dead", 0, "dead"), ("prone", 0, "dying"), ("stable", 5, "up")],
+)
+async def test_a_fallen_hero_is_linked_as_dnd5e_marks_them(world, icon, value, status):
+    hero(world, "Ada", value)
+    effect = {"name": icon, "statuses": [icon]}
+    world.hub.change("create", f"Actor.ada.ActiveEffect.{icon}", source=effect)
+    gm = await world.gm()
+    await gm.link("ada")
+    await world.settle()
+    ada = world.who("ada")
+    assert (ada["status"], ada["sheet"]["death_successes"]) == (status, 0)

@@ -114,13 +114,15 @@ export function startingSheet(actor) {
   const spell = actor.effects.contents.find((/** @type {any} */ { statuses }) =>
     statuses.has("concentrating"),
   );
+  /** @param {string} status The room works a new character's status out from its saves. */
+  const isDown = (status) => !hp.value && actor.statuses.has(status);
   return {
     hp: hp.value ?? 0,
     temp_hp: hp.temp ?? 0,
     max_hp_raised: Math.max(storedTempMax(actor), 0),
     max_hp_lowered: Math.max(-storedTempMax(actor), 0),
-    death_successes: Math.min(death?.success ?? 0, 3),
-    death_failures: Math.min(death?.failure ?? 0, 3),
+    death_successes: isDown("stable") ? 3 : Math.min(death?.success ?? 0, 3),
+    death_failures: isDown("dead") ? 3 : Math.min(death?.failure ?? 0, 3),
     exhaustion: Math.min(exhaustion ?? 0, 6),
     hit_dice_spent: hitDiceBySize(actor, "spent"),
     concentrating: spell?.name.split(": ").at(-1) ?? null,
