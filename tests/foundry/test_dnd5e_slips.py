@@ -1,6 +1,7 @@
 """Where a dnd5e table could lose a hit, or take it twice."""
 
 import pytest
+from playwright.async_api import expect
 
 from tests.foundry.actors import hero, in_dnd5e, monster
 
@@ -106,3 +107,26 @@ async def test_a_fallen_hero_is_linked_as_dnd5e_marks_them(world, icon, value, s
     await world.settle()
     ada = world.who("ada")
     assert (ada["status"], ada["sheet"]["death_successes"]) == (status, 0)
+
+
+@pytest.mark.parametrize(("given", "left"), [({"value": 12}, 17), ({"value": 12, "temp": 0}, 12)])
+async def test_a_macro_deals_as_much_damage_as_it_takes_off_the_actor(world, given, left):
+    hero(world, "Ada", temp=5)
+    gm = await world.gm()
+    await gm.link("ada")
+    await gm.edit_actor("ada", {"system.attributes.hp": given})
+    await bar_is(world, "ada", left, 20)
+
+
+async def test_a_second_owner_can_hit_if_the_room_lets_players_target_others(world):
+    monster(world, "Wolf", 11)
+    world.hub.change("update", "Actor.wolf", changed={"ownership": {"ada": "OWNER"}})
+    gm, _, _, bram = await world.everyone()
+    await gm.link("wolf")
+    world.hub.change("update", "Actor.wolf", changed={"ownership": {"bram": "OWNER"}})
+    await world.settle()
+    await bram.actor("wolf", "applyCard([[3, 'fire']])")
+    await expect(bram.warnings).to_have_count(1)
+    await world.table.act("set_options", options={"players_may_target": "visible"})
+    await bram.actor("wolf", "applyCard([[3, 'fire']])")
+    await bar_is(world, "wolf", 8, 11)
