@@ -49,6 +49,12 @@ ada.sheet.health;
 // @ts-expect-error
 ada.status === "unconscious";
 
+const goblin = table.state.library?.templates.Goblin;
+goblin?.sheet.max_health satisfies number | undefined;
+await table.act("add_character", { name: "Copy", sheet: goblin?.sheet });
+// @ts-expect-error
+goblin?.sheet.max_helth;
+
 table.on("event", (event) => {
   event.data.change?.ada.after satisfies number | undefined;
   if (event.kind === "damage") event.data.amount satisfies number | undefined;

@@ -35,7 +35,13 @@ def declarations(games: Iterable[Game[Any]]) -> str:
 def _view() -> JsonObject:
     room = _with(schema_of(frames.RoomView), system=written("G"), options=_own("options"))
     characters = written("Record<string, Character<G>>")
-    return _with(schema_of(frames.View), room=room, clock=_own("clock"), characters=characters)
+    view = _with(schema_of(frames.View), room=room, clock=_own("clock"), characters=characters)
+    return _with(view, library=_library(view["properties"]["library"]))
+
+
+def _library(library: JsonObject) -> JsonObject:
+    template = _with(schema_of(frames.TemplateView), sheet=_own("template"))
+    return _with(library, templates={"type": "object", "additionalProperties": template})
 
 
 def _character() -> JsonObject:
@@ -69,6 +75,7 @@ def _game(game: Game[Any]) -> JsonObject:
         "status": {"enum": system["statuses"]},
         "condition": common | {"properties": condition},
         "sheet": _as_shown(schema_of(game.view)),
+        "template": system["sheet"] | {"required": []},
         "actions": _having(actions),
         "event": _any_event(system["events"], has_others=not game.events),
     }
