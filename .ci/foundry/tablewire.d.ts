@@ -19,7 +19,6 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.links": Record<string, string | undefined>;
     "tablewire.place": Place;
     "tablewire.seats": Seats;
-    "tablewire.bases": Record<string, string>;
     "tablewire.posted": number;
     "tablewire.postedAt": string;
     "tablewire.fighting": boolean;

@@ -8,6 +8,9 @@
 
 import { ID } from "./text.js";
 
+/** @type {any} Foundry's typings are not told of this setting. */
+const BASES = "bases";
+
 /**
  * @param {() => unknown} onMove Called on every client when the world gets or leaves a room.
  * @param {string} usualBarPath
@@ -17,7 +20,7 @@ export function registerSettings(onMove, usualBarPath) {
   game.settings.register(ID, "links", { ...hidden, scope: "client" });
   game.settings.register(ID, "place", { ...hidden, scope: "world", onChange: onMove });
   game.settings.register(ID, "seats", { ...hidden, scope: "world" });
-  game.settings.register(ID, "bases", { ...hidden, scope: "world" });
+  game.settings.register(ID, BASES, { ...hidden, scope: "world" });
   game.settings.register(ID, "clock", { ...hidden, scope: "world" });
   game.settings.register(ID, "formerRooms", {
     config: false,
@@ -57,6 +60,12 @@ export function registerSettings(onMove, usualBarPath) {
     onChange: () => Hooks.callAll("tablewire.change"),
   });
 }
+
+/** @returns {Record<string, string>} What each maximum was built on, by room and character. */
+export const savedBases = () => /** @type {any} */ (game.settings.get(ID, BASES));
+
+/** @param {Record<string, string>} bases */
+export const setBases = (bases) => game.settings.set(ID, BASES, bases);
 
 export const worldsRoom = () => game.settings.get(ID, "place").room ?? "";
 

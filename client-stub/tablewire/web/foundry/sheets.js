@@ -10,7 +10,8 @@ import { actAsWriter } from "../tabletop/writer.js";
 import { actorOf, barOf, storedBarOf } from "./characters.js";
 import { connected, isWriter, writerJob } from "./connection.js";
 import { gameSystem } from "./game-system.js";
-import { ID, warn } from "./text.js";
+import { savedBases, setBases } from "./settings.js";
+import { warn } from "./text.js";
 
 /** @type {Map<string, {facts: Json, basis?: string}>} By room and character, as last dealt with. */
 const known = new Map();
@@ -83,7 +84,7 @@ const followSheets = writerJob(async () => {
 /** The next writer needs these, to tell a level from an effect that came while no GM was here. */
 async function saveBases() {
   const { room, characters } = connected().table.state;
-  const saved = game.settings.get(ID, "bases");
+  const saved = savedBases();
   const others = Object.entries(saved).filter(([key]) => !key.startsWith(`${room.id} `));
   const bases = Object.fromEntries(others);
   for (const [id, { visibility }] of Object.entries(characters)) {
@@ -92,7 +93,7 @@ async function saveBases() {
     // Players can read the setting.
     if (basis && visibility === "full") bases[key] = basis;
   }
-  if (canonical(bases) !== canonical(saved)) await game.settings.set(ID, "bases", bases);
+  if (canonical(bases) !== canonical(saved)) await setBases(bases);
 }
 
 /** @type {(target: string, who: Character, actor: Actor.Implementation) => Promise<void>} */
@@ -101,7 +102,7 @@ async function followSheet(target, who, actor) {
   const key = `${table.state.room.id} ${target}`;
   const [facts, basis] = [factsOf(actor), barOf(actor) && gameSystem().basis?.(actor)];
   const before = known.get(key)?.facts;
-  const oldBasis = game.settings.get(ID, "bases")[key] ?? known.get(key)?.basis;
+  const oldBasis = savedBases()[key] ?? known.get(key)?.basis;
   /** @type {(other: Json | undefined, field: string) => boolean} */
   const differs = (other, field) => canonical(facts[field]) !== canonical(other?.[field]);
   // A secret character may have other figures than its actor shows, so only changes are sent.

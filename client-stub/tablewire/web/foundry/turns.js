@@ -7,17 +7,11 @@
  * @typedef {{progress: Progress, tracker?: {round: number, turn: number}}} Step
  */
 
-import {
-  canTakeTurns,
-  giveTurn,
-  passTurns,
-  redirectTurn,
-  rowInRoom,
-  setOrder,
-} from "../tabletop/turn-order.js";
+import { canTakeTurns, giveTurn, passTurns, rowInRoom, setOrder } from "../tabletop/turn-order.js";
 import { actAsWriter } from "../tabletop/writer.js";
 import { characterOf, isFromFoundry } from "./characters.js";
 import { connected } from "./connection.js";
+import { isExtra, redirectTurn, undoTurnsBelow } from "./extra-rows.js";
 import { ID } from "./text.js";
 
 /** @type {(combat: Combat.Implementation) => Rows} */
@@ -101,6 +95,7 @@ export async function followTurn(combat, progress) {
     return followRoom(combat, progress, room, trackerMoved);
   }
   if (!isRewound && roundsAhead === 0) {
+    if (!isPlayed) await undoTurnsBelow(table, rows, row);
     if (seen && trackerMoved) await passTurns(table, rows, row);
     if (table.state.clock.round === room.round) await giveTurn(table, rows, row);
     // A player may have ended that turn already, which the next step must see as a move.
@@ -110,18 +105,6 @@ export async function followTurn(combat, progress) {
   }
   const isNews = trackerMoved || !isSame(room, seen?.room);
   return isNews ? { progress: { ...progress, seen: { tracker, room } } } : null;
-}
-
-/**
- * Whether a row has a turn that the room's order has no place for: its combatant is not linked, has
- * no initiative, or has an earlier row too.
- * @type {(combat: Combat.Implementation, rows: Rows, row: number) => boolean}
- */
-function isExtra(combat, rows, row) {
-  const [{ table }, id] = [connected(), rows[row]];
-  if (combat.turns[row].isDefeated) return false;
-  if (!table.state.turns.order.includes(id ?? "")) return true;
-  return rows.indexOf(id) < row && canTakeTurns(table, id);
 }
 
 /**
