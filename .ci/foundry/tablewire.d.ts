@@ -23,6 +23,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     "tablewire.postedAt": string;
     "tablewire.fighting": boolean;
     "tablewire.barPath": string;
+    "tablewire.bases": Record<string, string>;
     "tablewire.worldTime": boolean;
     "tablewire.clock": { pairing?: Pairing | null };
     "tablewire.formerRooms": Former[];

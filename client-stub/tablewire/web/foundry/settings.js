@@ -8,9 +8,6 @@
 
 import { ID } from "./text.js";
 
-/** @type {any} Foundry's typings are not told of this setting. */
-const BASES = "bases";
-
 /**
  * @param {() => unknown} onMove Called on every client when the world gets or leaves a room.
  * @param {string} usualBarPath
@@ -20,7 +17,7 @@ export function registerSettings(onMove, usualBarPath) {
   game.settings.register(ID, "links", { ...hidden, scope: "client" });
   game.settings.register(ID, "place", { ...hidden, scope: "world", onChange: onMove });
   game.settings.register(ID, "seats", { ...hidden, scope: "world" });
-  game.settings.register(ID, BASES, { ...hidden, scope: "world" });
+  game.settings.register(ID, "bases", { ...hidden, scope: "world" });
   game.settings.register(ID, "clock", { ...hidden, scope: "world" });
   game.settings.register(ID, "formerRooms", {
     config: false,
@@ -62,10 +59,10 @@ export function registerSettings(onMove, usualBarPath) {
 }
 
 /** @returns {Record<string, string>} What each maximum was built on, by room and character. */
-export const savedBases = () => /** @type {any} */ (game.settings.get(ID, BASES));
+export const savedBases = () => game.settings.get(ID, "bases");
 
 /** @param {Record<string, string>} bases */
-export const setBases = (bases) => game.settings.set(ID, BASES, bases);
+export const setBases = (bases) => game.settings.set(ID, "bases", bases);
 
 export const worldsRoom = () => game.settings.get(ID, "place").room ?? "";
 

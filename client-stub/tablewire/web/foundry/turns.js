@@ -7,11 +7,18 @@
  * @typedef {{progress: Progress, tracker?: {round: number, turn: number}}} Step
  */
 
-import { canTakeTurns, giveTurn, passTurns, rowInRoom, setOrder } from "../tabletop/turn-order.js";
+import {
+  canTakeTurns,
+  giveTurn,
+  passTurns,
+  redirectTurn,
+  rowInRoom,
+  setOrder,
+  undoTurnsBelow,
+} from "../tabletop/turn-order.js";
 import { actAsWriter } from "../tabletop/writer.js";
 import { characterOf, isFromFoundry } from "./characters.js";
 import { connected } from "./connection.js";
-import { isExtra, redirectTurn, undoTurnsBelow } from "./extra-rows.js";
 import { ID } from "./text.js";
 
 /** @type {(combat: Combat.Implementation) => Rows} */
@@ -141,4 +148,16 @@ async function followRoom(combat, progress, room, trackerMoved) {
   const round = combat.round + rounds;
   const seen = { tracker: { round, turn: combat.turns[turn]?.id ?? null }, room };
   return { progress: { ...progress, ended, open, seen }, tracker: { round, turn } };
+}
+
+/**
+ * Whether a row's combatant is not linked, has no initiative, or has an earlier row too. The
+ * room's order has no place for such a row, and goes past it.
+ * @type {(combat: Combat.Implementation, rows: Rows, row: number) => boolean}
+ */
+function isExtra(combat, rows, row) {
+  const [{ table }, id] = [connected(), rows[row]];
+  if (combat.turns[row].isDefeated) return false;
+  if (!table.state.turns.order.includes(id ?? "")) return true;
+  return rows.indexOf(id) < row && canTakeTurns(table, id);
 }

@@ -1,7 +1,7 @@
 /**
  * Bringing the room's order and turn to those of a tabletop's tracker.
  *
- * @import { Table } from "../client.js"
+ * @import { Table, TableEvent } from "../client.js"
  * @typedef {(string | undefined)[]} Rows The character, if any, in each row of the tracker.
  */
 
@@ -55,9 +55,7 @@ export async function passTurns(table, rows, before = rows.length) {
 export async function giveTurn(table, rows, row) {
   const id = rows[row];
   if (canTakeTurns(table, id)) {
-    while (table.state.turns.current !== id && rowInRoom(table, rows) > row) {
-      if (!(await undoTurn(table))) break;
-    }
+    await undoTurnsBelow(table, rows, row);
     if (table.state.turns.current !== id) await actAsWriter(table, "set_turn", { target: id });
   } else if (rows.slice(0, row).some((above) => above === table.state.turns.current)) {
     await actAsWriter(table, "set_turn", { target: null });
@@ -65,22 +63,46 @@ export async function giveTurn(table, rows, row) {
 }
 
 /**
- * Take back the start of the current turn, lest its character count as having acted.
- * @type {(table: Table) => Promise<boolean>}
+ * Take back the `next_turn` that began the current turn, with any end of a round that it brought,
+ * and give the turn to this character or to nobody. False means that the room is left as it was.
+ * @type {(table: Table, id: string | undefined) => Promise<boolean>}
  */
-async function undoTurn(table) {
+export async function redirectTurn(table, id) {
+  const [start] = await startOfTurn(table);
+  if (!start || (await table.pastAction(start.seq)).action !== "next_turn") return false;
+  if (!(await undo(table, start))) return false;
+  const target = canTakeTurns(table, id) ? id : null;
+  if (table.state.turns.current !== target) await actAsWriter(table, "set_turn", { target });
+  return true;
+}
+
+/**
+ * Take back the turns of later rows, lest their characters count as having acted. It stops at a
+ * round's start.
+ * @type {(table: Table, rows: Rows, row: number) => Promise<void>}
+ */
+export async function undoTurnsBelow(table, rows, row) {
+  while (rowInRoom(table, rows) > row) {
+    const events = await startOfTurn(table);
+    const didMore = events.some(({ kind }) => ["round_ended", "combat_started"].includes(kind));
+    if (!events.length || didMore || !(await undo(table, events[0]))) return;
+  }
+}
+
+/** @type {(table: Table) => Promise<TableEvent[]>} All of the action that began the current turn. */
+async function startOfTurn(table) {
   const { current } = table.state.turns;
   const { events } = await table.history();
   const start = events
     .filter(({ kind, status }) => kind === "turn_started" && status.state === "stands")
     .at(-1);
-  if (!start || start.characters[0] !== current) return false;
-  const didMore = events.some(
-    ({ seq, kind }) => seq === start.seq && ["round_ended", "combat_started"].includes(kind),
-  );
-  if (didMore) return false;
+  return start?.characters[0] === current ? events.filter(({ seq }) => seq === start.seq) : [];
+}
+
+/** @type {(table: Table, event: TableEvent) => Promise<boolean>} */
+async function undo(table, { seq, at }) {
   try {
-    await actAsWriter(table, "undo", { seq: start.seq, at: start.at });
+    await actAsWriter(table, "undo", { seq, at });
     return true;
   } catch (error) {
     if (error instanceof TablewireError && error.code !== "disconnected") return false;
