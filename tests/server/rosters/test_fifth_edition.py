@@ -293,3 +293,20 @@ def test_a_word_for_no_defence_is_no_rider(nothing):
     record = {"name": "Yak", "hit_points": 15, "damage_resistances": nothing}
     yak = imported(json.dumps([record]), empty("srd5"))["Yak"]
     assert (yak.resistances, vars(yak).get("note")) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("heading", "written", "field", "value"),
+    [
+        ("AC", "12 (15 with a ward)", "armor_class", 12),
+        ("AC", "19 (+1 plate)", "armor_class", 19),
+        ("Initiative bonus", "+2 (12)", "initiative_bonus", 2),
+        ("Max HP", "30 (4d8+12 hp)", "max_hp", 30),
+        ("Max HP", "20 (3 HD)", "max_hp", 20),
+        ("Resistances", "Fire / Cold", "resistances", ["fire", "cold"]),
+        ("Resistances", "fire/cold", "resistances", ["fire", "cold"]),
+        ("Resistances", "n/a", "resistances", []),
+    ],
+)
+def test_a_cell_as_a_statblock_has_it(heading, written, field, value):
+    assert imported(with_cell(heading, written), empty("srd5"))["Ada"].sheet[field] == value

@@ -401,7 +401,7 @@ def test_a_figure_in_brackets_that_says_what_it_is_counts(written, bar):
 
 
 @pytest.mark.parametrize(
-    ("heading", "written"), [("hp", "9 (12)"), ("hp", "9 (3 lost)"), ("ac", "12 (15 with a ward)")]
+    ("heading", "written"), [("hp", "9 (12)"), ("hp", "9 (3 lost)"), ("ac", "12 (15)")]
 )
 def test_any_other_figure_in_brackets_is_not_dropped(heading, written):
     (problem,) = problems(f"name,{heading}\nMira,{written}", empty("srd5"))
@@ -421,3 +421,20 @@ def test_temporary_health_is_not_dropped_in_a_game_that_has_none():
 
 def test_dice_fill_a_mapping_that_takes_any_key():
     assert imported("name,skills\nAda,3D10 + 2d6")["Ada"].skills == {"d10": 3, "d6": 2}
+
+
+def test_headings_that_only_group_others_start_no_second_table():
+    data = "Character,,Hit Points,\nName,Player,Max,Current\nAda,Ann,10,8"
+    assert bars(data) == {"Ada": (8, 10)}
+
+
+@pytest.mark.parametrize("data", ["Current,Total\nAda,5,12", "Max HP,Remaining\nAda,12,5"])
+def test_a_bare_word_gives_the_figure_of_health_that_is_missing(data):
+    assert bars(f"Name,{data}") == {"Ada": (5, 12)}
+
+
+def test_a_name_that_is_merged_down_rows_is_not_imported_twice():
+    rows = [["Name", "HP", "Attack"], ["Ada", 10, "Sword"], [None, None, "Bow"]]
+    (problem,) = problems(merged(rows, "A2:A3", "B2:B3"))
+    assert problem.startswith('Row 3, column "Name"')
+    assert problem.endswith("is covered by the merged cells A2:A3; unmerge them.")

@@ -1,4 +1,4 @@
-"""The fifth edition's ability scores, and the modifiers that its sheet holds in their place."""
+"""Ability scores, and the modifiers that a sheet holds in their place."""
 
 import re
 

@@ -29,14 +29,15 @@ _GROUPED = re.compile(r"(\d{1,3}(?:([., '\u2019])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,
 _PLAIN = re.compile(r"\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?")
 _DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*|\d\d?[-. ]+[a-z]{3}\.?|[a-z]{3}[- ]\d\d")
 _DICE_LENGTH = 200
-_DICE = r"\d{0,4} ?d\d{1,3}(?: ?[-+] ?(?:\d{0,4} ?d)?\d{1,4})*"
-# As in "7 (2d6)", "15 (natural armor)" and "12 hp".
-_REMARK = re.compile(rf"(?<=\d) ?(\((?: ?{_DICE} ?|[^()\d]*)\)|hp)$")
+# As in "7 (2d6)", "12 (15 with a ward)" and "12 hp".
+_REMARK = re.compile(r"(?<=\d) ?(\([^()]*\)|hp)$")
 _SECOND_NUMBER = re.compile(r".*\d.*\(.*\d.*\)")
+_HAS_A_SECOND_NUMBER = "has a second number in brackets; write one, or for health a pair like 9/12"
+_HIT_DICE = re.compile(r"\([^()]*(d\d|hd\b|hit dice)")
 # As in "9 (max 12)" and "12 (+5 temp)".
 _LABELLED = re.compile(r" ?\( ?([a-z .:]*?) ?\+?(\d[\d.,]*) ?([a-z .]*)\)")
 _LABELS = {
-    **dict.fromkeys(("max", "maximum", "of", "outof"), "max"),
+    **dict.fromkeys(("max", "maximum", "of", "outof", "total"), "max"),
     **dict.fromkeys(("temp", "temporary"), "temp"),
 }
 _PAIR = re.compile(r"(.+?)(?: ?[:=] ?| )([^ :=]+)")
@@ -65,7 +66,7 @@ def is_no_value(value: Any) -> bool:
 def whole_number(value: Any, decimal_mark: str = ".") -> int:
     if type(value) is int:
         return value
-    text = _REMARK.sub("", _folded(str(value)[:100]))
+    text = _without_remark(_folded(str(value)[:100]))
     digits = text[1:].lstrip() if text.startswith(("+", "-")) else text
     if (grouped := _GROUPED.fullmatch(digits)) and not digits.startswith("0"):
         if re.fullmatch(rf"\d+{re.escape(decimal_mark)}000", digits):
@@ -76,12 +77,25 @@ def whole_number(value: Any, decimal_mark: str = ".") -> int:
     elif _DATE.fullmatch(text):
         raise BadCell("is a date, which a spreadsheet makes of 9/12; format the column as text")
     elif _SECOND_NUMBER.fullmatch(text):
-        raise BadCell("has a second number in brackets; write one, or for health a pair like 9/12")
+        raise BadCell(_HAS_A_SECOND_NUMBER)
     else:
         raise BadCell("must be a whole number")
     if number != int(number) or number >= 2**53:
         raise BadCell("must be a whole number" if number < 2**53 else "is too large")
     return -int(number) if text.startswith("-") else int(number)
+
+
+def _without_remark(text: str) -> str:
+    """A second number stays, to be refused, if it may be the first one's maximum.
+
+    It cannot be if it says what else it is, or follows a bonus as in "+2 (12)".
+    """
+    remark = _REMARK.search(text)
+    if not remark:
+        return text
+    words = set(re.findall("[a-z]+", remark[0])) - {"hp"}
+    is_explained = words.isdisjoint(_LABELS) and (words or text.startswith(("+", "-")))
+    return text[: remark.start()] if is_explained or not re.search(r"\d", remark[0]) else text
 
 
 def health_figures(value: Any, decimal_mark: str = ".") -> dict[str, int]:
@@ -92,6 +106,8 @@ def health_figures(value: Any, decimal_mark: str = ".") -> dict[str, int]:
         if figure and figure not in figures:
             figures[figure] = whole_number(remark[2], decimal_mark)
             text = text.replace(remark[0], "", 1)
+    if _SECOND_NUMBER.fullmatch(text) and not _HIT_DICE.search(text):
+        raise BadCell(_HAS_A_SECOND_NUMBER)
     parts = re.split(r"(?:/| of )(?![^(]*\))", text)
     if len(parts) == 2 and "max" not in figures:
         text, figures["max"] = parts[0], whole_number(parts[1], decimal_mark)

@@ -1,4 +1,4 @@
-"""The fifth edition's resistances, immunities and vulnerabilities, as statblocks word them."""
+"""Resistances, immunities and vulnerabilities, as statblocks word them."""
 
 import html
 import re
@@ -39,6 +39,7 @@ def split_typed_defence(text: str) -> tuple[list[str], list[str]]:
     """A word by itself is a slip and no rider, so it stays among the types, to be refused."""
     if len(text) > _MOST_CHARACTERS:
         raise BadCell(f"is longer than {_MOST_CHARACTERS:,} characters")
+    text = re.sub(" ?/ ?", ", ", text)
     items = [item.strip() for item in re.split(r"[,;\n]", text)]
     if not any(" " in item for item in items):
         return list(filter(None, items)), []

@@ -89,7 +89,7 @@ class Headings:
         return self._ranks[squeezed(heading[:100])]
 
     def is_modifier(self, field: str) -> bool:
-        """Tell whether this is the fifth edition's Constitution, where people type scores."""
+        """Tell whether this is a Constitution modifier, for which people type scores."""
         schema = self.schemas.get(field, {})
         return field == "constitution" and (schema.get("minimum"), schema.get("maximum")) == (
             -5,

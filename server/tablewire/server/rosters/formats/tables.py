@@ -18,6 +18,8 @@ _MOST_TITLE_ROWS = 30
 # How many cells are enough to tell a row of headings. Asking all of them in every row is slow.
 _TELLING_CELLS = 30
 _TOTALS = ("total", "totals", "sum", "grandtotal")
+# Beside only one of health's two figures, such a bare word heads the other.
+_OTHER_FIGURE = {("value", "total"): "max", ("max", "now"): "value", ("max", "remaining"): "value"}
 _COMMENT = re.compile(r"(#|//) .*")
 _RULE = re.compile(r":?-{3,}:?")
 # What a spreadsheet shows where a formula has failed, and what we read for one with no result.
@@ -67,7 +69,8 @@ def read_lines(lines: Iterable[Line], headings: Headings, roster: Roster) -> dic
 
 
 def _pass_over_titles(above: list[Line], start: int, headings: Headings, roster: Roster) -> None:
-    for number, cells in above:
+    # Headings with no rows of their own only group the ones below them.
+    for number, cells in above[:-1]:
         if _are_headings(cells, headings):
             raise _second_table(number, start)
     has_columns = any(sum(map(bool, cells)) > 1 for _, cells in above)
@@ -134,6 +137,10 @@ def _columns(titles: Sequence[str], headings: Headings, roster: Roster) -> dict[
                 raise unreadable(f"Two columns are headed {quoted(title)}; rename or remove one.")
             if headings.rank(title) < headings.rank(rival):
                 columns[meaning] = index
+    if len(figures := columns.keys() & {"max", "value", "health"}) == 1:
+        for index, title in enumerate(titles):
+            if other := _OTHER_FIGURE.get((min(figures), squeezed(title))):
+                columns.setdefault(other, index)
     for index, title in enumerate(titles):
         if title and index not in columns.values():
             roster.leave_unused(title[: limits.NAME_LENGTH])

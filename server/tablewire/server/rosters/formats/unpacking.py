@@ -20,9 +20,9 @@ _MOST_CHARACTERS = 16 * 2**20
 _MOST_MERGES = 100_000
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?\bref\s*=\s*["']([$\w:]+)["']""")
 
-# Where merged cells cover more than one column of a row: the row's number, the indexes of the
-# first and last columns, and the range's name.
-Span = tuple[int, int, int, str]
+# Where merged cells cover a row: the row's number, the indexes of the first and last columns, the
+# range's name, and whether it begins in a row above.
+Span = tuple[int, int, int, str, bool]
 # A sheet's rows that are not empty, each with its number, and its spans.
 Sheet = tuple[list[tuple[int, list[str]]], list[Span]]
 
@@ -91,8 +91,7 @@ def _fill_merged(
             added += missing + len(value)
             cells += [""] * missing
             cells[left - 1] = value
-            if right > left:
-                spans.append((number, left - 1, right - 1, name))
+            spans.append((number, left - 1, right - 1, name, number > top))
         if merges > _MOST_MERGES or added > most_characters:
             raise MemoryError
     return spans, added

@@ -38,11 +38,12 @@ def read_workbook(data: bytes, headings: Headings) -> Roster:
 
 
 def _check_spans(spans: list[unpacking.Span], columns: dict[str, int], roster: Roster) -> None:
-    """A value that lies across columns is read in the first, but may be meant for another."""
+    """A value across columns may be meant for any, and a name down rows for one or for many."""
     rows = {row.number: row for row in roster.rows}
-    for number, first, last, name in spans:
+    for number, first, last, name, is_below in spans:
         covered = (meaning for meaning, index in columns.items() if first < index <= last)
-        if number in rows and (meaning := next(covered, None)):
+        meaning = "name" if is_below and first == columns["name"] else next(covered, None)
+        if number in rows and meaning:
             why = f"is covered by the merged cells {name}; unmerge them"
             roster.problems.append(Problem(number, rows[number].cells[meaning], why))
 
