@@ -108,3 +108,34 @@ async def test_amends_of_deaths_add_up_and_are_undone_over_a_restart(host, seed)
     for seq, state in reversed(amends):
         await gm.do("undo", seq=seq)
         assert gm.state == state
+
+
+async def test_players_learn_nothing_of_a_hidden_monsters_missed_turn(host):
+    room = await host.room("srd5")
+    gm, watcher = await line_up(room), await room.watcher()
+    await gm.do("edit_character", target="goblin", visibility="hidden")
+    await gm.do("start_combat")
+    slip = await gm.do("damage", targets=["goblin"], amount=15)
+    await press(gm, 4)
+    await gm.do("amend", seq=slip["seq"], args={"amount": 1})
+    await gm.do("undo", seq=gm.seq)
+    assert (await watcher.history(after=gm.seq - 2))["events"] == []
+
+
+async def test_nor_of_an_undo_between_two_hidden_turns(host):
+    room = await host.room("srd5")
+    gm, watcher = await line_up(room, ("goblin1", "goblin2")), await room.watcher()
+    await gm.do("update_characters", targets=["goblin1", "goblin2"], visibility="hidden")
+    await gm.do("start_combat")
+    await press(gm)
+    await gm.do("undo", seq=gm.seq)
+    assert (await watcher.history(after=gm.seq - 2))["events"] == []
+
+
+async def test_a_player_cannot_undo_a_death_once_the_turn_has_passed_it_by(host):
+    room = await host.room("srd5", players_may_target="visible")
+    gm, ann = await line_up(room), await room.player("Ann")
+    await gm.do("start_combat")
+    slip = await ann.do("damage", targets=["goblin"], amount=15)
+    await gm.do("next_turn", current="ada")
+    assert (await ann.act("undo", seq=slip["seq"]))["code"] == "undo_conflict"

@@ -60,6 +60,13 @@ class Correction:
             and self.gone_after(entry) == "dropped" != self.gone_before(entry)
         ]
 
+    @property
+    def changes_who_was_due_a_turn(self) -> bool:
+        return any(
+            step.version.overruled != self.before.steps[seq].version.overruled
+            for seq, step in self.after.steps.items()
+        )
+
     def revisions(self) -> dict[int, Revision]:
         """Give the steps that have come out differently."""
         revised = {}

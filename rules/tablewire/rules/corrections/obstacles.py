@@ -47,12 +47,14 @@ def check_nothing_is_lost(play: AnyPlay, past: Past, plan: Plan, changes: Sequen
     if not (concerned if is_gm else later):
         return
     try:
-        taken_back = work_out(play, past, Rewording(), may_roll=False).after.table
+        correction = work_out(play, past, Rewording(), may_roll=False)
     except Refusal as refusal:
         if is_gm and not changing and not isinstance(refusal, NeedsChance):
             return
         raise conflict(play, concerned or later, changes[0] if changing else None) from None
-    undone = table_with_values_back(play, past.target, changes)
+    if not is_gm and correction.changes_who_was_due_a_turn:
+        raise conflict(play, later, None)
+    undone, taken_back = table_with_values_back(play, past.target, changes), correction.after.table
     for part, key in places if is_gm else _places_in(undone, taken_back):
         if _comparable(undone, part, key) != _comparable(taken_back, part, key):
             changed = next((c for c in changes if (c.part, c.key) == (part, key)), None)

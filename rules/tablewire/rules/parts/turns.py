@@ -59,8 +59,12 @@ class TurnPart(Record[Turn]):
         return "The turn"
 
     def report(self, play: AnyPlay, was: Table, keys: Sequence[str], words: Reversal) -> None:
-        play.events.append(Event(words.kind, f"{words.headline}: the turn changes"))
-        if who := whose_turn(play):
+        if "current" not in keys:
+            return
+        text, who = f"{words.headline}: the turn changes", whose_turn(play)
+        is_seen = any(one and one.visibility != "hidden" for one in (whose_turn(was), who))
+        play.events.append(Event(words.kind, text if is_seen else None, text))
+        if who:
             play.tell(who, words.kind, "has the turn")
 
 
