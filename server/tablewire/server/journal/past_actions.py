@@ -114,7 +114,7 @@ class LoggedPast:
         )
         after = {(part, key): rewinder.entry(part, key) for part in deltas for key in deltas[part]}
         count = rewinder.entry(*_COMBAT_ROUND)
-        rewinder.revert(self._stored.target, deltas)
+        rewinder.revert_step(self._stored.target, deltas)
         if rewinder.entry(*_COMBAT_ROUND) != count:
             after[_COMBAT_ROUND] = count
         return tuple(Change(*place, rewinder.entry(*place), now) for place, now in after.items())
@@ -147,7 +147,7 @@ class LoggedPast:
         rewinder = Rewinder(self._game, self._table)
         for row, effect, later in self._rows:
             if row.seq > seq and "revised" not in effect:
-                rewinder.revert(row, _changes(effect, later))
+                rewinder.revert_step(row, _changes(effect, later))
         return rewinder
 
 

@@ -31,7 +31,7 @@ class Rewinder:
         self._state = {name: dict(part.entries(part.of(table))) for name, part in PARTS.items()}
         self._as_json: set[tuple[str, str]] = set()
 
-    def revert(self, row: EffectRecord, changes: JsonObject) -> None:
+    def revert(self, changes: JsonObject) -> None:
         for part, deltas in changes.items():
             entries = self._state[part]
             for key in deltas:
@@ -40,6 +40,10 @@ class Rewinder:
                 self._as_json.add((part, key))
         # The delta's values become the state's, and later reverts change those in place.
         revert_state(self._state, orjson.loads(orjson.dumps(changes)))
+
+    def revert_step(self, row: EffectRecord, changes: JsonObject) -> None:
+        """Revert a row that is no correction, whatever format it was first stored in."""
+        self.revert(changes)
         if self._is_uncounted(row, changes):
             clock = self._state["clock"]
             clock["combat_round"] = clock["round"] if clock["combat"] else 0
