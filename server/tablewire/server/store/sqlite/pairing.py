@@ -9,12 +9,10 @@ A checkpoint can take the stamps out of the WAL, or stop half-way and never copy
 so a writer also remembers which numbers its file has left behind.
 """
 
-import itertools
 import logging
 import re
 import secrets
 import sqlite3
-import struct
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -22,7 +20,6 @@ from typing import BinaryIO, NamedTuple
 
 from tablewire.server.store.drafts import sync_folder
 from tablewire.server.store.sqlite.raw_file import (
-    HEADER_BYTES,
     JOURNAL_KIND_AT,
     MAGIC,
     WITHOUT_WAL,
@@ -34,6 +31,13 @@ from tablewire.server.store.sqlite.side_files import (
     beside,
     new_folder_for_replaced,
     size_of,
+)
+from tablewire.server.store.sqlite.wal_file import (
+    file_headers,
+    frames,
+    header_of,
+    is_whole,
+    page_bytes,
 )
 
 logger = logging.getLogger(__name__)
@@ -48,8 +52,6 @@ _STAMP = re.compile(re.escape(_MARK) + b"(.{4})" + _NUMBER + _NUMBER, re.DOTALL)
 # but has a count of its own, of the backups made to it, so a stamp records the count too.
 _SCHEMA_CHANGES = slice(40, 44)
 _PAGES = slice(28, 32)
-_WAL_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
-_LARGEST_PAGE = 65536
 _MOST_REMEMBERED = 1000
 
 
@@ -62,7 +64,7 @@ class PastNumbers:
 
     def note_replaced(self, number: bytes, wal: BinaryIO) -> None:
         """Call it after the commit. A WAL begins again only when all of it is in the file."""
-        self._last_wal.setdefault(number, _header_of(wal))
+        self._last_wal.setdefault(number, header_of(wal))
         if len(self._last_wal) > _MOST_REMEMBERED:
             del self._last_wal[next(iter(self._last_wal))]
 
@@ -108,11 +110,11 @@ def is_foreign(wal: BinaryIO, store: Path, raw: RawFile, past: PastNumbers | Non
     # A backup has no WAL. This also tells for a WAL that an earlier version left with no stamp.
     if not header.startswith(MAGIC) or header[JOURNAL_KIND_AT:].startswith(WITHOUT_WAL):
         return True
-    wal_header = _header_of(wal)
+    wal_header = header_of(wal)
     try:
         return _lacks_the_stamps(wal, wal_header, store, raw, past or PastNumbers())
     except sqlite3.Error:
-        if _is_partly_copied(wal, wal_header, raw) or _header_of(wal) != wal_header:
+        if _is_partly_copied(wal, wal_header, raw) or header_of(wal) != wal_header:
             return False
         raise
 
@@ -168,7 +170,7 @@ def _lacks_the_stamps(
                 past.note_passed(replaced)
             return False
     # Another process may have made a checkpoint, or begun the WAL again, as they were being read.
-    return bool(replaced) and _number_in_file(store) == number and _header_of(wal) == wal_header
+    return bool(replaced) and _number_in_file(store) == number and header_of(wal) == wal_header
 
 
 def _count_fits(stamp: _Stamp, wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
@@ -178,7 +180,7 @@ def _count_fits(stamp: _Stamp, wal: BinaryIO, wal_header: bytes, raw: RawFile) -
         return count == stamp.schema_changes
     # A VACUUM writes a stamp of any age again, and may not have written the first page yet.
     return not stamp.ends_transaction or any(
-        header[_SCHEMA_CHANGES] >= count for header in _file_headers(wal, wal_header)
+        header[_SCHEMA_CHANGES] >= count for header in file_headers(wal, wal_header)
     )
 
 
@@ -188,11 +190,11 @@ def _is_partly_copied(wal: BinaryIO, wal_header: bytes, raw: RawFile) -> bool:
     That can last: a checkpoint leaves out each page that has changed since a reader began.
     """
     size, header = raw.stat().st_size, raw.header()
-    headers = [later[: len(header)] for later in _file_headers(wal, wal_header)]
+    headers = [later[: len(header)] for later in file_headers(wal, wal_header)]
     if header in headers:
         return True
     # The first page has been left out. A file that is being copied over ours is still short.
-    is_full_length = size >= int.from_bytes(header[_PAGES]) * _page_bytes(wal_header)
+    is_full_length = size >= int.from_bytes(header[_PAGES]) * page_bytes(wal_header)
     return is_full_length and any(
         later[_SCHEMA_CHANGES] > header[_SCHEMA_CHANGES] for later in headers
     )
@@ -218,52 +220,13 @@ def _number_in_file(store: Path) -> bytes:
     raise sqlite3.DatabaseError("the stamp cannot be read")
 
 
-def _header_of(wal: BinaryIO) -> bytes:
-    wal.seek(0)
-    return wal.read(_WAL_HEADER_BYTES)
-
-
-def _page_bytes(wal_header: bytes) -> int:
-    return min(int.from_bytes(wal_header[8:12]), _LARGEST_PAGE)
-
-
-def _frames(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
-    """Read the WAL as https://sqlite.org/fileformat.html#the_write_ahead_log lays it out."""
-    frame_bytes, salt = _FRAME_HEADER_BYTES + _page_bytes(header), header[16:24]
-    for start in itertools.count(_WAL_HEADER_BYTES, frame_bytes):
-        # The caller may have read other frames meanwhile.
-        wal.seek(start)
-        frame = wal.read(frame_bytes)
-        # Frames with another salt are left over from before the last checkpoint.
-        if not frame or frame[8:16] != salt:
-            return
-        yield frame
-
-
-def _file_headers(wal: BinaryIO, header: bytes) -> Iterator[bytes]:
-    """Give each version of the file's header that is in the WAL."""
-    for frame in _frames(wal, header):
-        if int.from_bytes(frame[:4]) == 1:
-            yield frame[_FRAME_HEADER_BYTES:][:HEADER_BYTES]
-
-
 def _stamps(wal: BinaryIO, header: bytes) -> Iterator[_Stamp]:
     byte_order = ">" if int.from_bytes(header[:4]) & 1 else "<"
     checksum = header[24:32]
-    for frame in _frames(wal, header):
+    for frame in frames(wal, header):
         stamps = _STAMP.findall(frame)
         # A frame that is half written has the new salt, and may still hold an old stamp.
-        if stamps and _is_whole(frame, checksum, byte_order):
+        if stamps and is_whole(frame, checksum, byte_order):
             ends_transaction = any(frame[4:8])
             yield from (_Stamp._make((*stamp, ends_transaction)) for stamp in stamps)
         checksum = frame[16:24]
-
-
-def _is_whole(frame: bytes, checksum_before: bytes, byte_order: str) -> bool:
-    if len(frame) % 8:
-        return False
-    first, second = struct.unpack(">II", checksum_before)
-    for even, odd in struct.iter_unpack(f"{byte_order}II", frame[:8] + frame[_FRAME_HEADER_BYTES:]):
-        first = (first + even + second) % 2**32
-        second = (second + odd + first) % 2**32
-    return frame[16:24] == struct.pack(">II", first, second)
