@@ -146,7 +146,7 @@ def read_value(value: Any, schema: JsonObject, decimal_mark: str = ".") -> Any:
         case "boolean":
             return yes_or_no(value)
         case "array":
-            return [read_value(item, schema["items"]) for item in _items(value)]
+            return [read_value(item, schema["items"]) for item in items_in(value)]
         case "object":
             return _mapping(value, schema)
     return choice(value, schema.get("enum", []))
@@ -173,7 +173,7 @@ def _kind(schema: JsonObject) -> str:
     return kinds if isinstance(kinds, str) else kinds[0]
 
 
-def _items(text: str) -> list[str]:
+def items_in(text: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;\n]", text) if item.strip()]
 
 
@@ -184,7 +184,7 @@ def _mapping(text: str, schema: JsonObject) -> JsonObject:
     if takes_only_dice or _is_dice_formula(_folded(text)):
         return _counted_dice(text)
     found = {}
-    for item in _items(text):
+    for item in items_in(text):
         pair = _PAIR.fullmatch(item[:200])
         if not pair:
             raise BadCell("must be names with values, as in “Stealth: 2, Lore: 1”")
@@ -201,7 +201,7 @@ def _is_dice_formula(text: str) -> bool:
 def _counted_dice(text: str) -> dict[str, int]:
     """Read "3d10 + 2d6 + 10", or "d10: 3, d6: 2" as an export has it."""
     formula = _folded(text).strip("()")
-    pairs = [re.fullmatch(r"(d\d{1,3}) ?[:= ] ?(\d{1,7})", item) for item in _items(formula)]
+    pairs = [re.fullmatch(r"(d\d{1,3}) ?[:= ] ?(\d{1,7})", item) for item in items_in(formula)]
     if pairs and all(pairs):
         return {pair[1]: int(pair[2]) for pair in pairs if pair}
     if not _is_dice_formula(formula):

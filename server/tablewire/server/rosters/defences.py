@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from tablewire.server.rosters.cells import BadCell, is_no_value
+from tablewire.server.rosters.cells import BadCell, is_no_value, items_in
 
 DEFENCES = ("resistances", "immunities", "vulnerabilities")
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
@@ -40,9 +40,9 @@ def split_typed_defence(text: str) -> tuple[list[str], list[str]]:
     if len(text) > _MOST_CHARACTERS:
         raise BadCell(f"is longer than {_MOST_CHARACTERS:,} characters")
     text = re.sub(" ?/ ?", ", ", text)
-    items = [item.strip() for item in re.split(r"[,;\n]", text)]
+    items = items_in(text)
     if not any(" " in item for item in items):
-        return list(filter(None, items)), []
+        return items, []
     types, phrases = split_defence(text.replace("\n", ";"))
     riders = []
     for phrase in phrases:

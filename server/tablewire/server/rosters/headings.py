@@ -91,10 +91,8 @@ class Headings:
     def is_modifier(self, field: str) -> bool:
         """Tell whether this is a Constitution modifier, for which people type scores."""
         schema = self.schemas.get(field, {})
-        return field == "constitution" and (schema.get("minimum"), schema.get("maximum")) == (
-            -5,
-            10,
-        )
+        bounds = schema.get("minimum"), schema.get("maximum")
+        return field == "constitution" and bounds == (-5, 10)
 
     def of_field(self, field: str) -> str:
         """Give the heading under which a field of the sheet is exported."""

@@ -116,9 +116,10 @@ class RowReader:
     @property
     def lacks_its_maximum(self) -> bool:
         """Tell whether the file has a column for it, and this row has only the current health."""
-        is_blank = "max" in self.row.cells and not self._filled("max")
+        if "max" not in self.row.cells or self._filled("max"):
+            return False
         given = [self.read(meaning, self._health) for meaning in ("value", "health")]
-        return is_blank and any(figures and "max" not in figures for figures in given)
+        return any(figures and "max" not in figures for figures in given)
 
     def _filled(self, meaning: str) -> Cell | None:
         cell = self.row.cells.get(meaning)
