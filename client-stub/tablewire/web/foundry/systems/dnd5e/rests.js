@@ -66,7 +66,7 @@ export function isHitDieHealing(actor, value) {
 }
 
 /** @type {(actor: Actor, die: string, count: number) => void} */
-export function spendHitDice(actor, die, count) {
+function spendHitDice(actor, die, count) {
   const who = creatureOf(actor);
   if (who && count) send("spend_hit_dice", { actor: who.id, die, count }).catch(warn);
 }
