@@ -29,6 +29,7 @@ def next_to_act(play: AnyPlay) -> Character[Any] | None:
     for key in list(play.touched):
         if key in play.characters:
             play.game.settle(play, play[key])
+    # All are asked, and not just up to the first, so that a roll call has everybody.
     able = [who for who in _yet_to_act(play) if not _counts_as_dead(play, who)]
     return able[0] if able else None
 
